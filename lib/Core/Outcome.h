@@ -1,0 +1,38 @@
+// What a run found and did, in terms of the original text.
+#ifndef CUDAFIX_CORE_OUTCOME_H
+#define CUDAFIX_CORE_OUTCOME_H
+
+#include "Core/Finding.h"
+#include "Core/Verification.h"
+
+namespace cudafix {
+
+struct ReportedFinding {
+  Finding Found;
+  /// The repair is part of the final text, whether written or only diffed.
+  bool Applied = false;
+};
+
+enum class FileStatus { Analysed, Changed, Failed };
+
+struct FileOutcome {
+  std::string File;
+  FileStatus Status = FileStatus::Analysed;
+  /// Why the file failed.
+  std::string Error;
+};
+
+struct Outcome {
+  /// Sorted by file and offset.
+  std::vector<ReportedFinding> Findings;
+  std::vector<FileOutcome> Files;
+  std::optional<Verification> Verified;
+  /// Failures that belong to no one file.
+  std::vector<std::string> Errors;
+  /// Under --diff, the unified diff.
+  std::string Diff;
+};
+
+} // namespace cudafix
+
+#endif

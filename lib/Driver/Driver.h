@@ -1,0 +1,43 @@
+// One run of cudafix: analyse, repair, verify, then write or diff.
+#ifndef CUDAFIX_DRIVER_DRIVER_H
+#define CUDAFIX_DRIVER_DRIVER_H
+
+#include "Core/Outcome.h"
+#include "Core/RuleInfo.h"
+#include "Core/Settings.h"
+#include "Core/Snapshots.h"
+#include "Project/Plan.h"
+#include <functional>
+
+namespace cudafix {
+
+enum class Mode { InPlace, Diff, Check };
+
+struct RunRequest {
+  ProjectRequest Project;
+  Mode Action = Mode::InPlace;
+  /// 0 for one job a core.
+  unsigned Jobs = 0;
+  std::optional<VerifyOptions> Verify;
+  /// Nothing for a file that the configuration excludes.
+  std::function<llvm::Expected<std::optional<Settings>>(llvm::StringRef File)>
+      SettingsFor;
+  /// Drops the findings to neither report nor repair. Sees the original text.
+  std::function<void(std::vector<Finding> &)> Filter;
+  /// If set, asked once before each repair. Sees the original text.
+  std::function<bool(const Finding &)> Confirm;
+  std::function<void(size_t Done, size_t Total)> Progress;
+};
+
+/// Every rule, sorted by name.
+std::vector<const RuleInfo *> allRules();
+
+/// Leaves in Files the original text that the outcome refers to.
+Outcome run(const RunRequest &Request, Snapshots &Files);
+
+/// Restores what the last in-place run in the project wrote.
+Outcome undo(const ProjectRequest &Project);
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,22 @@
+// The rules that follow values through a whole program.
+#ifndef CUDAFIX_FLOWRULES_FLOWRULES_H
+#define CUDAFIX_FLOWRULES_FLOWRULES_H
+
+#include "Core/Finding.h"
+#include "Core/RuleInfo.h"
+#include "Core/Settings.h"
+#include "Core/Snapshots.h"
+#include "Index/Linkage.h"
+
+namespace cudafix {
+
+std::vector<const RuleInfo *> flowRules();
+
+/// Program is one group from groupIntoPrograms, summarised from the current
+/// text of Files. Gives one finding for each place. Thread-safe.
+std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Program,
+                                  Snapshots &Files, const Settings &Chosen);
+
+} // namespace cudafix
+
+#endif

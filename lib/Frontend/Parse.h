@@ -1,0 +1,37 @@
+// Parses one command over the snapshots. Includes none of Clang's headers.
+#ifndef CUDAFIX_FRONTEND_PARSE_H
+#define CUDAFIX_FRONTEND_PARSE_H
+
+#include "Core/CompileCommand.h"
+#include "Core/Finding.h"
+#include "Core/Snapshots.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace cudafix {
+
+class ParsedUnit;
+
+struct ParseOptions {
+  /// Keep the library bodies in which an edit could cause an error.
+  bool ProvesFix = false;
+  /// Empty under --no-cache.
+  std::string CacheFolder;
+};
+
+struct ParseResult {
+  /// Empty if the file parsed. Where.File is empty for a command-line error.
+  std::vector<Note> Errors;
+  /// Real paths of the main file and every non-system header that it read.
+  std::vector<std::string> UserFiles;
+  /// Real paths of the system headers that it read.
+  std::vector<std::string> SystemFiles;
+};
+
+/// Calls Use if the file parses. Thread-safe.
+ParseResult parse(const CompileCommand &Command, Snapshots &Files,
+                  const ParseOptions &Options,
+                  llvm::function_ref<void(const ParsedUnit &)> Use);
+
+} // namespace cudafix
+
+#endif

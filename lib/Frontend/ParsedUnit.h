@@ -1,0 +1,34 @@
+// A parsed file, with what the preprocessor saw on the way.
+#ifndef CUDAFIX_FRONTEND_PARSEDUNIT_H
+#define CUDAFIX_FRONTEND_PARSEDUNIT_H
+
+#include "Core/CompileCommand.h"
+#include "Core/Finding.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace cudafix {
+
+class ParsedUnit {
+public:
+  const CompileCommand &Command;
+  clang::ASTContext &Context;
+  clang::Preprocessor &Preprocessor;
+  /// Top-level declarations outside system headers. Walk these, never the
+  /// translation unit, which would load every precompiled declaration.
+  std::vector<clang::Decl *> UserDecls;
+  /// Inactive #if branches outside system headers.
+  std::vector<clang::SourceRange> SkippedRanges;
+
+  const clang::SourceManager &sources() const {
+    return Context.getSourceManager();
+  }
+  /// False in system headers, the toolkit and cudafix's parse-only headers.
+  bool isUserCode(clang::SourceLocation Location) const;
+  /// The real, absolute path; empty for a buffer that is no file.
+  llvm::StringRef pathOf(clang::FileID File) const;
+};
+
+} // namespace cudafix
+
+#endif
