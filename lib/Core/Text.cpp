@@ -1,0 +1,99 @@
+#include "Core/Text.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include <algorithm>
+#include <map>
+
+using llvm::StringRef;
+
+namespace cudafix {
+
+LineTable::LineTable(StringRef Text) : Text(Text), Starts{textStart(Text)} {
+  for (size_t At = Text.find('\n'); At != StringRef::npos;
+       At = Text.find('\n', At + 1))
+    Starts.push_back(At + 1);
+}
+
+Position LineTable::position(unsigned Offset) const {
+  Offset = std::clamp<unsigned>(Offset, Starts.front(), Text.size());
+  unsigned Line = llvm::upper_bound(Starts, Offset) - Starts.begin();
+  return {Line, Offset - Starts[Line - 1] + 1};
+}
+
+unsigned LineTable::offset(Position Where) const {
+  StringRef Line = line(Where.Line);
+  return Line.take_front(std::max(Where.Column, 1U) - 1).end() - Text.begin();
+}
+
+StringRef LineTable::line(unsigned Number) const {
+  unsigned Start = Starts[std::clamp<size_t>(Number, 1, Starts.size()) - 1];
+  return Text.slice(Start, lineEnd(Text, Start));
+}
+
+unsigned textStart(StringRef Text) {
+  return Text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+}
+
+unsigned lineStart(StringRef Text, unsigned Offset) {
+  size_t Break = Text.take_front(Offset).rfind('\n');
+  return Break == StringRef::npos ? textStart(Text) : Break + 1;
+}
+
+unsigned lineEnd(StringRef Text, unsigned Offset) {
+  size_t Break = Text.find('\n', Offset);
+  if (Break == StringRef::npos)
+    return Text.size();
+  return Text.take_front(Break).ends_with("\r") ? Break - 1 : Break;
+}
+
+unsigned nextLineStart(StringRef Text, unsigned Offset) {
+  size_t Break = Text.find('\n', Offset);
+  return Break == StringRef::npos ? Text.size() : Break + 1;
+}
+
+StringRef indentationAt(StringRef Text, unsigned Offset) {
+  return Text.drop_front(lineStart(Text, Offset)).take_while([](char C) {
+    return C == ' ' || C == '\t';
+  });
+}
+
+std::string indentUnit(StringRef Text) {
+  std::map<StringRef, unsigned> Votes;
+  StringRef Previous;
+  for (StringRef Line : llvm::split(Text, '\n')) {
+    if (Line.trim().empty())
+      continue;
+    StringRef Step = indentationAt(Line, 0);
+    if (Previous.rtrim().ends_with("{") &&
+        Step.consume_front(indentationAt(Previous, 0)) && !Step.empty())
+      ++Votes[Step];
+    Previous = Line;
+  }
+  if (Votes.empty())
+    return "  ";
+  return llvm::max_element(Votes, llvm::less_second())->first.str();
+}
+
+bool isIdentifierCharacter(char Character) {
+  return llvm::isAlnum(Character) || Character == '_';
+}
+
+bool containsIdentifier(StringRef Text, StringRef Name) {
+  for (size_t At = Text.find(Name); At < Text.size();
+       At = Text.find(Name, At + 1)) {
+    size_t End = At + Name.size();
+    if ((At == 0 || !isIdentifierCharacter(Text[At - 1])) &&
+        (End == Text.size() || !isIdentifierCharacter(Text[End])))
+      return true;
+  }
+  return false;
+}
+
+std::string freshName(StringRef Text, StringRef Base) {
+  std::string Name = Base.str();
+  for (unsigned Suffix = 2; containsIdentifier(Text, Name); ++Suffix)
+    Name = Base.str() + std::to_string(Suffix);
+  return Name;
+}
+
+} // namespace cudafix
