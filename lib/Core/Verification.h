@@ -3,14 +3,18 @@
 #define CUDAFIX_CORE_VERIFICATION_H
 
 #include "Core/Finding.h"
+#include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
 
 namespace cudafix {
 
 struct VerifyOptions {
+  /// Shell commands. They start in a copy of Folder.
   std::string Build;
   std::vector<std::string> Runs;
+  /// Empty for the current folder.
+  std::string Folder;
   std::string Launcher;
   bool RequireGpu = false;
   unsigned TimeoutSeconds = 60;
@@ -24,6 +28,7 @@ struct VerifyOptions {
   double Tolerance = 0;
 };
 
+/// Of several programs' verdicts, the one latest in this list is the whole's.
 enum class Verdict {
   Preserved,
   Repaired,
@@ -34,12 +39,24 @@ enum class Verdict {
   Regressed,
 };
 
+/// As reports spell it: "still-failing".
+llvm::StringRef verdictName(Verdict Result);
+
+struct ProgramVerdict {
+  /// A --run command, a build target or a source file.
+  std::string Name;
+  Verdict Result = Verdict::CompiledOnly;
+  std::vector<std::string> Evidence;
+};
+
 struct Verification {
   Verdict Result = Verdict::CompiledOnly;
   /// The GPU's name; empty when there was none.
   std::string Gpu;
-  /// What the verdict rests on, and what went unchecked.
+  /// What holds for all programs: how they were built, what went unchecked.
+  /// An entry may have several lines.
   std::vector<std::string> Evidence;
+  std::vector<ProgramVerdict> Programs;
 };
 
 } // namespace cudafix
