@@ -5,6 +5,8 @@ cudafix_library(Cuda)
 cudafix_library(Config USES Core Process)
 cudafix_library(Project USES Core Process)
 cudafix_library(Frontend CLANG USES Core)
+set_property(SOURCE Frontend/Compiler.cpp PROPERTY COMPILE_DEFINITIONS
+  CUDAFIX_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 cudafix_library(Index USES Core)
 cudafix_library(Edit CLANG USES Frontend)
 cudafix_library(Lower CLANG USES Edit Index)

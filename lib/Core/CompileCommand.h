@@ -20,7 +20,11 @@ struct CompileCommand {
   Language Lang = Language::Cuda;
   /// Root of the CUDA toolkit.
   std::string Toolkit;
+  /// The toolkit's folder that holds cuda_runtime.h.
+  std::string ToolkitInclude;
+  bool BuiltByNvcc = true;
   /// Original in Clang's terms, without the compiler, the file and Macros.
+  /// An option that names a path is followed by it as a separate word.
   std::vector<std::string> ClangFlags;
   /// "-DNAME=VALUE" and "-UNAME" in order, applied after the CUDA headers.
   std::vector<std::string> Macros;

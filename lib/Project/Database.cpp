@@ -1,0 +1,67 @@
+#include "Project/Database.h"
+#include "Project/Flags.h"
+#include "Project/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace json = llvm::json;
+
+namespace cudafix {
+
+static bool fromJSON(const json::Value &Value, DatabaseEntry &Entry,
+                     json::Path Where) {
+  json::ObjectMapper Fields(Value, Where);
+  if (!Fields || !Fields.map("file", Entry.File) ||
+      !Fields.map("directory", Entry.Directory) ||
+      !Fields.mapOptional("arguments", Entry.Command))
+    return false;
+  if (!Entry.Command.empty())
+    return true;
+  std::string Line;
+  if (!Fields.map("command", Line))
+    return false;
+  Entry.Command = splitShellWords(Line);
+  return true;
+}
+
+llvm::Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
+  auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return llvm::createStringError("cannot read the compilation database " +
+                                   Path + ": " + Buffer.getError().message());
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  auto Entries = json::parse<std::vector<DatabaseEntry>>(Text, "entries");
+  if (!Entries)
+    return llvm::createStringError("malformed compilation database " + Path +
+                                   ": " + toString(Entries.takeError()));
+  // "ninja -t compdb" also lists link steps and phony targets.
+  llvm::erase_if(*Entries, [](const DatabaseEntry &Entry) {
+    return Entry.Command.empty() || !isSourceName(Entry.File);
+  });
+  for (DatabaseEntry &Entry : *Entries) {
+    Entry.Directory =
+        realPath(Entry.Directory, llvm::sys::path::parent_path(Path));
+    Entry.File = realPath(Entry.File, Entry.Directory);
+  }
+  return Entries;
+}
+
+std::string findDatabase(StringRef Folder) {
+  std::string Found;
+  findUpwards(Folder, [&](StringRef Parent) {
+    for (StringRef Name :
+         {"compile_commands.json", "build/compile_commands.json"})
+      if (llvm::sys::fs::exists(Parent + "/" + Name)) {
+        Found = realPath(Name, Parent);
+        return true;
+      }
+    return false;
+  });
+  return Found;
+}
+
+} // namespace cudafix

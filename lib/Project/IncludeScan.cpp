@@ -1,0 +1,95 @@
+#include "Project/IncludeScan.h"
+#include "Project/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace cudafix {
+namespace {
+
+std::optional<StringRef> includedName(StringRef Line) {
+  Line = Line.ltrim();
+  if (!Line.consume_front("#"))
+    return std::nullopt;
+  Line = Line.ltrim();
+  if (!Line.consume_front("include"))
+    return std::nullopt;
+  Line = Line.ltrim();
+  if (!Line.consume_front("<") && !Line.consume_front("\""))
+    return std::nullopt;
+  return Line.take_front(Line.find_first_of(">\""));
+}
+
+std::vector<StringRef> valuesOf(const CompileCommand &Command,
+                                llvm::ArrayRef<StringRef> Options) {
+  std::vector<StringRef> Values;
+  for (size_t At = 1; At < Command.ClangFlags.size(); ++At)
+    if (llvm::is_contained(Options, Command.ClangFlags[At - 1]))
+      Values.emplace_back(Command.ClangFlags[At]);
+  return Values;
+}
+
+bool isCudaHeader(StringRef Name, const CompileCommand &Command) {
+  static constexpr StringRef Libraries[] = {"thrust/", "cub/", "cudnn", "nccl"};
+  if (llvm::any_of(Libraries,
+                   [&](StringRef Start) { return Name.starts_with(Start); }))
+    return true;
+  // Where the toolkit shares /usr/include, only the name tells its headers.
+  bool Shared = Command.ToolkitInclude == "/usr/include";
+  return (!Shared || Name.starts_with("cu")) &&
+         llvm::sys::fs::exists(Command.ToolkitInclude + "/" + Name);
+}
+
+} // namespace
+
+const std::vector<std::string> &
+IncludeScan::includesOf(const std::string &File) {
+  auto [Known, IsNew] = Includes.try_emplace(File);
+  if (!IsNew)
+    return Known->second;
+  // A file that cannot be read is reported when it is parsed.
+  std::string Text = llvm::expectedToOptional(readText(File)).value_or("");
+  for (StringRef Line : llvm::split(Text, '\n'))
+    if (std::optional<StringRef> Name = includedName(Line))
+      Known->second.push_back(Name->str());
+  return Known->second;
+}
+
+std::set<std::string> IncludeScan::reach(const CompileCommand &Command) {
+  std::vector<StringRef> Folders = valuesOf(Command, {"-iquote", "-I"});
+  Folders.insert(Folders.begin(), StringRef());
+  std::set<std::string> Reached = {Command.File};
+  for (StringRef Forced : valuesOf(Command, {"-include"}))
+    Reached.insert(Forced.str());
+  std::vector<std::string> Pending(Reached.begin(), Reached.end());
+  while (!Pending.empty()) {
+    std::string File = std::move(Pending.back());
+    Pending.pop_back();
+    Folders.front() = path::parent_path(File);
+    for (const std::string &Name : includesOf(File)) {
+      auto Home = llvm::find_if(Folders, [&](StringRef Folder) {
+        return llvm::sys::fs::is_regular_file(Folder + "/" + Name);
+      });
+      if (Home == Folders.end())
+        continue;
+      if (auto [Header, IsNew] = Reached.insert(realPath(Name, *Home)); IsNew)
+        Pending.push_back(*Header);
+    }
+  }
+  return Reached;
+}
+
+bool IncludeScan::usesCuda(const CompileCommand &Command) {
+  return Command.Lang == Language::Cuda ||
+         llvm::any_of(reach(Command), [&](const std::string &File) {
+           return llvm::any_of(includesOf(File), [&](StringRef Name) {
+             return isCudaHeader(Name, Command);
+           });
+         });
+}
+
+} // namespace cudafix

@@ -1,0 +1,29 @@
+// Answers, from the text alone, which files are worth a parse.
+#ifndef CUDAFIX_PROJECT_INCLUDESCAN_H
+#define CUDAFIX_PROJECT_INCLUDESCAN_H
+
+#include "Core/CompileCommand.h"
+#include "llvm/ADT/StringMap.h"
+#include <set>
+
+namespace cudafix {
+
+/// Follows every #include outside the system folders, whatever the #if around
+/// it, so it may name more files than a parse would read.
+class IncludeScan {
+public:
+  /// The real paths of the command's file and the headers that it reaches.
+  std::set<std::string> reach(const CompileCommand &Command);
+  /// True for CUDA files, and host files that reach a CUDA header.
+  bool usesCuda(const CompileCommand &Command);
+
+private:
+  /// The names that File includes, without their delimiters.
+  const std::vector<std::string> &includesOf(const std::string &File);
+
+  llvm::StringMap<std::vector<std::string>> Includes;
+};
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,24 @@
+// Tells the project's own files from those that it only uses.
+#ifndef CUDAFIX_PROJECT_OWNERSHIP_H
+#define CUDAFIX_PROJECT_OWNERSHIP_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace cudafix {
+
+/// The source folder of a CMake build; else the checkout that holds Sources;
+/// else the nearest folder that holds them all.
+std::string findProjectRoot(llvm::StringRef BuildFolder,
+                            llvm::ArrayRef<std::string> Sources);
+
+/// True for third_party and its like, and for another project's checkout.
+bool isVendoredFolder(llvm::StringRef Folder);
+
+/// True where a build system has been configured, and no sources are kept.
+bool isBuildFolder(llvm::StringRef Folder);
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,75 @@
+#include "Project/Paths.h"
+#include "Core/Limits.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace cudafix {
+
+std::string realPath(StringRef Path, StringRef Directory) {
+  llvm::SmallString<256> Absolute(Path), Real;
+  if (!Directory.empty())
+    path::make_absolute(Directory, Absolute);
+  std::ignore = fs::make_absolute(Absolute);
+  if (!fs::real_path(Absolute, Real))
+    return std::string(Real);
+  path::remove_dots(Absolute, /*remove_dot_dot=*/true);
+  return std::string(Absolute);
+}
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return !Folder.empty() && Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.front() == '/');
+}
+
+std::vector<std::string> listFolder(const llvm::Twine &Folder) {
+  std::vector<std::string> Paths;
+  std::error_code Failure;
+  for (fs::directory_iterator Entry(Folder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    Paths.push_back(Entry->path());
+  llvm::sort(Paths);
+  return Paths;
+}
+
+StringRef findUpwards(StringRef Folder,
+                      llvm::function_ref<bool(StringRef)> Accepts) {
+  while (!Folder.empty() && !Accepts(Folder))
+    Folder = path::parent_path(Folder);
+  return Folder;
+}
+
+bool isHeaderName(StringRef Path) {
+  return llvm::is_contained(
+      {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".tpp", ".ipp"},
+      path::extension(Path));
+}
+
+bool isSourceName(StringRef Path) {
+  return llvm::is_contained({".cu", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"},
+                            path::extension(Path));
+}
+
+llvm::Expected<std::string> readText(StringRef Path) {
+  fs::file_status Status;
+  if (std::error_code Failure = fs::status(Path, Status))
+    return llvm::createFileError(Path, Failure);
+  if (!fs::is_regular_file(Status))
+    return llvm::createStringError("'" + Path + "': not a regular file");
+  if (Status.getSize() > MaxFileMebibytes << 20)
+    return llvm::createStringError("'" + Path + "': larger than the limit of " +
+                                   llvm::Twine(MaxFileMebibytes) + " MiB");
+  auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return llvm::createFileError(Path, Buffer.getError());
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text.str();
+}
+
+} // namespace cudafix

@@ -1,0 +1,35 @@
+// Names files by their real identity, and tells their kind from their name.
+#ifndef CUDAFIX_PROJECT_PATHS_H
+#define CUDAFIX_PROJECT_PATHS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace cudafix {
+
+/// Absolute, with links resolved if the file exists. A relative Path starts at
+/// Directory, or at the current folder.
+std::string realPath(llvm::StringRef Path, llvm::StringRef Directory = {});
+
+/// True if Path is Folder or lies below it.
+bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// The paths in Folder, sorted; none if it cannot be read.
+std::vector<std::string> listFolder(const llvm::Twine &Folder);
+
+/// The nearest of Folder and its parents that Accepts; empty if none does.
+llvm::StringRef findUpwards(llvm::StringRef Folder,
+                            llvm::function_ref<bool(llvm::StringRef)> Accepts);
+
+bool isHeaderName(llvm::StringRef Path);
+bool isSourceName(llvm::StringRef Path);
+
+/// The text of a regular file within the size limit, less any byte order mark.
+llvm::Expected<std::string> readText(llvm::StringRef Path);
+
+} // namespace cudafix
+
+#endif
