@@ -15,6 +15,7 @@ include(Toolchain)
 
 add_subdirectory(lib)
 add_subdirectory(tools/cudafix)
+include(Package)
 
 include(CTest)
 if(BUILD_TESTING)

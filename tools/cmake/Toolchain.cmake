@@ -13,13 +13,21 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
+option(CUDAFIX_STATIC "Link Clang and LLVM statically, for packages" OFF)
+if(CUDAFIX_STATIC)
+  include(StaticLink)
+else()
+  set(llvm_libraries LLVM)
+  set(clang_libraries clang-cpp)
+endif()
+
 add_library(cudafix-llvm INTERFACE)
 target_include_directories(cudafix-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(cudafix-llvm INTERFACE ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(cudafix-llvm INTERFACE LLVM)
+target_link_libraries(cudafix-llvm INTERFACE ${llvm_libraries})
 
 add_library(cudafix-clang INTERFACE)
-target_link_libraries(cudafix-clang INTERFACE clang-cpp cudafix-llvm)
+target_link_libraries(cudafix-clang INTERFACE ${clang_libraries} cudafix-llvm)
 
 # One precompiled header for the folders that see Clang, one for the rest.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/pch.cpp CONTENT "")
