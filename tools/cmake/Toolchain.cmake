@@ -21,6 +21,12 @@ else()
   set(clang_libraries clang-cpp)
 endif()
 
+option(CUDAFIX_FUZZ "Build test/fuzz with libFuzzer and the sanitizers" OFF)
+if(CUDAFIX_FUZZ)
+  add_compile_options(-g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 add_library(cudafix-llvm INTERFACE)
 target_include_directories(cudafix-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(cudafix-llvm INTERFACE ${PROJECT_SOURCE_DIR}/lib)

@@ -1,0 +1,97 @@
+#include "Report/Excerpt.h"
+#include "Report/Style.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Unicode.h"
+
+namespace cudafix {
+namespace {
+
+/// Whole lines, before and after the edits that touch them.
+struct Change {
+  Span Lines;
+  std::string After;
+};
+
+size_t widthOf(llvm::StringRef Shown) {
+  return std::max(0, llvm::sys::unicode::columnWidthUTF8(Shown));
+}
+
+std::vector<Change> changedLines(std::vector<Edit> Edits, Sources &Text) {
+  llvm::stable_sort(
+      Edits, [](const Edit &A, const Edit &B) { return A.Range < B.Range; });
+  std::vector<Change> Changes;
+  for (auto Next = Edits.begin(); Next != Edits.end();) {
+    Change Made{Text.wholeLines(Next->Range), ""};
+    llvm::StringRef Whole = Text.text(Made.Lines.File);
+    unsigned Copied = Made.Lines.Begin;
+    for (; Next != Edits.end() && Next->Range.File == Made.Lines.File &&
+           Next->Range.Begin <= Made.Lines.End;
+         ++Next) {
+      Made.After += Whole.slice(Copied, Next->Range.Begin).str() + Next->Text;
+      Copied = Next->Range.End;
+      Made.Lines.End = Text.wholeLines(Next->Range).End;
+    }
+    Made.After += Whole.slice(Copied, Made.Lines.End);
+    Changes.push_back(std::move(Made));
+  }
+  return Changes;
+}
+
+void printChange(const Change &Made, Sources &Text, llvm::raw_ostream &OS) {
+  std::string OldText = printable(Text.text(Made.Lines));
+  std::string NewText = printable(Made.After);
+  auto Old = llvm::to_vector(llvm::split(OldText, '\n'));
+  auto New = llvm::to_vector(llvm::split(NewText, '\n'));
+  unsigned Line = Text.position(Made.Lines).Line;
+  for (llvm::StringRef Each : Old) {
+    bool Stays = llvm::is_contained(New, Each);
+    if (!Stays)
+      OS << styled(Style::Removed, llvm::formatv("{0,5} - {1}", Line, Each))
+         << '\n';
+    ++Line;
+  }
+  for (llvm::StringRef Each : New)
+    if (!llvm::is_contained(Old, Each))
+      OS << styled(Style::Added, "      + " + Each) << '\n';
+}
+
+} // namespace
+
+void printExcerpt(const Span &Where, Sources &Text, llvm::raw_ostream &OS) {
+  // Generated code can hold a whole table on one line.
+  constexpr size_t Reach = 120;
+  Span Line = Text.wholeLines({Where.File, Where.Begin, Where.Begin});
+  if (Text.text(Line).empty())
+    return;
+  llvm::StringRef Whole = Text.text(Where.File);
+  unsigned End = std::clamp(Where.End, Where.Begin, Line.End);
+  std::string Before =
+      printable(Whole.slice(Line.Begin, Where.Begin).take_back(Reach));
+  std::string Marked =
+      printable(Whole.slice(Where.Begin, End).take_front(Reach));
+  std::string Rest =
+      printable(Whole.slice(Where.Begin, Line.End).take_front(2 * Reach));
+  OS << llvm::formatv("{0,5} | ", Text.position(Where).Line) << Before << Rest
+     << "\n      | ";
+  std::string Underline(std::max<size_t>(widthOf(Marked), 1) - 1, '~');
+  OS.indent(widthOf(Before)) << styled(Style::Good, "^" + Underline) << '\n';
+}
+
+void printPreview(const Fix &Repair, llvm::StringRef Home, size_t MaxPlaces,
+                  Sources &Text, llvm::raw_ostream &OS) {
+  std::vector<Change> Changes = changedLines(Repair.Edits, Text);
+  llvm::StringRef Named = Home;
+  for (const Change &Made : llvm::ArrayRef(Changes).take_front(MaxPlaces)) {
+    if (Made.Lines.File != Named)
+      OS << "      | in " << printable(Text.path(Made.Lines.File)) << '\n';
+    Named = Made.Lines.File;
+    printChange(Made, Text, OS);
+  }
+  if (Changes.size() > MaxPlaces)
+    OS << "      | and " << counted(Changes.size() - MaxPlaces, "more place")
+       << '\n';
+}
+
+} // namespace cudafix

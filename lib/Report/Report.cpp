@@ -1,0 +1,27 @@
+#include "Report/Report.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cudafix {
+
+bool Report::isErrorCheck(llvm::StringRef Rule) const {
+  return llvm::any_of(Rules, [&](const RuleInfo *Info) {
+    return Info->Name == Rule && Info->IsErrorCheck;
+  });
+}
+
+std::vector<const ReportedFinding *> Report::byImportance() const {
+  std::vector<const ReportedFinding *> Ordered;
+  for (bool Checks : {false, true})
+    for (const ReportedFinding &Each : Result.Findings)
+      if (isErrorCheck(Each.Found.Rule) == Checks)
+        Ordered.push_back(&Each);
+  return Ordered;
+}
+
+llvm::StringRef fixKind(const Finding &Found) {
+  if (!Found.Repair)
+    return "none";
+  return Found.Repair->Level == Safety::Safe ? "safe" : "unsafe";
+}
+
+} // namespace cudafix

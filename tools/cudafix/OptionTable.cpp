@@ -1,0 +1,116 @@
+#include "OptionTable.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace cudafix {
+namespace {
+
+constexpr Arity Flag = Arity::Flag, One = Arity::One;
+
+std::vector<Option> withKeys(std::vector<Option> Options,
+                             llvm::ArrayRef<Key> Keys) {
+  for (const Key &Each : Keys)
+    Options.push_back(
+        {Each.Name, Each.Takes, Each.ValueName, Each.Help, Each.Choices});
+  return Options;
+}
+
+std::vector<Option> modeOptions() {
+  return {
+      {"check", Flag, "", "Write nothing; print the findings"},
+      {"diff",
+       Flag,
+       "",
+       "Write nothing; print a unified diff, and the findings on stderr",
+       {},
+       "--dry-run"},
+      {"interactive", Flag, "", "Ask fix by fix", {}, "-i"},
+      {"undo", Flag, "",
+       "Restore what the last in-place run in this project wrote"},
+      {"export-fixes", One, "FILE",
+       "Change no source; write YAML for clang-apply-replacements"},
+      {"write-baseline", One, "FILE",
+       "Change no source; record today's findings as a baseline"},
+  };
+}
+
+std::vector<Option> inputOptions() {
+  return {
+      {"build-path",
+       One,
+       "DIR",
+       "The folder of compile_commands.json; with no PATH, take every file "
+       "there that uses CUDA",
+       {},
+       "-p"},
+      {"cuda-path", One, "DIR", "The CUDA toolkit, where a command names none"},
+      {"changed-since", One, "REF",
+       "Only findings on lines changed since the merge base with a git ref"},
+      {"jobs", One, "N", "Files at a time (default: one a core)", {}, "-j"},
+      {"no-cache", Flag, "", "Neither read nor write the cache"},
+  };
+}
+
+std::vector<Option> outputOptions() {
+  return {
+      {"format",
+       One,
+       "",
+       "Form of the findings (default text)",
+       {"text", "json", "sarif", "github"}},
+      {"color",
+       One,
+       "",
+       "Colour (default auto: on a terminal, unless NO_COLOR is set)",
+       {"auto", "always", "never"}},
+      {"verbose", Flag, "", "Show every missing error check in full", {}, "-v"},
+  };
+}
+
+std::vector<Option> standaloneOptions() {
+  return {
+      {"list-rules", Flag, "", "List the rules"},
+      {"explain", One, "RULE", "Describe a rule, with an example"},
+      {"clear-cache", Flag, "", "Delete the cache"},
+      {"generate",
+       One,
+       "",
+       "Print shell completion or a part of the manual",
+       {"bash", "zsh", "fish", "man", "option-tables", "rule-index"}},
+      {"version", Flag, "", "Print the version"},
+      {"help", Flag, "", "Print the options", {}, "-h"},
+  };
+}
+
+} // namespace
+
+std::vector<std::string> Option::spellings() const {
+  std::vector<std::string> All = {"--" + Name};
+  if (!Alias.empty())
+    All.insert(Alias.starts_with("--") ? All.end() : All.begin(), Alias);
+  return All;
+}
+
+std::string Option::placeholder() const {
+  return ValueName.empty() ? llvm::join(Choices, "|") : ValueName;
+}
+
+std::vector<OptionGroup> optionGroups() {
+  return {{"Modes", modeOptions()},
+          {"Input", inputOptions()},
+          {"Rules and fixes", withKeys({}, generalKeys())},
+          {"Output", outputOptions()},
+          {"Verification",
+           withKeys({{"verify", Flag, "",
+                      "Build and run the program before and after the repair"}},
+                    verifyKeys())},
+          {"Other commands", standaloneOptions()}};
+}
+
+std::vector<Option> allOptions() {
+  std::vector<Option> All;
+  for (const OptionGroup &Group : optionGroups())
+    llvm::append_range(All, Group.Options);
+  return All;
+}
+
+} // namespace cudafix
