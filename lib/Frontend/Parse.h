@@ -16,6 +16,9 @@ struct ParseOptions {
   bool ProvesFix = false;
   /// Empty under --no-cache.
   std::string CacheFolder;
+  /// Precompile the file's leading system includes at first sight, as pays in
+  /// a run on a few files. Otherwise they must have been seen before.
+  bool ExpectsReuse = false;
 };
 
 struct ParseResult {

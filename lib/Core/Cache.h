@@ -1,0 +1,50 @@
+// A private folder of blobs, stored by key. Whatever goes wrong in it, from a
+// full disk to a damaged entry, is only a miss.
+#ifndef CUDAFIX_CORE_CACHE_H
+#define CUDAFIX_CORE_CACHE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <optional>
+#include <string>
+
+namespace cudafix {
+
+struct CacheEntry {
+  /// Not null-terminated. Stays whole if the entry is replaced or pruned.
+  llvm::StringRef Bytes;
+  std::unique_ptr<llvm::MemoryBuffer> Storage;
+};
+
+/// Safe to share between threads and processes. A key is text of any length,
+/// and another build of cudafix never sees this one's entries.
+class Cache {
+public:
+  static constexpr uint64_t DefaultMaxBytes = uint64_t(1) << 30;
+
+  /// Stores nothing if Folder is empty, or if others could write to it.
+  explicit Cache(llvm::StringRef Folder, uint64_t MaxBytes = DefaultMaxBytes);
+
+  bool isEnabled() const { return !Folder.empty(); }
+  std::optional<CacheEntry> load(llvm::StringRef Key) const;
+  /// Drops the entries unused for longest once they pass MaxBytes together.
+  /// False if the entry could not be written.
+  bool store(llvm::StringRef Key, llvm::StringRef Bytes) const;
+
+private:
+  std::string pathOf(llvm::StringRef Key) const;
+
+  std::string Folder;
+  uint64_t MaxBytes;
+};
+
+/// Removes every entry in Folder, and nothing else.
+llvm::Error clearCache(llvm::StringRef Folder);
+
+/// Text that changes when the file or folder does, or when it appears.
+std::string fileStamp(const llvm::Twine &Path);
+
+} // namespace cudafix
+
+#endif
