@@ -1,8 +1,8 @@
 #include "Frontend/Compiler.h"
 #include "Core/Limits.h"
 #include "Frontend/Prelude.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,58 +14,7 @@ namespace path = llvm::sys::path;
 namespace cudafix {
 namespace {
 
-/// What nvcc and GCC accept, and Clang by default refuses.
-constexpr const char *Leniencies[] = {
-    "-Wno-everything",
-    "-Wno-register",
-    "-Wno-c++11-narrowing",
-    "-Wno-reserved-user-defined-literal",
-    "-Wno-non-pod-varargs",
-    "-Wno-implicit-function-declaration",
-    "-Wno-implicit-int",
-    "-Wno-int-conversion",
-    "-Wno-incompatible-pointer-types",
-    "-Wno-return-mismatch",
-};
-
-std::vector<std::string> driverArguments(const CompileCommand &Command,
-                                         StringRef MainFile) {
-  std::vector<std::string> Arguments = {"clang",
-                                        "-fsyntax-only",
-                                        "--no-default-config",
-                                        "-resource-dir=" + resourceFolder(),
-                                        "-fno-spell-checking",
-                                        "-fno-caret-diagnostics",
-                                        "-ferror-limit=0",
-                                        "-fbracket-depth=" +
-                                            std::to_string(MaxBracketDepth)};
-  llvm::append_range(Arguments, Leniencies);
-  if (Command.Lang == Language::Cuda)
-    // The prelude includes the CUDA headers, so Clang need not know the
-    // toolkit's layout; any version since 9.2 launches kernels alike.
-    llvm::append_values(Arguments, "-xcuda", "--cuda-host-only", "-nocudainc",
-                        "-nocudalib", "--cuda-path=" + VirtualFolder.str(),
-                        "-Xclang", "-target-sdk-version=12.0", "-Xclang",
-                        "-fcuda-allow-variadic-functions", "-isystem",
-                        resourceFolder() + "/include/cuda_wrappers");
-  else
-    Arguments.emplace_back(Command.Lang == Language::C ? "-xc" : "-xc++");
-  llvm::append_range(Arguments, Command.ClangFlags);
-  Arguments.push_back(MainFile.str());
-  return Arguments;
-}
-
-std::vector<std::string>
-systemFolders(const clang::HeaderSearchOptions &Search) {
-  std::vector<std::string> Folders;
-  for (const auto &Entry : Search.UserEntries)
-    if (Entry.Group >= clang::frontend::System)
-      Folders.push_back(Entry.Path);
-  return Folders;
-}
-
-} // namespace
-
+/// Clang's own headers: beside an installed cudafix, else where it was built.
 const std::string &resourceFolder() {
   static const std::string Folder = [] {
     std::string Program = llvm::sys::fs::getMainExecutable("", nullptr);
@@ -79,12 +28,56 @@ const std::string &resourceFolder() {
   return Folder;
 }
 
-std::unique_ptr<clang::CompilerInstance>
-makeCompiler(const CompileCommand &Command, StringRef MainFile,
-             StringRef Prelude,
-             llvm::IntrusiveRefCntPtr<SourceFileSystem> Files,
-             clang::DiagnosticConsumer &Diagnostics) {
-  std::vector<std::string> Arguments = driverArguments(Command, MainFile);
+std::vector<std::string> driverArguments(const CompileCommand &Command) {
+  std::vector<std::string> Arguments = {
+      "clang", "-fsyntax-only", "--no-default-config",
+      "-resource-dir=" + resourceFolder(), "-fno-spell-checking",
+      "-fno-caret-diagnostics", "-ferror-limit=0",
+      "-fbracket-depth=" + std::to_string(MaxBracketDepth),
+      // This also lifts the errors that GCC and nvcc only warn of, such as
+      // "register" and narrowing in braces.
+      "-Wno-everything",
+      // In C, this is all that shows a call to a removed function.
+      "-Wimplicit-function-declaration",
+      "-Wno-error=implicit-function-declaration"};
+  if (Command.Lang == Language::Cuda)
+    // The prelude includes the CUDA headers, so Clang need not know the
+    // toolkit's layout; any version since 9.2 launches kernels alike.
+    llvm::append_values(Arguments, "-xcuda", "--cuda-host-only", "-nocudainc",
+                        "-nocudalib", "--cuda-path=" + VirtualFolder.str(),
+                        "-Xclang", "-target-sdk-version=12.0", "-Xclang",
+                        "-fcuda-allow-variadic-functions", "-isystem",
+                        resourceFolder() + "/include/cuda_wrappers");
+  else
+    Arguments.emplace_back(Command.Lang == Language::C ? "-xc" : "-xc++");
+  llvm::append_range(Arguments, Command.ClangFlags);
+  Arguments.push_back(Command.File);
+  return Arguments;
+}
+
+} // namespace
+
+SearchPath SearchPath::of(const clang::CompilerInvocation &Invocation) {
+  SearchPath Folders;
+  for (const auto &Entry : Invocation.getHeaderSearchOpts().UserEntries) {
+    if (Entry.Group == clang::frontend::Quoted)
+      Folders.Quoted.push_back(Entry.Path);
+    else if (Entry.Group == clang::frontend::Angled)
+      Folders.User.push_back(Entry.Path);
+    else
+      Folders.System.push_back(Entry.Path);
+  }
+  // Like GCC, Clang ignores -I for a system folder.
+  llvm::erase_if(Folders.User, [&](const std::string &Folder) {
+    return llvm::is_contained(Folders.System, Folder);
+  });
+  return Folders;
+}
+
+std::unique_ptr<clang::CompilerInvocation>
+makeInvocation(const CompileCommand &Command,
+               clang::DiagnosticConsumer &Diagnostics) {
+  std::vector<std::string> Arguments = driverArguments(Command);
   std::vector<const char *> Words;
   Words.reserve(Arguments.size());
   for (const std::string &Argument : Arguments)
@@ -94,33 +87,36 @@ makeCompiler(const CompileCommand &Command, StringRef MainFile,
   Options.VFS = llvm::vfs::createPhysicalFileSystem();
   Options.Diags = clang::CompilerInstance::createDiagnostics(
       *Options.VFS, DriverOptions, &Diagnostics, /*ShouldOwnClient=*/false);
-  std::shared_ptr Invocation = clang::createInvocation(Words, Options);
+  std::unique_ptr Invocation = clang::createInvocation(Words, Options);
   if (!Invocation || Options.Diags->hasErrorOccurred())
     return nullptr;
-
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
-  std::string PreludeFile = (VirtualFolder + "/prelude.h").str();
-  Files->provideCopy(PreludeFile,
-                     ("#pragma clang system_header\n" + Prelude).str());
-  std::vector<std::string> &Forced = Invocation->getPreprocessorOpts().Includes;
-  Forced.insert(Forced.begin(), PreludeFile);
-  Files->setSystemFolders(systemFolders(Invocation->getHeaderSearchOpts()));
+  return Invocation;
+}
 
-  auto Compiler = std::make_unique<clang::CompilerInstance>(Invocation);
+std::unique_ptr<clang::CompilerInstance>
+makeCompiler(const clang::CompilerInvocation &Invocation, StringRef PreludeFile,
+             llvm::IntrusiveRefCntPtr<SourceFileSystem> Files,
+             clang::DiagnosticConsumer &Diagnostics) {
+  auto Compiler = std::make_unique<clang::CompilerInstance>(
+      std::make_shared<clang::CompilerInvocation>(Invocation));
+  std::vector<std::string> &Forced = Compiler->getPreprocessorOpts().Includes;
+  Forced.insert(Forced.begin(), PreludeFile.str());
+  Files->setSystemFolders(SearchPath::of(Invocation).System);
   Compiler->setVirtualFileSystem(std::move(Files));
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
   return Compiler;
 }
 
-bool canSkipBody(const clang::Decl &Function, bool ProvesFix) {
+bool BodySkipper::shouldSkipFunctionBody(clang::Decl *Function) {
   const clang::SourceManager &Sources =
-      Function.getASTContext().getSourceManager();
-  if (!Sources.isInSystemHeader(Function.getLocation()))
+      Function->getASTContext().getSourceManager();
+  if (!Sources.isInSystemHeader(Function->getLocation()))
     return false;
-  if (!ProvesFix || !Function.isTemplated())
+  if (!ProvesFix || !Function->isTemplated())
     return true;
-  const clang::DeclContext *Scope = Function.getDeclContext();
+  const clang::DeclContext *Scope = Function->getDeclContext();
   while (!Scope->isTranslationUnit() && !Scope->isStdNamespace())
     Scope = Scope->getParent();
   return Scope->isTranslationUnit();

@@ -6,6 +6,10 @@ using llvm::StringRef;
 namespace cudafix {
 namespace {
 
+constexpr StringRef Wrapper = "__clang_cuda_runtime_wrapper.h";
+constexpr StringRef BuiltinVariables = "__clang_cuda_builtin_vars.h";
+constexpr StringRef RuntimeTypes = "driver_types.h";
+
 std::string replaceAll(StringRef Text, StringRef Old, StringRef New) {
   llvm::SmallVector<StringRef> Pieces;
   Text.split(Pieces, Old);
@@ -13,44 +17,37 @@ std::string replaceAll(StringRef Text, StringRef Old, StringRef New) {
 }
 
 /// A project may have its own cuda.h, and a toolkit may lack cuRAND.
-std::string patchWrapper(StringRef Text, const CompileCommand &Command) {
+std::string patchWrapper(StringRef Text, const std::string &ToolkitInclude) {
   std::string Patched =
       replaceAll(Text, "#include \"cuda.h\"",
-                 "#include \"" + Command.ToolkitInclude + "/cuda.h\"");
+                 "#include \"" + ToolkitInclude + "/cuda.h\"");
   return replaceAll(Patched, "#include \"curand_mtgp32_kernel.h\"",
                     "#if __has_include(\"curand_mtgp32_kernel.h\")\n"
                     "#include \"curand_mtgp32_kernel.h\"\n"
                     "#endif");
 }
 
-/// Under nvcc, threadIdx and its kin can be copied.
-std::string patchBuiltinVariables(StringRef Text, const CompileCommand &) {
-  return replaceAll(Text, "  __CUDA_DISALLOW_BUILTINVAR_ACCESS(", "  // (");
-}
-
-struct HeaderPatch {
-  StringRef Name;
-  std::string (*Apply)(StringRef Text, const CompileCommand &Command);
-};
-
-constexpr HeaderPatch Patches[] = {
-    {"__clang_cuda_runtime_wrapper.h", patchWrapper},
-    {"__clang_cuda_builtin_vars.h", patchBuiltinVariables},
-};
-
-const HeaderPatch *findPatch(StringRef Name) {
-  const HeaderPatch *Found = llvm::find_if(
-      Patches, [&](const HeaderPatch &Patch) { return Patch.Name == Name; });
-  return Found == std::end(Patches) ? nullptr : Found;
+std::string addMembers(StringRef Text, const std::string &Members) {
+  std::string Patched = Text.str();
+  size_t Brace = Text.find('{', Text.find("__device_builtin__ cudaDeviceProp"));
+  return Brace == StringRef::npos ? Patched
+                                  : Patched.insert(Brace + 1, Members);
 }
 
 } // namespace
 
-bool isPatchedHeader(StringRef Name) { return findPatch(Name); }
+bool HeaderPatches::changes(StringRef Name) const {
+  return Name == Wrapper || Name == BuiltinVariables ||
+         (Name == RuntimeTypes && !DeviceProperties.empty());
+}
 
-std::string patchHeader(StringRef Name, StringRef Text,
-                        const CompileCommand &Command) {
-  return findPatch(Name)->Apply(Text, Command);
+std::string HeaderPatches::apply(StringRef Name, StringRef Text) const {
+  if (Name == Wrapper)
+    return patchWrapper(Text, ToolkitInclude);
+  if (Name == RuntimeTypes)
+    return addMembers(Text, DeviceProperties);
+  // Under nvcc, threadIdx and its kin can be copied.
+  return replaceAll(Text, "  __CUDA_DISALLOW_BUILTINVAR_ACCESS(", "  // (");
 }
 
 } // namespace cudafix

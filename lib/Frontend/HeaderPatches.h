@@ -2,16 +2,20 @@
 #ifndef CUDAFIX_FRONTEND_HEADERPATCHES_H
 #define CUDAFIX_FRONTEND_HEADERPATCHES_H
 
-#include "Core/CompileCommand.h"
 #include "llvm/ADT/StringRef.h"
+#include <string>
 
 namespace cudafix {
 
-/// Name is that of a system header, without its folder.
-bool isPatchedHeader(llvm::StringRef Name);
+struct HeaderPatches {
+  std::string ToolkitInclude;
+  /// Members to put back into struct cudaDeviceProp.
+  std::string DeviceProperties;
 
-std::string patchHeader(llvm::StringRef Name, llvm::StringRef Text,
-                        const CompileCommand &Command);
+  /// Name is that of a system header, without its folder.
+  bool changes(llvm::StringRef Name) const;
+  std::string apply(llvm::StringRef Name, llvm::StringRef Text) const;
+};
 
 } // namespace cudafix
 

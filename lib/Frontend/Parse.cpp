@@ -1,9 +1,9 @@
 #include "Frontend/Parse.h"
-#include "Frontend/Compiler.h"
 #include "Frontend/ParsedUnit.h"
+#include "Frontend/Preamble.h"
+#include "Frontend/Precompile.h"
 #include "Frontend/Prelude.h"
-#include "clang/AST/ASTConsumer.h"
-#include "clang/Frontend/CompilerInstance.h"
+#include "Frontend/Review.h"
 #include "clang/Frontend/FrontendAction.h"
 
 using namespace clang;
@@ -11,26 +11,10 @@ using namespace clang;
 namespace cudafix {
 namespace {
 
-class ErrorLog : public DiagnosticConsumer {
-public:
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    if (Level < DiagnosticsEngine::Error)
-      return;
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    Note &Error = Errors.emplace_back(Span(), std::string(Message));
-    if (!Info.hasSourceManager() || Info.getLocation().isInvalid())
-      return;
-    const SourceManager &Sources = Info.getSourceManager();
-    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Info.getLocation());
-    if (OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File))
-      Error.Where = {Sources.getFileManager().getCanonicalName(*Entry).str(),
-                     Offset, Offset};
-  }
+/// One concession can uncover the need for another.
+constexpr unsigned MaxAttempts = 12;
 
-  std::vector<Note> Errors;
-};
+using UnitUser = llvm::function_ref<void(const ParsedUnit &)>;
 
 class Recorder : public PPCallbacks {
 public:
@@ -44,9 +28,10 @@ public:
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind Kind, FileID,
                         SourceLocation) override {
+    if (Reason != LexedFileChangeReason::EnterFile)
+      return;
     StringRef Path = Unit.pathOf(File);
-    if (Reason == LexedFileChangeReason::EnterFile && !Path.empty() &&
-        !Path.starts_with(VirtualFolder))
+    if (!Path.empty() && !Path.starts_with(VirtualFolder))
       (SrcMgr::isSystem(Kind) ? Result.SystemFiles : Result.UserFiles)
           .push_back(Path.str());
   }
@@ -56,65 +41,110 @@ private:
   ParseResult &Result;
 };
 
-class UnitBuilder : public ASTConsumer {
+/// Reads the file once. Calls Use if there is no error and nothing to concede.
+class Attempt : public ASTFrontendAction {
 public:
-  UnitBuilder(ParsedUnit &Unit, bool ProvesFix)
-      : Unit(Unit), ProvesFix(ProvesFix) {}
+  Attempt(const CompileCommand &Command, const Concessions &Granted,
+          bool ProvesFix, UnitUser Use)
+      : Wanted(Granted), Command(Command), Granted(Granted),
+        ProvesFix(ProvesFix), Use(Use), Log(Wanted) {}
 
-  bool shouldSkipFunctionBody(Decl *Function) override {
-    return canSkipBody(*Function, ProvesFix);
+  ParseResult run(const CompilerInvocation &Invocation, Snapshots &Files,
+                  const std::optional<Preamble> &Start) {
+    auto View = llvm::makeIntrusiveRefCnt<SourceFileSystem>(
+        Command, Files, Granted.Removed.deviceProperties());
+    std::string Prelude = Start ? "" : dialectPrelude(Command);
+    if (!Start || !Start->HasIncludes)
+      Prelude += macroPrelude(Command);
+    Prelude += concessionPrelude(Granted);
+    std::unique_ptr Compiler = makeCompiler(
+        Invocation, View->provideHeader("prelude.h", Prelude), View, Log);
+    if (Start) {
+      usePrecompiled(*Compiler, *View, Start->Text, Start->Compiled.Bytes);
+      Result.SystemFiles = Start->Files;
+    }
+    Log.watch(*Compiler);
+    Compiler->ExecuteAction(*this);
+    if (!Unit && Log.Errors.empty())
+      Log.add({}, "Clang could not start on this file");
+
+    Result.Errors = std::move(Log.Errors);
+    for (auto *Paths : {&Result.UserFiles, &Result.SystemFiles}) {
+      llvm::sort(*Paths);
+      Paths->erase(llvm::unique(*Paths), Paths->end());
+    }
+    return std::move(Result);
   }
-  void HandleTranslationUnit(ASTContext &Context) override {
-    for (Decl *Top : Context.getTranslationUnitDecl()->noload_decls())
-      if (!Top->isImplicit() && Unit.isUserCode(Top->getLocation()))
-        Unit.UserDecls.push_back(Top);
-  }
+
+  Concessions Wanted;
 
 private:
-  ParsedUnit &Unit;
-  bool ProvesFix;
-};
-
-struct ReadAction : ASTFrontendAction {
-  std::function<std::unique_ptr<ASTConsumer>(CompilerInstance &)> Start;
-  std::function<void()> Finish;
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
-    return Start(Compiler);
+    return std::make_unique<BodySkipper>(ProvesFix);
   }
-  void EndSourceFileAction() override { Finish(); }
+
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    Preprocessor &Tokens = Compiler.getPreprocessor();
+    Unit.emplace(Command, Compiler.getASTContext(), Tokens);
+    Tokens.addPPCallbacks(std::make_unique<Recorder>(*Unit, Result));
+    TokenFilter Filter(Compiler, Granted, Log);
+    // The token is the parser's own variable, which it has yet to look at.
+    Tokens.setTokenWatcher(
+        [&](const Token &Next) { Filter.filter(const_cast<Token &>(Next)); });
+    ASTFrontendAction::ExecuteAction();
+    Tokens.setTokenWatcher(nullptr);
+
+    for (Decl *Top : Unit->Context.getTranslationUnitDecl()->noload_decls())
+      if (!Top->isFromASTFile() && !Top->isImplicit() &&
+          Unit->isUserCode(Top->getLocation()))
+        Unit->UserDecls.push_back(Top);
+    review(*Unit, Filter.Hidden, Wanted, Log);
+    if (Log.Errors.empty() && Wanted == Granted)
+      Use(*Unit);
+  }
+
+  const CompileCommand &Command;
+  const Concessions &Granted;
+  bool ProvesFix;
+  UnitUser Use;
+  ErrorLog Log;
+  ParseResult Result;
+  std::optional<ParsedUnit> Unit;
 };
 
 } // namespace
 
 ParseResult parse(const CompileCommand &Command, Snapshots &Files,
-                  const ParseOptions &Options,
-                  llvm::function_ref<void(const ParsedUnit &)> Use) {
-  ParseResult Result;
-  ErrorLog Log;
-  auto View = llvm::makeIntrusiveRefCnt<SourceFileSystem>(Command, Files);
-  auto Compiler =
-      makeCompiler(Command, Command.File,
-                   dialectPrelude(Command) + macroPrelude(Command), View, Log);
-  std::optional<ParsedUnit> Unit;
-  ReadAction Action;
-  Action.Start = [&](CompilerInstance &C) {
-    Unit.emplace(Command, C.getASTContext(), C.getPreprocessor());
-    C.getPreprocessor().addPPCallbacks(
-        std::make_unique<Recorder>(*Unit, Result));
-    return std::make_unique<UnitBuilder>(*Unit, Options.ProvesFix);
-  };
-  Action.Finish = [&] {
-    if (Log.Errors.empty())
-      Use(*Unit);
-  };
-  if (Compiler)
-    Compiler->ExecuteAction(Action);
-  Result.Errors = std::move(Log.Errors);
-  for (auto *Paths : {&Result.UserFiles, &Result.SystemFiles}) {
-    llvm::sort(*Paths);
-    Paths->erase(llvm::unique(*Paths), Paths->end());
+                  const ParseOptions &Options, UnitUser Use) {
+  Concessions Granted;
+  ErrorLog FlagErrors(Granted);
+  std::unique_ptr Invocation = makeInvocation(Command, FlagErrors);
+  if (!Invocation) {
+    FlagErrors.add({}, "Clang cannot read this compile command");
+    return {std::move(FlagErrors.Errors), {Command.File}};
   }
+  std::optional<Preamble> Start =
+      findPreamble(Command, *Invocation, Files, Options);
+  ParseResult Result;
+  for (unsigned Count = 0; Count < MaxAttempts; ++Count) {
+    Attempt Reading(Command, Granted, Options.ProvesFix, Use);
+    Result = Reading.run(*Invocation, Files, Start);
+    if (Reading.Wanted != Granted) {
+      Granted = std::move(Reading.Wanted);
+      if (!Granted.Removed.deviceProperties().empty())
+        Start.reset();
+    } else if (!Result.Errors.empty() && Start) {
+      // Only a parse from the sources may say that a file has errors.
+      Start.reset();
+    } else {
+      return Result;
+    }
+  }
+  if (Result.Errors.empty())
+    Result.Errors.push_back(
+        {{Command.File}, "cannot reconcile this file's execution spaces"});
   return Result;
 }
 

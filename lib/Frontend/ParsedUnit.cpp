@@ -1,4 +1,7 @@
 #include "Frontend/ParsedUnit.h"
+#include "Frontend/RemovedApi.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 
 namespace cudafix {
 
@@ -13,6 +16,24 @@ bool ParsedUnit::isUserCode(clang::SourceLocation Location) const {
 llvm::StringRef ParsedUnit::pathOf(clang::FileID File) const {
   clang::OptionalFileEntryRef Entry = sources().getFileEntryRefForID(File);
   return Entry ? sources().getFileManager().getCanonicalName(*Entry) : "";
+}
+
+bool isRemovedApi(const clang::Decl &Declaration) {
+  // A specialisation gets its attributes only when it is instantiated.
+  if (const auto *Special =
+          llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&Declaration))
+    return isRemovedApi(*Special->getSpecializedTemplate());
+  if (const auto *Template = llvm::dyn_cast<clang::TemplateDecl>(&Declaration))
+    return Template->getTemplatedDecl() &&
+           isRemovedApi(*Template->getTemplatedDecl());
+  return hasAnnotation(Declaration, RemovedAnnotation);
+}
+
+bool hasAnnotation(const clang::Decl &Declaration, llvm::StringRef Text) {
+  return llvm::any_of(Declaration.specific_attrs<clang::AnnotateAttr>(),
+                      [&](const clang::AnnotateAttr *Annotation) {
+                        return Annotation->getAnnotation() == Text;
+                      });
 }
 
 } // namespace cudafix

@@ -29,6 +29,12 @@ public:
   llvm::StringRef pathOf(clang::FileID File) const;
 };
 
+/// True for a parse-only declaration of something that the toolkit has dropped.
+bool isRemovedApi(const clang::Decl &Declaration);
+
+/// True if it carries __attribute__((annotate(Text))), as "managed".
+bool hasAnnotation(const clang::Decl &Declaration, llvm::StringRef Text);
+
 } // namespace cudafix
 
 #endif

@@ -33,9 +33,33 @@ __CUDAFIX_MIN_MAX(double, double, double)
 __CUDAFIX_MIN_MAX(double, float, double)
 __CUDAFIX_MIN_MAX(double, double, float)
 
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+const bool __cudafix_unknown_trait = false;
+#define __nv_is_extended_device_lambda_closure_type(...) __cudafix_unknown_trait
+#define __nv_is_extended_host_device_lambda_closure_type(...) __cudafix_unknown_trait
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) __cudafix_unknown_trait
+)cuda";
+
+constexpr StringRef NvccAtomics = R"cuda(
+enum __nv_memory_order {
+  __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST
+};
+enum __nv_thread_scope {
+  __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM
+};
+#define __CUDAFIX_ATOMIC(R, Name)                                              \
+  template <class T, class... Rest> __device__ R __nv_atomic_##Name(T *, Rest...);
+#define __CUDAFIX_UPDATE(Name)                                                 \
+  __CUDAFIX_ATOMIC(void, Name) __CUDAFIX_ATOMIC(T, fetch_##Name)
+__CUDAFIX_UPDATE(add) __CUDAFIX_UPDATE(sub) __CUDAFIX_UPDATE(min)
+__CUDAFIX_UPDATE(max) __CUDAFIX_UPDATE(and) __CUDAFIX_UPDATE(or)
+__CUDAFIX_UPDATE(xor)
+__CUDAFIX_ATOMIC(void, load) __CUDAFIX_ATOMIC(T, load_n)
+__CUDAFIX_ATOMIC(void, store) __CUDAFIX_ATOMIC(void, store_n)
+__CUDAFIX_ATOMIC(void, exchange) __CUDAFIX_ATOMIC(T, exchange_n)
+__CUDAFIX_ATOMIC(bool, compare_exchange) __CUDAFIX_ATOMIC(bool, compare_exchange_n)
+__device__ void __nv_atomic_thread_fence(int, int = __NV_THREAD_SCOPE_SYSTEM);
 )cuda";
 
 constexpr StringRef NvccIdentity = R"cuda(
@@ -89,12 +113,22 @@ std::string dialectPrelude(const CompileCommand &Command) {
     return Text;
   Text += CudaHeaders;
   if (Command.BuiltByNvcc)
-    Text += (NvccBuiltins + NvccIdentity).str();
+    Text += (NvccBuiltins + NvccAtomics + NvccIdentity).str();
   return Text;
 }
 
 std::string macroPrelude(const CompileCommand &Command) {
   return directives(Command, /*BeforeHeaders=*/false);
+}
+
+std::string concessionPrelude(const Concessions &Granted) {
+  std::string Text = Granted.Removed.declarations();
+  if (Granted.UncheckedShared)
+    Text +=
+        ("#undef __shared__\n#define __shared__ __attribute__((annotate(\"" +
+         SharedAnnotation + "\")))\n")
+            .str();
+  return Text;
 }
 
 } // namespace cudafix

@@ -1,6 +1,5 @@
 #include "Frontend/SourceFileSystem.h"
 #include "Core/Limits.h"
-#include "Frontend/HeaderPatches.h"
 #include "Frontend/LaunchBrackets.h"
 #include "Frontend/Prelude.h"
 #include "llvm/Support/Path.h"
@@ -44,9 +43,12 @@ vfs::Status inMemory(const Twine &Path, fs::file_type Type, StringRef Identity,
 } // namespace
 
 SourceFileSystem::SourceFileSystem(const CompileCommand &Command,
-                                   Snapshots &Files)
+                                   Snapshots &Files,
+                                   std::string DeviceProperties)
     : ProxyFileSystem(vfs::createPhysicalFileSystem()), Command(Command),
-      Files(Files), Rewritten(Files.replaced()) {
+      Files(Files),
+      Patches{Command.ToolkitInclude, std::move(DeviceProperties)},
+      Rewritten(Files.replaced()) {
   // Every path in the command is absolute, so a vanished folder does no harm.
   std::ignore = getUnderlyingFS().setCurrentWorkingDirectory(Command.Directory);
 }
@@ -61,6 +63,12 @@ void SourceFileSystem::provide(StringRef Path, StringRef Text) {
 
 void SourceFileSystem::provideCopy(StringRef Path, std::string Text) {
   provide(Path, Owned.emplace_back(std::move(Text)));
+}
+
+std::string SourceFileSystem::provideHeader(StringRef Name, StringRef Text) {
+  std::string Path = (VirtualFolder + "/" + Name).str();
+  provideCopy(Path, ("#pragma clang system_header\n" + Text).str());
+  return Path;
 }
 
 bool SourceFileSystem::isInSystemFolder(StringRef Path) const {
@@ -84,15 +92,15 @@ std::string SourceFileSystem::identify(const Twine &Path) {
 }
 
 std::optional<StringRef> SourceFileSystem::patchedText(StringRef Path) {
-  if (!isPatchedHeader(path::filename(Path)))
+  if (!Patches.changes(path::filename(Path)))
     return std::nullopt;
   std::string Real = identify(Path);
   if (!Provided.contains(Real)) {
     auto Buffer = getUnderlyingFS().getBufferForFile(Real);
     if (!Buffer)
       return std::nullopt;
-    provideCopy(Real, patchHeader(path::filename(Path), (*Buffer)->getBuffer(),
-                                  Command));
+    provideCopy(Real,
+                Patches.apply(path::filename(Path), (*Buffer)->getBuffer()));
   }
   return Provided[Real];
 }

@@ -5,6 +5,7 @@
 
 #include "Core/CompileCommand.h"
 #include "Core/Snapshots.h"
+#include "Frontend/HeaderPatches.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -12,7 +13,8 @@ namespace cudafix {
 
 class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  SourceFileSystem(const CompileCommand &Command, Snapshots &Files);
+  SourceFileSystem(const CompileCommand &Command, Snapshots &Files,
+                   std::string DeviceProperties = "");
 
   /// Files below these are read from disk, unless they have been rewritten.
   void setSystemFolders(std::vector<std::string> Folders);
@@ -20,6 +22,8 @@ public:
   void provide(llvm::StringRef Path, llvm::StringRef Text);
   /// The same, keeping the text.
   void provideCopy(llvm::StringRef Path, std::string Text);
+  /// Provides Text as a system header in VirtualFolder, and returns its path.
+  std::string provideHeader(llvm::StringRef Name, llvm::StringRef Text);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
@@ -40,6 +44,7 @@ private:
 
   const CompileCommand &Command;
   Snapshots &Files;
+  HeaderPatches Patches;
   std::vector<std::string> Rewritten, SystemFolders;
   llvm::StringMap<llvm::StringRef> Provided;
   std::deque<std::string> Owned;

@@ -1,0 +1,15 @@
+#include "Frontend/Concessions.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace cudafix {
+
+Place Place::of(clang::SourceLocation Location,
+                const clang::SourceManager &Sources) {
+  auto [File, Offset] = Sources.getDecomposedExpansionLoc(Location);
+  clang::OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  if (!Entry)
+    return {};
+  return {Sources.getFileManager().getCanonicalName(*Entry).str(), Offset};
+}
+
+} // namespace cudafix

@@ -1,0 +1,44 @@
+// Where Clang refuses what nvcc accepts, it leaves holes in the syntax tree,
+// and a rule that saw one could make a wrong edit. So such a parse is thrown
+// away: its errors say what to concede, and the file is read again.
+#ifndef CUDAFIX_FRONTEND_CONCESSIONS_H
+#define CUDAFIX_FRONTEND_CONCESSIONS_H
+
+#include "Frontend/RemovedApi.h"
+#include <compare>
+
+namespace clang {
+class SourceLocation;
+class SourceManager;
+} // namespace clang
+
+namespace cudafix {
+
+inline constexpr llvm::StringLiteral SharedAnnotation = "cudafix-shared";
+
+/// A position that means the same in every parse of a file.
+struct Place {
+  std::string File;
+  unsigned Offset = 0;
+
+  /// For a token from a macro, the place of the macro's name.
+  static Place of(clang::SourceLocation Location,
+                  const clang::SourceManager &Sources);
+  auto operator<=>(const Place &) const = default;
+};
+
+struct Concessions {
+  RemovedApi Removed;
+  /// The names of function declarations to read as __host__ __device__.
+  std::set<Place> BothSides;
+  /// The lengths of run-time arrays whose initialiser is to be passed over.
+  std::set<Place> InitialisedArrays;
+  /// Read __shared__ as SharedAnnotation, on which Clang sets no conditions.
+  bool UncheckedShared = false;
+
+  bool operator==(const Concessions &) const = default;
+};
+
+} // namespace cudafix
+
+#endif

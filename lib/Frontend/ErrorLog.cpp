@@ -1,0 +1,122 @@
+#include "Frontend/ErrorLog.h"
+#include "Core/Limits.h"
+#include "Frontend/Prelude.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+/// More say nothing new, and a file that is no source has thousands.
+constexpr size_t MaxErrors = 20;
+
+/// After these, Clang keeps all of the code and drops at most an attribute.
+bool isHarmless(const Diagnostic &Info, StringRef Message) {
+  switch (Info.getID()) {
+  case diag::err_pragma_loop_precedes_nonloop:
+  case diag::err_pragma_loop_compatibility:
+  case diag::err_requires_positive_value:
+  case diag::err_cuda_nonstatic_constdev:
+    return true;
+  case diag::err_static_assert_requirement_failed:
+    return Message.contains(UnknownTrait);
+  default:
+    return false;
+  }
+}
+
+/// Clang's messages quote the name that they are about first.
+StringRef quotedName(StringRef Message) {
+  return Message.split('\'').second.split('\'').first;
+}
+
+/// Says which of the limits was passed.
+std::string reword(const Diagnostic &Info, StringRef Message) {
+  if (Info.getID() == diag::err_bracket_depth_exceeded)
+    return "brackets nest deeper than the limit of " +
+           std::to_string(MaxBracketDepth);
+  if (Message.ends_with(
+          std::make_error_code(std::errc::file_too_large).message()))
+    return (Message + " (the limit is " + Twine(MaxFileMebibytes) + " MiB)")
+        .str();
+  return Message.str();
+}
+
+} // namespace
+
+void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                const Diagnostic &Info) {
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  if (Compiler && Compiler->hasSema())
+    seekConcession(Info, Message);
+  if (Level >= DiagnosticsEngine::Error && !isHarmless(Info, Message))
+    add(Info.getLocation(), reword(Info, Message));
+}
+
+void ErrorLog::add(SourceLocation Location, std::string Message) {
+  if (Errors.size() == MaxErrors)
+    return;
+  Place Where;
+  if (Location.isValid() && Compiler)
+    Where = Place::of(Location, Compiler->getSourceManager());
+  if (StringRef(Where.File).starts_with(VirtualFolder))
+    Where = {};
+  Errors.push_back(
+      {{Where.File, Where.Offset, Where.Offset}, std::move(Message)});
+}
+
+void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
+  auto Here = [&] {
+    return Place::of(Info.getLocation(), Compiler->getSourceManager());
+  };
+  switch (Info.getID()) {
+  case diag::err_undeclared_var_use:
+  case diag::err_unknown_typename:
+  case diag::err_no_template:
+  case diag::ext_implicit_function_decl_c99:
+  case diag::warn_implicit_function_decl:
+    return Wanted.Removed.addUndeclared(quotedName(Message));
+  case diag::err_ovl_no_viable_function_in_call:
+    return Wanted.Removed.addOldSignature(quotedName(Message));
+  case diag::err_no_member:
+    if (Message.ends_with("cudaDeviceProp'"))
+      Wanted.Removed.addDeviceProperty(quotedName(Message));
+    else if (Message.ends_with("the global namespace"))
+      Wanted.Removed.addUndeclared(quotedName(Message));
+    return;
+  case diag::err_shared_var_init:
+  case diag::err_cuda_extern_shared:
+    Wanted.UncheckedShared = true;
+    return;
+  case diag::err_variable_object_no_init:
+    Wanted.InitialisedArrays.insert(Here());
+    return;
+  case diag::err_cuda_ovl_target:
+    Clashing = Here();
+    return;
+  case diag::note_previous_declaration:
+    if (std::optional<Place> Later = std::exchange(Clashing, std::nullopt))
+      Wanted.BothSides.insert({*Later, Here()});
+    return;
+  case diag::note_ovl_candidate_bad_target:
+  case diag::err_ref_bad_target:
+    return concedeWrongSideCall();
+  default:
+    return;
+  }
+}
+
+/// nvcc checks a template's calls only when it is instantiated.
+void ErrorLog::concedeWrongSideCall() {
+  const FunctionDecl *Caller = Compiler->getSema().getCurFunctionDecl();
+  if (Caller && Caller->isDependentContext())
+    Wanted.BothSides.insert(
+        Place::of(Caller->getLocation(), Compiler->getSourceManager()));
+}
+
+} // namespace cudafix

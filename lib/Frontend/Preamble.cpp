@@ -1,0 +1,206 @@
+// The cache holds two entries for a preamble. Its manifest, keyed by the flags
+// and the text, lists what it depends on. Its bytes are keyed by the manifest.
+#include "Frontend/Preamble.h"
+#include "Frontend/LeadingIncludes.h"
+#include "Frontend/Precompile.h"
+#include "Frontend/Prelude.h"
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace cudafix {
+namespace {
+
+constexpr StringRef Separator("\0", 1);
+
+struct Manifest {
+  /// Of the files in it.
+  std::string Stamp;
+  bool Compiled = false;
+  std::vector<std::string> Files, Sought;
+
+  std::string write() const {
+    return llvm::join_items(Separator, Stamp, Compiled ? "compiled" : "failed",
+                            llvm::join(Files, "\n"), llvm::join(Sought, "\n"));
+  }
+
+  static Manifest read(StringRef Text) {
+    auto Field = [&] {
+      auto [First, Rest] = Text.split(Separator);
+      Text = Rest;
+      return First;
+    };
+    auto List = [&] {
+      llvm::SmallVector<StringRef> Items;
+      Field().split(Items, '\n', -1, /*KeepEmpty=*/false);
+      return std::vector<std::string>(Items.begin(), Items.end());
+    };
+    return {Field().str(), Field() == "compiled", List(), List()};
+  }
+};
+
+std::string stampOf(ArrayRef<std::string> Paths) {
+  std::string Stamp;
+  for (const std::string &Path : Paths)
+    Stamp += fileStamp(Path) + " ";
+  return Stamp;
+}
+
+bool changedSince(llvm::sys::TimePoint<> Start, const std::string &Path) {
+  llvm::sys::fs::file_status Status;
+  return llvm::sys::fs::status(Path, Status) ||
+         (Status.getLastModificationTime() >= Start &&
+          Status.getLastModificationTime() <= std::chrono::system_clock::now());
+}
+
+/// True if Folder has a header that would be found before the system's.
+bool shadows(const std::string &Folder, ArrayRef<std::string> Sought) {
+  StringRef Absent;
+  return llvm::any_of(Sought, [&](StringRef Name) {
+    StringRef First = Name.split('/').first;
+    if (First == Absent)
+      return false;
+    if (llvm::sys::fs::exists(Folder + "/" + First))
+      return llvm::sys::fs::is_regular_file(Folder + "/" + Name);
+    Absent = First;
+    return false;
+  });
+}
+
+/// All that steers the reading of a system header, besides the text before it.
+std::string flagsKey(const CompileCommand &Command,
+                     const clang::CompilerInvocation &Invocation,
+                     const SearchPath &Folders, bool ProvesFix) {
+  std::vector<std::string> Parts = {
+      "preamble", clang::getClangFullVersion(), Invocation.getTargetOpts().CPU,
+      std::to_string(int(Command.Lang)), ProvesFix ? "proof" : "check"};
+  for (ArrayRef Rest = Command.ClangFlags; !Rest.empty();) {
+    const std::string &Flag = Rest.consume_front();
+    if (Flag == "-I" || Flag == "-iquote" || Flag == "-include")
+      Rest = Rest.drop_front();
+    else
+      Parts.push_back(Flag);
+  }
+  // A folder's stamp changes when a header is added to it.
+  for (const std::string &Folder : Folders.System)
+    llvm::append_values(Parts, Folder, fileStamp(Folder));
+  return llvm::join(Parts, Separator);
+}
+
+/// C headers are read in less time than a preamble of their own takes to write.
+bool isCostly(StringRef Name) {
+  return Name.contains('/') ||
+         (!Name.ends_with(".h") && !Name.starts_with("c"));
+}
+
+class PreambleFinder {
+public:
+  PreambleFinder(const CompileCommand &Command,
+                 const clang::CompilerInvocation &Invocation,
+                 const ParseOptions &Options, const Cache &Store)
+      : Command(Command), Invocation(Invocation), Options(Options),
+        Store(Store), Folders(SearchPath::of(Invocation)),
+        Flags(flagsKey(Command, Invocation, Folders, Options.ProvesFix)) {}
+
+  std::optional<Preamble> find(Snapshots &Files) {
+    SourceFileSystem View(Command, Files);
+    std::vector<std::string> Includes = leadingIncludes(Command, Folders, View);
+    for (ArrayRef Start = Includes; !Start.empty(); Start = Start.drop_back())
+      if (auto Found = obtain(Start, Start.size() == Includes.size()))
+        return Found;
+    if (Command.Lang != Language::Cuda)
+      return std::nullopt;
+    return obtain({}, /*MayBuild=*/true);
+  }
+
+private:
+  std::string textOf(ArrayRef<std::string> Includes) const {
+    std::string Text = dialectPrelude(Command);
+    if (!Includes.empty())
+      Text += macroPrelude(Command);
+    for (const std::string &Name : Includes)
+      Text += "#include <" + Name + ">\n";
+    return Text;
+  }
+
+  std::optional<Preamble> obtain(ArrayRef<std::string> Includes,
+                                 bool MayBuild) {
+    std::string Text = textOf(Includes), Key = Flags + Text;
+    std::optional<CacheEntry> Compiled;
+    std::optional<Manifest> Listed = loadManifest(Key);
+    if (Listed && Listed->Compiled)
+      Compiled = Store.load(Key + Listed->Stamp);
+    bool KnownToFail = Listed && !Listed->Compiled;
+    if (!Compiled && !KnownToFail && MayBuild && pays(Includes, Key))
+      if ((Listed = build(Text, Key)))
+        Compiled = Store.load(Key + Listed->Stamp);
+    auto Shadows = [&](const std::string &Folder) {
+      return shadows(Folder, Listed->Sought);
+    };
+    if (!Compiled || llvm::any_of(Folders.Quoted, Shadows) ||
+        llvm::any_of(Folders.User, Shadows))
+      return std::nullopt;
+    return Preamble{std::move(Text), !Includes.empty(), std::move(*Compiled),
+                    std::move(Listed->Files)};
+  }
+
+  std::optional<Manifest> loadManifest(const std::string &Key) const {
+    std::optional<CacheEntry> Entry = Store.load(Key);
+    if (!Entry)
+      return std::nullopt;
+    Manifest Listed = Manifest::read(Entry->Bytes);
+    if (Listed.Stamp != stampOf(Listed.Files))
+      return std::nullopt;
+    return Listed;
+  }
+
+  /// In a batch, few files share their leading includes with another. Nothing
+  /// pays if the cache cannot be written.
+  bool pays(ArrayRef<std::string> Includes, const std::string &Key) const {
+    bool SeenBefore = Store.load(Key + "seen").has_value();
+    return Store.store(Key + "seen", "") &&
+           (Includes.empty() || Options.ExpectsReuse ||
+            (SeenBefore && llvm::any_of(Includes, isCostly)));
+  }
+
+  std::optional<Manifest> build(StringRef Text, const std::string &Key) const {
+    auto Start = std::chrono::system_clock::now();
+    PrecompiledHeader Built =
+        precompile(Command, Invocation, Text, Options.ProvesFix);
+    Manifest Listed{.Compiled = !Built.Bytes.empty(),
+                    .Files = {Built.Files.begin(), Built.Files.end()},
+                    .Sought = {Built.Sought.begin(), Built.Sought.end()}};
+    Listed.Stamp = stampOf(Listed.Files);
+    if (llvm::any_of(Listed.Files, [&](const std::string &File) {
+          return changedSince(Start, File);
+        }))
+      return std::nullopt;
+    if (Listed.Compiled)
+      Store.store(Key + Listed.Stamp, Built.Bytes);
+    Store.store(Key, Listed.write());
+    return Listed;
+  }
+
+  const CompileCommand &Command;
+  const clang::CompilerInvocation &Invocation;
+  const ParseOptions &Options;
+  const Cache &Store;
+  SearchPath Folders;
+  std::string Flags;
+};
+
+} // namespace
+
+std::optional<Preamble>
+findPreamble(const CompileCommand &Command,
+             const clang::CompilerInvocation &Invocation, Snapshots &Files,
+             const ParseOptions &Options) {
+  Cache Store(Options.CacheFolder);
+  if (!Store.isEnabled())
+    return std::nullopt;
+  return PreambleFinder(Command, Invocation, Options, Store).find(Files);
+}
+
+} // namespace cudafix

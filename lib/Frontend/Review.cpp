@@ -1,0 +1,124 @@
+#include "Frontend/Review.h"
+#include "Core/Limits.h"
+#include "Frontend/ParsedUnit.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+template <class Space> bool isWritten(const FunctionDecl &Function) {
+  return llvm::any_of(Function.redecls(), [](const FunctionDecl *Declared) {
+    const auto *Attribute = Declared->getAttr<Space>();
+    return Attribute && !Attribute->isImplicit();
+  });
+}
+
+class Reviewer : public DynamicRecursiveASTVisitor {
+public:
+  Reviewer(const ParsedUnit &Unit, const HiddenInitialisers &Hidden,
+           Concessions &Wanted, ErrorLog &Log)
+      : Unit(Unit), Hidden(Hidden), Wanted(Wanted), Log(Log) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldWalkTypesOfTypeLocs = false;
+  }
+
+  bool TraverseStmt(Stmt *Statement) override {
+    llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    if (!Statement || Depth <= MaxSyntaxDepth)
+      return DynamicRecursiveASTVisitor::TraverseStmt(Statement);
+    Log.add(Statement->getEndLoc(), tooDeepMessage());
+    return false;
+  }
+
+  bool VisitVarDecl(VarDecl *Variable) override {
+    if (hasAnnotation(*Variable, SharedAnnotation))
+      restoreShared(*Variable);
+    if (!Hidden.empty() && !Variable->hasInit())
+      restoreInitialiser(*Variable);
+    return true;
+  }
+
+  bool VisitFunctionDecl(FunctionDecl *Function) override {
+    if (Unit.Command.Lang != Language::Cuda || !Unit.Command.BuiltByNvcc)
+      return true;
+    if (!Function->isTemplateInstantiation())
+      uniteTwins(*Function);
+    if (Function->hasAttr<CUDAHostAttr>() &&
+        Wanted.BothSides.contains(placeOf(Function->getLocation())) &&
+        isWritten<CUDADeviceAttr>(*Function) &&
+        !isWritten<CUDAHostAttr>(*Function))
+      Function->dropAttr<CUDAHostAttr>();
+    return true;
+  }
+
+private:
+  Place placeOf(SourceLocation Location) const {
+    return Place::of(Location, Unit.sources());
+  }
+
+  void restoreShared(VarDecl &Variable) {
+    Variable.addAttr(CUDASharedAttr::CreateImplicit(Unit.Context));
+    if (Variable.hasLocalStorage())
+      Variable.setStorageClass(SC_Static);
+  }
+
+  void restoreInitialiser(VarDecl &Variable) {
+    for (const ArrayType *Array =
+             Unit.Context.getAsArrayType(Variable.getType());
+         Array; Array = Unit.Context.getAsArrayType(Array->getElementType())) {
+      const auto *RunTime = dyn_cast<VariableArrayType>(Array);
+      if (!RunTime || !RunTime->getSizeExpr())
+        continue;
+      auto Found = Hidden.find(placeOf(RunTime->getSizeExpr()->getBeginLoc()));
+      if (Found == Hidden.end())
+        continue;
+      auto *Braces = new (Unit.Context) InitListExpr(
+          Unit.Context, Found->second.getBegin(), {}, Found->second.getEnd());
+      Braces->setType(Variable.getType());
+      return Variable.setInit(Braces);
+    }
+  }
+
+  /// To Clang, a __device__ declaration and a plain one are two overloads.
+  void uniteTwins(const FunctionDecl &Function) {
+    if (Function.hasAttr<CUDADeviceAttr>() ||
+        Function.hasAttr<CUDAHostAttr>() || Function.hasAttr<CUDAGlobalAttr>())
+      return;
+    for (const NamedDecl *Found :
+         Function.getDeclContext()->getRedeclContext()->lookup(
+             Function.getDeclName())) {
+      const FunctionDecl *Twin = Found->getAsFunction();
+      if (Twin && Twin->hasAttr<CUDADeviceAttr>() &&
+          Unit.isUserCode(Twin->getLocation()) &&
+          Twin->getTemplatedKind() == Function.getTemplatedKind() &&
+          Unit.Context.hasSameType(Twin->getType(), Function.getType()) &&
+          isWritten<CUDADeviceAttr>(*Twin)) {
+        Wanted.BothSides.insert(placeOf(Function.getLocation()));
+        for (const FunctionDecl *Declared : Twin->redecls())
+          Wanted.BothSides.insert(placeOf(Declared->getLocation()));
+      }
+    }
+  }
+
+  const ParsedUnit &Unit;
+  const HiddenInitialisers &Hidden;
+  Concessions &Wanted;
+  ErrorLog &Log;
+  unsigned Depth = 0;
+};
+
+} // namespace
+
+void review(const ParsedUnit &Unit, const HiddenInitialisers &Hidden,
+            Concessions &Wanted, ErrorLog &Log) {
+  Reviewer Pass(Unit, Hidden, Wanted, Log);
+  for (Decl *Top : Unit.UserDecls)
+    if (!Pass.TraverseDecl(Top))
+      return;
+}
+
+} // namespace cudafix

@@ -1,0 +1,49 @@
+// Stands between the preprocessor and the parser, to make the concessions that
+// apply to one place, and to stop before deep nesting overflows the stack.
+#ifndef CUDAFIX_FRONTEND_TOKENFILTER_H
+#define CUDAFIX_FRONTEND_TOKENFILTER_H
+
+#include "Frontend/ErrorLog.h"
+#include "clang/Lex/Token.h"
+#include <map>
+
+namespace cudafix {
+
+/// The braces of the initialisers passed over, by the place of the length.
+using HiddenInitialisers = std::map<Place, clang::SourceRange>;
+
+class TokenFilter {
+public:
+  TokenFilter(clang::CompilerInstance &Compiler, const Concessions &Granted,
+              ErrorLog &Log);
+
+  /// May replace Token with a later one.
+  void filter(clang::Token &Token);
+
+  HiddenInitialisers Hidden;
+
+private:
+  bool isTooDeep(const clang::Token &Token);
+  void forceBothSides(const clang::Token &Token, const Place &Here);
+  void hideInitialiser(clang::Token &Token, const Place &Here);
+
+  enum class Forcing { Off, InDeclarator, Ending };
+
+  clang::CompilerInstance &Compiler;
+  const Concessions &Granted;
+  ErrorLog &Log;
+  uintptr_t StackBase;
+  unsigned ChainedOperators = 0;
+  bool Stopped = false;
+  Forcing Force = Forcing::Off;
+  /// The array whose declarator is being read, and its open brackets.
+  std::optional<Place> Array;
+  unsigned OpenBrackets = 0;
+};
+
+/// The message for code that is nested past MaxSyntaxDepth.
+std::string tooDeepMessage();
+
+} // namespace cudafix
+
+#endif
