@@ -22,6 +22,15 @@ struct FileOutcome {
   std::string Error;
 };
 
+/// All that a run changes in one file, includes and helper code too.
+struct Rewrite {
+  std::string File;
+  /// The file does not exist yet.
+  bool IsNew = false;
+  /// Ascending and disjoint, with the file's own line endings.
+  std::vector<Edit> Edits;
+};
+
 struct Outcome {
   /// Sorted by file and offset.
   std::vector<ReportedFinding> Findings;
@@ -29,6 +38,8 @@ struct Outcome {
   std::optional<Verification> Verified;
   /// Failures that belong to no one file.
   std::vector<std::string> Errors;
+  /// What was written or diffed.
+  std::vector<Rewrite> Rewrites;
   /// Under --diff, the unified diff.
   std::string Diff;
 };

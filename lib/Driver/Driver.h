@@ -18,21 +18,28 @@ struct RunRequest {
   Mode Action = Mode::InPlace;
   /// 0 for one job a core.
   unsigned Jobs = 0;
+  /// For one analysis of one file or program.
+  unsigned FileTimeoutSeconds = 300;
+  /// Put helper code into each file that needs it, never into a new header.
+  bool InlineHelpers = false;
   std::optional<VerifyOptions> Verify;
   /// Nothing for a file that the configuration excludes.
   std::function<llvm::Expected<std::optional<Settings>>(llvm::StringRef File)>
       SettingsFor;
-  /// Drops the findings to neither report nor repair. Sees the original text.
+  /// Drops the findings to neither report nor repair. Sees the original text,
+  /// and each finding once: a later round of fixes may bring new ones.
   std::function<void(std::vector<Finding> &)> Filter;
   /// If set, asked once before each repair. Sees the original text.
   std::function<bool(const Finding &)> Confirm;
+  /// Starts over for each round of parsing.
   std::function<void(size_t Done, size_t Total)> Progress;
 };
 
 /// Every rule, sorted by name.
 std::vector<const RuleInfo *> allRules();
 
-/// Leaves in Files the original text that the outcome refers to.
+/// Leaves in Files the original text that the outcome refers to. Forks, so no
+/// other thread may be running.
 Outcome run(const RunRequest &Request, Snapshots &Files);
 
 /// Restores what the last in-place run in the project wrote.

@@ -1,0 +1,73 @@
+#include "Driver/Agreement.h"
+#include "Driver/Rules.h"
+#include "llvm/ADT/STLExtras.h"
+#include <map>
+
+namespace cudafix {
+namespace {
+
+bool bringsOwnHelper(const Finding *Found) {
+  return llvm::any_of(Found->Repair->Needs,
+                      [](const Need &Wanted) { return !Wanted.Code.empty(); });
+}
+
+Finding agree(const std::vector<const Finding *> &Views) {
+  auto Declined =
+      llvm::find_if(Views, [](const Finding *View) { return !View->Repair; });
+  if (Declined != Views.end())
+    return **Declined;
+
+  // Checks differ when only some includers have a macro of the project's. One
+  // that brings its own is right for all.
+  auto Independent = llvm::find_if(Views, bringsOwnHelper);
+  if (Independent != Views.end() &&
+      stageOf((*Independent)->Rule) == Stage::ErrorCheck)
+    return **Independent;
+
+  Finding Agreed = *Views.front();
+  for (const Finding *View : llvm::drop_begin(Views)) {
+    if (View->Repair->Edits != Agreed.Repair->Edits) {
+      Agreed.Repair.reset();
+      Agreed.Declined = "the files or configurations that compile this code "
+                        "need different repairs";
+      break;
+    }
+    Agreed.Repair->Level = std::max(Agreed.Repair->Level, View->Repair->Level);
+    for (const Need &Wanted : View->Repair->Needs)
+      if (!llvm::is_contained(Agreed.Repair->Needs, Wanted))
+        Agreed.Repair->Needs.push_back(Wanted);
+  }
+  return Agreed;
+}
+
+} // namespace
+
+std::string repairedElsewhere(const Finding &Found) {
+  if (!Found.Repair || Found.Repair->Edits.empty() ||
+      llvm::any_of(Found.Repair->Edits, [&](const Edit &Change) {
+        return Change.Range.File == Found.Where.File;
+      }))
+    return {};
+  return Found.Repair->Edits.front().Range.File;
+}
+
+std::vector<Finding> reconcile(const std::vector<Sighting> &Sightings) {
+  struct Place {
+    std::vector<const Finding *> Views;
+    bool IsNamed = false;
+  };
+  std::map<std::tuple<Span, std::string, std::string>, Place> Places;
+  for (const auto &[Found, IsFromNamed] : Sightings) {
+    Place &Same =
+        Places[{Found->Where, Found->Rule, repairedElsewhere(*Found)}];
+    Same.Views.push_back(Found);
+    Same.IsNamed |= IsFromNamed;
+  }
+  std::vector<Finding> Findings;
+  for (const Place &Same : llvm::make_second_range(Places))
+    if (Same.IsNamed)
+      Findings.push_back(agree(Same.Views));
+  return Findings;
+}
+
+} // namespace cudafix

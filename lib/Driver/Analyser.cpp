@@ -1,0 +1,151 @@
+#include "Driver/Analyser.h"
+#include "Driver/Encoding.h"
+#include "FlowRules/FlowRules.h"
+#include "Frontend/Parse.h"
+#include "Lower/Lower.h"
+#include "SyntaxRules/SyntaxRules.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+using llvm::StringRef;
+
+namespace cudafix {
+namespace {
+
+FileResult crashed(std::string How) { return {{{{}, std::move(How)}}, true}; }
+
+/// The longest parse must not be the last to start.
+void sortLargestFirst(std::vector<size_t> &Due, llvm::ArrayRef<FileJob> Jobs) {
+  std::vector<std::uint64_t> Sizes(Jobs.size());
+  for (size_t Index : Due)
+    std::ignore =
+        llvm::sys::fs::file_size(Jobs[Index].Command->File, Sizes[Index]);
+  llvm::stable_sort(Due, [&](size_t Left, size_t Right) {
+    return Sizes[Left] > Sizes[Right];
+  });
+}
+
+} // namespace
+
+std::string ProgramJob::key() const {
+  ByteWriter Key;
+  encode(Key, Chosen);
+  for (const FileResult *File : Files)
+    Key.number(File->Digest);
+  return std::move(Key.Bytes);
+}
+
+std::uint64_t Analyser::digestOf(StringRef File) {
+  std::optional<StringRef> Text = expectedToOptional(Files.current(File));
+  if (!Text)
+    return 0;
+  auto [Known, IsNew] = Digests.try_emplace(Text->data());
+  if (IsNew)
+    Known->second = llvm::xxh3_64bits(*Text);
+  return Known->second;
+}
+
+bool Analyser::isCurrent(const Input &Read) {
+  return digestOf(Read.File) == Read.Digest;
+}
+
+std::string Analyser::parseAndJudge(const FileJob &Job) {
+  std::vector<Finding> Findings;
+  std::string Summary;
+  auto Parse = [&](bool ProvesFix) {
+    return parse(*Job.Command, Files, {ProvesFix, Request.Project.CacheFolder},
+                 [&](const ParsedUnit &Unit) {
+                   Findings = runSyntaxRules(Unit, Job.Chosen);
+                   Summary = serialise(summarise(Unit));
+                 });
+  };
+  ParseResult Parsed = Parse(Job.ProvesFix);
+  if (!Parsed.Errors.empty() && Job.ProvesFix) {
+    llvm::erase_if(Parsed.Errors, [&](const Note &Error) {
+      return Job.KnownErrors.contains(Error.Message);
+    });
+    if (Parsed.Errors.empty())
+      Parsed = Parse(/*ProvesFix=*/false);
+  }
+
+  ByteWriter Out;
+  Out.number(Parsed.UserFiles.size());
+  for (const std::string &File : Parsed.UserFiles) {
+    Out.text(File);
+    Out.number(digestOf(File));
+  }
+  encode(Out, Parsed.Errors);
+  encode(Out, Findings);
+  Out.text(Summary);
+  return std::move(Out.Bytes);
+}
+
+/// Nothing if Bytes is damaged, or was made from other text than the current.
+std::optional<FileResult> Analyser::accept(StringRef Bytes) {
+  FileResult Result;
+  ByteReader In(Bytes);
+  Result.Inputs.resize(In.count());
+  for (Input &Read : Result.Inputs) {
+    Read = {In.text().str(), In.number()};
+    if (!isCurrent(Read))
+      return std::nullopt;
+  }
+  decode(In, Result.Errors);
+  decode(In, Result.Findings);
+  StringRef Summary = In.text();
+  if (Result.Errors.empty())
+    Result.Summary = deserialise(Summary);
+  if (!In.isWhole() || (Result.Errors.empty() && !Result.Summary))
+    return std::nullopt;
+  Result.Digest = llvm::xxh3_64bits(Bytes);
+  return Result;
+}
+
+std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
+  std::vector<FileResult> Results(Jobs.size());
+  std::vector<size_t> Due(Jobs.size());
+  std::iota(Due.begin(), Due.end(), 0);
+  sortLargestFirst(Due, Jobs);
+  size_t Done = Jobs.size() - Due.size();
+  runInWorkers(
+      Due.size(), Limits,
+      [&](size_t Task) { return parseAndJudge(Jobs[Due[Task]]); },
+      [&](size_t Task, llvm::Expected<std::string> Bytes) {
+        FileResult &Result = Results[Due[Task]];
+        if (!Bytes)
+          Result = crashed(toString(Bytes.takeError()));
+        else if (std::optional<FileResult> Accepted = accept(*Bytes))
+          Result = std::move(*Accepted);
+        else
+          Result = crashed("it or a header changed on disk while cudafix ran");
+        if (Request.Progress && Jobs.size() > 1)
+          Request.Progress(++Done, Jobs.size());
+      });
+  return Results;
+}
+
+std::vector<ProgramResult>
+Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
+  std::vector<ProgramResult> Results(Jobs.size());
+  runInWorkers(
+      Jobs.size(), Limits,
+      [&](size_t Task) {
+        std::vector<const UnitSummary *> Program;
+        for (const FileResult *File : Jobs[Task].Files)
+          Program.push_back(&*File->Summary);
+        ByteWriter Out;
+        encode(Out, runFlowRules(Program, Files, Jobs[Task].Chosen));
+        return std::move(Out.Bytes);
+      },
+      [&](size_t Task, llvm::Expected<std::string> Bytes) {
+        if (!Bytes) {
+          Results[Task].Error = toString(Bytes.takeError());
+          return;
+        }
+        ByteReader In(*Bytes);
+        decode(In, Results[Task].Findings);
+      });
+  return Results;
+}
+
+} // namespace cudafix

@@ -1,0 +1,150 @@
+#include "Driver/Driver.h"
+#include "Driver/FixLoop.h"
+#include "Driver/Trials.h"
+#include "Patch/Diff.h"
+#include "Patch/Write.h"
+#include "Project/Paths.h"
+
+using llvm::StringRef;
+
+namespace cudafix {
+namespace {
+
+class Run {
+public:
+  Run(const RunRequest &Request, const Plan &Project, Snapshots &Files)
+      : Request(Request), Project(Project), Files(Files),
+        Limits(Request, Project), Sources(Request, Project, Limits, Files),
+        Patches(Files, Limits.helperPolicy()),
+        Findings(Request, Limits, Patches, Files),
+        Loop(Request, Limits, Sources, Patches, Findings) {}
+
+  Outcome perform() {
+    Findings.update(Sources.findings());
+    // Without a trial, a check needs no rewritten text.
+    if (Request.Action != Mode::Check || Request.Verify)
+      Loop.run();
+    llvm::Error Failure = Request.Verify ? verify() : llvm::Error::success();
+    if (!Failure && Request.Action == Mode::InPlace)
+      Failure = write();
+    bool Rewrote = !Failure && Request.Action != Mode::Check;
+    if (Failure)
+      Result.Errors.push_back(toString(std::move(Failure)));
+    if (Rewrote)
+      Result.Rewrites = Patches.rewrites();
+    if (Request.Action == Mode::Diff)
+      diff();
+    listFindings(Rewrote);
+    listFiles();
+    return std::move(Result);
+  }
+
+private:
+  std::optional<StringRef> oldText(const Rewrite &Change) {
+    if (Change.IsNew)
+      return std::nullopt;
+    return cantFail(Files.original(Change.File));
+  }
+
+  llvm::Error verify() {
+    auto Tried =
+        verifyFixes(Request, Project, Limits, Findings, Patches, Files);
+    if (!Tried)
+      return Tried.takeError();
+    if (!Tried->Culprits.empty())
+      Loop.backOut(Tried->Culprits);
+    Result.Verified = std::move(Tried->Summary);
+    for (Finding &Diagnosis : Tried->Diagnoses)
+      Result.Findings.push_back({std::move(Diagnosis)});
+    return llvm::Error::success();
+  }
+
+  /// A file that cannot be written takes its fixes out of the other files too.
+  llvm::Error write() {
+    for (bool Committed = false; !Committed;) {
+      std::vector<FileWrite> Writes;
+      for (const Rewrite &Change : Patches.rewrites())
+        Writes.push_back({Change.File, oldText(Change),
+                          cantFail(Files.current(Change.File))});
+      if (Writes.empty())
+        break;
+      llvm::Expected<WriteResult> Written = writeFiles(
+          Writes, Project.Root, {realPath("."), Project.BuildFolder});
+      if (!Written)
+        return Written.takeError();
+      Committed = Written->Committed;
+      std::vector<Blamed> Culprits;
+      for (const FileOutcome &Failed : Written->Failed) {
+        Unwritten.push_back(Failed);
+        for (FixId Id : Patches.fixesIn(Failed.File))
+          Culprits.push_back({Id, shortPath(Failed.File) +
+                                      " was not written: " + Failed.Error});
+      }
+      if (!Committed)
+        Loop.backOut(Culprits);
+    }
+    return llvm::Error::success();
+  }
+
+  void diff() {
+    std::string Here = realPath(".");
+    for (const Rewrite &Change : Result.Rewrites)
+      Result.Diff += unifiedDiff(Change, oldText(Change).value_or(""), Here);
+  }
+
+  void listFindings(bool Rewrote) {
+    for (ReportedFinding &Each : Findings.report()) {
+      Each.Applied &= Rewrote;
+      Result.Findings.push_back(std::move(Each));
+    }
+    llvm::stable_sort(Result.Findings, [](const auto &Left, const auto &Right) {
+      return std::tie(Left.Found.Where.File, Left.Found.Where.Begin) <
+             std::tie(Right.Found.Where.File, Right.Found.Where.Begin);
+    });
+  }
+
+  void listFiles() {
+    std::map<std::string, FileOutcome> Outcomes = Sources.outcomes();
+    for (const Rewrite &Change : Result.Rewrites)
+      Outcomes[Change.File] = {Change.File, FileStatus::Changed};
+    for (const FileOutcome &Failed :
+         llvm::concat<const FileOutcome>(Project.Failed, Unwritten))
+      Outcomes[Failed.File] = Failed;
+    llvm::append_range(Result.Files, llvm::make_second_range(Outcomes));
+  }
+
+  const RunRequest &Request;
+  const Plan &Project;
+  Snapshots &Files;
+  Remit Limits;
+  Workspace Sources;
+  PatchSet Patches;
+  Ledger Findings;
+  FixLoop Loop;
+  std::vector<FileOutcome> Unwritten;
+  Outcome Result;
+};
+
+Outcome failure(llvm::Error Cause) {
+  return {.Errors = {toString(std::move(Cause))}};
+}
+
+} // namespace
+
+Outcome run(const RunRequest &Request, Snapshots &Files) {
+  llvm::Expected<Plan> Project = makePlan(Request.Project);
+  if (!Project)
+    return failure(Project.takeError());
+  return Run(Request, *Project, Files).perform();
+}
+
+Outcome undo(const ProjectRequest &Project) {
+  auto Restored = undoLastRun(realPath(Project.Paths.empty()
+                                           ? Project.BuildFolder.value_or(".")
+                                           : Project.Paths.front()));
+  if (!Restored)
+    return failure(Restored.takeError());
+  return {.Files = std::move(*Restored)};
+}
+
+} // namespace cudafix

@@ -1,0 +1,124 @@
+// Structured bindings name every field, so a new one cannot be forgotten here.
+#include "Driver/Encoding.h"
+
+namespace cudafix {
+namespace {
+
+void encode(ByteWriter &Out, const Span &Where) {
+  Out.text(Where.File);
+  Out.number(Where.Begin);
+  Out.number(Where.End);
+}
+
+void decode(ByteReader &In, Span &Where) {
+  Where.File = In.text();
+  Where.Begin = In.number();
+  Where.End = In.number();
+}
+
+void encode(ByteWriter &Out, const Fix &Repair) {
+  const auto &[Level, Summary, Edits, Needs, KeepsBehaviour] = Repair;
+  Out.number(Level == Safety::Safe);
+  Out.text(Summary);
+  Out.number(KeepsBehaviour);
+  Out.number(Edits.size());
+  for (const auto &[Range, Text] : Edits) {
+    encode(Out, Range);
+    Out.text(Text);
+  }
+  Out.number(Needs.size());
+  for (const auto &[File, Includes, Name, Code] : Needs) {
+    Out.text(File);
+    Out.texts(Includes);
+    Out.text(Name);
+    Out.text(Code);
+  }
+}
+
+void decode(ByteReader &In, Fix &Repair) {
+  Repair.Level = In.number() ? Safety::Safe : Safety::Unsafe;
+  Repair.Summary = In.text();
+  Repair.KeepsBehaviour = In.number();
+  Repair.Edits.resize(In.count());
+  for (auto &[Range, Text] : Repair.Edits) {
+    decode(In, Range);
+    Text = In.text();
+  }
+  Repair.Needs.resize(In.count());
+  for (auto &[File, Includes, Name, Code] : Repair.Needs) {
+    File = In.text();
+    Includes = In.texts();
+    Name = In.text();
+    Code = In.text();
+  }
+}
+
+} // namespace
+
+void encode(ByteWriter &Out, const std::vector<Note> &Notes) {
+  Out.number(Notes.size());
+  for (const auto &[Where, Message] : Notes) {
+    encode(Out, Where);
+    Out.text(Message);
+  }
+}
+
+void decode(ByteReader &In, std::vector<Note> &Notes) {
+  Notes.resize(In.count());
+  for (auto &[Where, Message] : Notes) {
+    decode(In, Where);
+    Message = In.text();
+  }
+}
+
+void encode(ByteWriter &Out, const std::vector<Finding> &Findings) {
+  Out.number(Findings.size());
+  for (const auto &[Rule, Where, Message, Notes, Repair, Declined] : Findings) {
+    Out.text(Rule);
+    encode(Out, Where);
+    Out.text(Message);
+    encode(Out, Notes);
+    Out.text(Declined);
+    Out.number(Repair.has_value());
+    if (Repair)
+      encode(Out, *Repair);
+  }
+}
+
+void decode(ByteReader &In, std::vector<Finding> &Findings) {
+  Findings.resize(In.count());
+  for (auto &[Rule, Where, Message, Notes, Repair, Declined] : Findings) {
+    Rule = In.text();
+    decode(In, Where);
+    Message = In.text();
+    decode(In, Notes);
+    Declined = In.text();
+    if (In.number())
+      decode(In, Repair.emplace());
+  }
+}
+
+void encode(ByteWriter &Out, const Settings &Chosen) {
+  const auto &[DisabledRules, UnsafeFixes, StackLimit, Buffer, Heap, Failure,
+               CheckMacro, CheckHeader] = Chosen;
+  Out.texts(DisabledRules);
+  Out.number(UnsafeFixes);
+  Out.number(StackLimit);
+  Out.number(static_cast<unsigned>(Buffer));
+  Out.number(static_cast<unsigned>(Heap));
+  Out.number(static_cast<unsigned>(Failure));
+  Out.text(CheckMacro);
+  Out.text(CheckHeader);
+}
+
+void encode(ByteWriter &Out, const CompileCommand &Command) {
+  Out.texts(std::array{Command.File, Command.Directory, Command.Target,
+                       Command.Toolkit, Command.ToolkitInclude});
+  Out.number(static_cast<unsigned>(Command.Lang));
+  Out.number(Command.BuiltByNvcc);
+  Out.texts(Command.Original);
+  Out.texts(Command.ClangFlags);
+  Out.texts(Command.Macros);
+}
+
+} // namespace cudafix

@@ -1,0 +1,215 @@
+#include "Driver/FixLoop.h"
+#include "Driver/Rules.h"
+
+namespace cudafix {
+namespace {
+
+/// Real code settles in two to four.
+constexpr unsigned MaxRounds = 32;
+/// A finding that comes back this often is not cured by its fix.
+constexpr unsigned MaxAttempts = 3;
+
+std::set<std::string> filesOf(const Fix &Repair) {
+  std::set<std::string> Paths;
+  for (const Edit &Change : Repair.Edits)
+    Paths.insert(Change.Range.File);
+  return Paths;
+}
+
+void close(LedgerEntry &Entry, const std::string &Reason) {
+  if (std::exchange(Entry.IsClosed, true))
+    return;
+  Entry.Reported.Repair.reset();
+  Entry.Reported.Declined = Reason;
+}
+
+} // namespace
+
+bool FixLoop::isDue(const LedgerEntry &Entry) {
+  return Entry.Current && !Entry.IsClosed && Entry.IsApproved != false &&
+         Limits.wantsRepair(*Entry.Current);
+}
+
+/// A file that includes an edited header has a say, even if it was not named.
+bool FixLoop::readIncluders() {
+  std::set<std::string> Paths;
+  for (const LedgerEntry *Entry : Findings.entries())
+    if (isDue(*Entry))
+      Paths.merge(filesOf(*Entry->Current->Repair));
+  if (!Sources.readIncluders(std::move(Paths)))
+    return false;
+  Findings.update(Sources.findings());
+  return true;
+}
+
+/// Drops the fixes that did not cure their finding, and those in files whose
+/// analysis has failed since.
+bool FixLoop::backOutFailures() {
+  std::vector<Blamed> Culprits;
+  for (const LedgerEntry *Entry : Findings.entries())
+    if (Entry->Current && Findings.isApplied(*Entry) &&
+        (!isDue(*Entry) || Entry->Fixes.size() >= MaxAttempts))
+      Culprits.push_back(
+          {Entry->Fixes.front(), "backed out: the fault remains after it"});
+  for (const std::string &File : Patches.editedFiles())
+    if (const std::string &Why = Limits.terms(File).Unprovable; !Why.empty())
+      for (FixId Id : Patches.fixesIn(File))
+        Culprits.push_back(
+            {Id, "backed out: it edits " + shortPath(File) + ", but " + Why});
+  for (const Blamed &Culprit : Culprits)
+    withdraw(Culprit);
+  return !Culprits.empty();
+}
+
+bool FixLoop::approve(LedgerEntry &Entry) {
+  if (!Entry.IsApproved && Request.Confirm) {
+    auto [Answer, IsNew] = Answers.try_emplace(Entry.Reported.Repair->Edits);
+    if (IsNew)
+      Answer->second = Request.Confirm(Entry.Reported);
+    Entry.IsApproved = Answer->second;
+  }
+  Entry.IsApproved = Entry.IsApproved.value_or(true);
+  return *Entry.IsApproved;
+}
+
+/// In the order in which they win a conflict.
+std::vector<LedgerEntry *> FixLoop::chooseEntries() {
+  std::map<Stage, std::vector<LedgerEntry *>> ByStage;
+  for (LedgerEntry *Entry : Findings.entries())
+    if (isDue(*Entry))
+      ByStage[stageOf(Entry->Reported.Rule)].push_back(Entry);
+
+  std::vector<LedgerEntry *> Chosen;
+  std::set<std::string> EditedByFlow;
+  auto IsEditedByFlow = [&](const std::string &File) {
+    return EditedByFlow.contains(File);
+  };
+  for (const auto &[When, Entries] : ByStage) {
+    for (LedgerEntry *Entry : Entries) {
+      if (!approve(*Entry))
+        continue;
+      std::set<std::string> Paths = filesOf(*Entry->Current->Repair);
+      if (When == Stage::Flow)
+        EditedByFlow.merge(Paths);
+      if (When != Stage::Syntax || llvm::none_of(Paths, IsEditedByFlow))
+        Chosen.push_back(Entry);
+    }
+  }
+  return Chosen;
+}
+
+bool FixLoop::applyRound() {
+  std::vector<LedgerEntry *> Chosen = chooseEntries();
+  std::vector<const Fix *> Repairs;
+  Repairs.reserve(Chosen.size());
+  for (const LedgerEntry *Entry : Chosen)
+    Repairs.push_back(&*Entry->Current->Repair);
+
+  std::set<FixId> FollowedUp;
+  for (const Finding &Check : Findings.followUps()) {
+    FixId Author = Patches.authorsOf(Check.Where).front();
+    if (FollowedUp.insert(Author).second)
+      ++FollowUpRounds[Author];
+    if (FollowUpRounds[Author] <= MaxAttempts)
+      Repairs.push_back(&*Check.Repair);
+  }
+
+  std::vector<std::optional<FixId>> Ids = Patches.add(Repairs);
+  for (auto [Entry, Id] : llvm::zip_first(Chosen, Ids)) {
+    if (!Id)
+      continue;
+    Entry->Fixes.push_back(*Id);
+    EntryOfFix[*Id] = Entry;
+  }
+  return !Repairs.empty();
+}
+
+void FixLoop::withdraw(const Blamed &Culprit) {
+  Patches.enable(Culprit.Id, false);
+  auto Owner = EntryOfFix.find(Culprit.Id);
+  if (Owner == EntryOfFix.end())
+    return;
+  close(*Owner->second, Culprit.Reason);
+  for (FixId Sibling : Owner->second->Fixes)
+    Patches.enable(Sibling, false);
+}
+
+void FixLoop::mend(Unit &Broken) {
+  std::set<FixId> InUnit;
+  for (const Input &Read : Broken.Latest.Inputs)
+    for (FixId Id : Patches.fixesIn(Read.File))
+      InUnit.insert(Id);
+  std::vector<FixId> Suspects(InUnit.begin(), InUnit.end());
+  auto ParseWith = [&](llvm::ArrayRef<FixId> Chosen) {
+    for (FixId Id : Suspects)
+      Patches.enable(Id, llvm::binary_search(Chosen, Id));
+    Patches.publish();
+    return Sources.tryParsing(Broken);
+  };
+  // What was backed out for another includer may have been the cause here too.
+  if (ParseWith(Suspects).Errors.empty())
+    return;
+
+  FileResult Unfixed = ParseWith({});
+  size_t KnownBefore = Broken.Job.KnownErrors.size();
+  for (const Note &Error : Unfixed.Errors)
+    Broken.Job.KnownErrors.insert(Error.Message);
+  bool IsHopeless =
+      Unfixed.Crashed ||
+      (!Unfixed.Errors.empty() && Broken.Job.KnownErrors.size() == KnownBefore);
+  std::vector<Blamed> Culprits;
+  if (IsHopeless)
+    Sources.fail(Broken, Unfixed.Errors.front().Message);
+  else if (!Suspects.empty())
+    Culprits = findCulprits(Suspects, [&](llvm::ArrayRef<FixId> Chosen) {
+      std::vector<Note> Errors = ParseWith(Chosen).Errors;
+      return Errors.empty() ? std::nullopt
+                            : std::optional(Errors.front().Message);
+    });
+  for (FixId Id : Suspects)
+    Patches.enable(Id, true);
+  for (const Blamed &Culprit : Culprits)
+    withdraw(Culprit);
+  Patches.publish();
+}
+
+void FixLoop::prove() {
+  Patches.publish();
+  // A failure that comes and goes, as a timeout may, must not loop for ever.
+  std::map<const Unit *, unsigned> Mends;
+  for (std::vector<Unit *> Broken; !(Broken = Sources.refresh()).empty();)
+    for (Unit *Each : Broken)
+      if (++Mends[Each] > MaxAttempts)
+        Sources.fail(*Each, "its rewritten text could not be proved to parse");
+      else
+        mend(*Each);
+  Findings.update(Sources.findings());
+}
+
+void FixLoop::run() {
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    while (readIncluders()) {
+    }
+    if (!backOutFailures() && !applyRound())
+      return;
+    prove();
+  }
+  while (backOutFailures())
+    prove();
+  for (LedgerEntry *Entry : Findings.entries())
+    if (isDue(*Entry) && !Findings.isApplied(*Entry))
+      close(*Entry, "too many other fixes meet here; run cudafix again");
+}
+
+void FixLoop::backOut(llvm::ArrayRef<Blamed> Culprits) {
+  for (const Blamed &Culprit : Culprits)
+    withdraw(Culprit);
+  do
+    prove();
+  while (backOutFailures());
+  for (LedgerEntry *Entry : Findings.entries())
+    if (isDue(*Entry) && !Findings.isApplied(*Entry))
+      close(*Entry, "it depends on a fix that was backed out");
+}
+
+} // namespace cudafix

@@ -1,0 +1,81 @@
+#include "Driver/Neighbours.h"
+#include "Core/Text.h"
+#include "Project/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/DJB.h"
+
+using llvm::StringRef;
+
+namespace cudafix {
+namespace {
+
+/// A name that very many files mention is not worth a parse of each.
+constexpr size_t MaxFilesForOneName = 8;
+
+/// Lower is nearer: 0 for one target, else more the fewer folders are shared.
+size_t distance(const CompileCommand &From, const CompileCommand &To) {
+  if (!From.Target.empty() && From.Target == To.Target)
+    return 0;
+  auto Differs = std::ranges::mismatch(From.File, To.File).in1;
+  return 1 + std::count(Differs, From.File.end(), '/');
+}
+
+/// DenseSet reserves the two highest values.
+unsigned hashOf(StringRef Name) { return llvm::djbHash(Name) >> 1; }
+
+} // namespace
+
+bool Neighbours::Candidate::mentions(StringRef Name) {
+  if (!Identifiers) {
+    Identifiers.emplace();
+    std::string Text = expectedToOptional(readText(Command->File)).value_or("");
+    for (StringRef Rest = Text; !Rest.empty();) {
+      StringRef Word = Rest.take_while(isIdentifierCharacter);
+      Identifiers->insert(hashOf(Word));
+      Rest = Rest.drop_front(Word.size()).drop_until(isIdentifierCharacter);
+    }
+  }
+  return Identifiers->contains(hashOf(Name));
+}
+
+Neighbours::Commands
+Neighbours::takeMentioning(llvm::ArrayRef<std::string> Names,
+                           const CompileCommand &From) {
+  if (Names.empty())
+    return {};
+  std::map<size_t, std::vector<Candidate *>> ByDistance;
+  for (Candidate &Each : Pool)
+    if (!Each.IsTaken)
+      ByDistance[distance(From, *Each.Command)].push_back(&Each);
+
+  Commands Taken;
+  for (const std::string &Name : Names) {
+    size_t Found = 0;
+    for (auto Ring = ByDistance.begin(); Ring != ByDistance.end() && !Found;
+         ++Ring) {
+      for (Candidate *Each : Ring->second)
+        if (Found < MaxFilesForOneName && Each->mentions(Name) && ++Found &&
+            !std::exchange(Each->IsTaken, true))
+          Taken.push_back(Each->Command);
+    }
+  }
+  return Taken;
+}
+
+Neighbours::Commands
+Neighbours::takeIncluding(const std::set<std::string> &Headers) {
+  Commands Taken;
+  for (Candidate &Each : Pool) {
+    if (Each.IsTaken)
+      continue;
+    Each.IsTaken =
+        llvm::any_of(Scan.reach(*Each.Command), [&](const std::string &File) {
+          return Headers.contains(File);
+        });
+    if (Each.IsTaken)
+      Taken.push_back(Each.Command);
+  }
+  return Taken;
+}
+
+} // namespace cudafix

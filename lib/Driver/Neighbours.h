@@ -1,0 +1,44 @@
+// Picks, from the database's unnamed files, those that a run must read too.
+#ifndef CUDAFIX_DRIVER_NEIGHBOURS_H
+#define CUDAFIX_DRIVER_NEIGHBOURS_H
+
+#include "Core/CompileCommand.h"
+#include "Project/IncludeScan.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseSet.h"
+#include <map>
+
+namespace cudafix {
+
+/// Hands out each command at most once.
+class Neighbours {
+public:
+  using Commands = std::vector<const CompileCommand *>;
+
+  void offer(const CompileCommand &Command) { Pool.push_back({&Command}); }
+  bool empty() const { return Pool.empty(); }
+
+  /// For each name, the files nearest to From that mention it: those of its
+  /// target, or else of the closest folder.
+  Commands takeMentioning(llvm::ArrayRef<std::string> Names,
+                          const CompileCommand &From);
+  /// Every file that may include one of Headers.
+  Commands takeIncluding(const std::set<std::string> &Headers);
+
+private:
+  struct Candidate {
+    const CompileCommand *Command;
+    bool IsTaken = false;
+    /// Hashes of the identifiers in its text, once read.
+    std::optional<llvm::DenseSet<unsigned>> Identifiers;
+
+    bool mentions(llvm::StringRef Name);
+  };
+
+  std::vector<Candidate> Pool;
+  IncludeScan Scan;
+};
+
+} // namespace cudafix
+
+#endif

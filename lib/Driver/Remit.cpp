@@ -1,0 +1,144 @@
+#include "Driver/Remit.h"
+#include "Project/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace cudafix {
+namespace {
+
+/// A quoted include is then looked up beside the link, not beside the file.
+bool isBuiltThroughLink(const CompileCommand &Command) {
+  return llvm::any_of(Command.Original, [&](StringRef Word) {
+    StringRef Folder = path::parent_path(Word);
+    return isSourceName(Word) &&
+           realPath(Word, Command.Directory) == Command.File &&
+           realPath(Folder.empty() ? "." : Folder, Command.Directory) !=
+               path::parent_path(Command.File);
+  });
+}
+
+} // namespace
+
+std::string shortPath(StringRef File) {
+  File.consume_front(realPath(".") + "/");
+  return File.str();
+}
+
+Remit::Remit(const RunRequest &Request, const Plan &Project)
+    : Request(Request), Project(Project),
+      NamedPaths(Project.Scope.begin(), Project.Scope.end()) {}
+
+Remit::Terms &Remit::lookUp(const std::string &File) {
+  auto [Entry, IsNew] = Known.try_emplace(File);
+  Terms &Found = Entry->second;
+  if (!IsNew)
+    return Found;
+  if (!Request.SettingsFor)
+    Found.Chosen.emplace();
+  else if (llvm::Error Cause = Request.SettingsFor(File).moveInto(Found.Chosen))
+    Found.ConfigurationError = toString(std::move(Cause));
+  for (StringRef Path = File; !Path.empty(); Path = path::parent_path(Path))
+    Found.IsNamed |= NamedPaths.contains(Path);
+  Found.Foreign = Project.whyReadOnly(File);
+  Found.IsWatched = NamedPaths.contains(File);
+  return Found;
+}
+
+void Remit::noteRead(const std::string &File, bool IsMain) {
+  Terms &Found = lookUp(File);
+  Found.IsWatched |= IsMain ? Found.IsNamed : !Found.Foreign;
+}
+
+void Remit::noteUnprovable(const std::string &File, const std::string &Why) {
+  if (Terms &Found = lookUp(File); Found.Unprovable.empty())
+    Found.Unprovable = Why;
+}
+
+/// Those of the finding's file if it is watched, or else of a named file that
+/// holds part of the evidence or of the repair.
+const Settings *Remit::settingsOf(const Finding &Found) {
+  const Terms &Own = lookUp(Found.Where.File);
+  if (!Own.Chosen)
+    return nullptr;
+  if (Own.IsWatched)
+    return &*Own.Chosen;
+  std::vector<const Span *> Places;
+  if (Found.Repair)
+    for (const Edit &Change : Found.Repair->Edits)
+      Places.push_back(&Change.Range);
+  for (const Note &Evidence : Found.Notes)
+    Places.push_back(&Evidence.Where);
+  for (const Span *Place : Places) {
+    if (Place->File.empty())
+      continue;
+    const Terms &Other = lookUp(Place->File);
+    if (Other.IsWatched && Other.IsNamed && Other.Chosen)
+      return &*Other.Chosen;
+  }
+  return nullptr;
+}
+
+bool Remit::covers(const Finding &Found) {
+  const Settings *Chosen = settingsOf(Found);
+  return Chosen && Chosen->enables(Found.Rule);
+}
+
+bool Remit::wantsRepair(const Finding &Found) {
+  const Settings *Chosen = settingsOf(Found);
+  return Chosen && Found.Repair &&
+         (Found.Repair->Level == Safety::Safe || Chosen->UnsafeFixes);
+}
+
+std::optional<std::string> Remit::whyUneditable(const std::string &File) {
+  const Terms &Found = lookUp(File);
+  if (Found.Foreign)
+    return "but " + *Found.Foreign;
+  if (!Found.Chosen)
+    return "which the configuration excludes";
+  if (!Found.IsNamed)
+    return "which was not named; name it too, or its folder";
+  if (!Found.Unprovable.empty())
+    return "but " + Found.Unprovable;
+  return std::nullopt;
+}
+
+std::optional<std::string> Remit::whyForbidden(const Fix &Repair) {
+  std::set<std::string> Paths;
+  for (const Edit &Change : Repair.Edits)
+    Paths.insert(Change.Range.File);
+  for (const Need &Wanted : Repair.Needs)
+    Paths.insert(Wanted.File);
+  for (const std::string &Path : Paths)
+    if (std::optional<std::string> Why = whyUneditable(Path))
+      return "the fix must edit " + shortPath(Path) + ", " + *Why;
+  return std::nullopt;
+}
+
+HelperPolicy Remit::helperPolicy() {
+  HelperPolicy Policy{Project.Root};
+  std::set<std::string> Sources;
+  for (const CompileCommand &Command : Project.Named) {
+    if (const Terms &Found = lookUp(Command.File);
+        Found.Chosen && !Found.Foreign)
+      Sources.insert(Command.File);
+    if (isBuiltThroughLink(Command))
+      Policy.Linked.insert(Command.File);
+  }
+  if (Sources.empty())
+    return Policy;
+  if (Sources.size() == 1)
+    Policy.LoneFile = *Sources.begin();
+  // In sorted order, what holds the first and the last holds them all.
+  StringRef Common =
+      findUpwards(path::parent_path(*Sources.begin()), [&](StringRef Folder) {
+        return isWithin(*Sources.rbegin(), Folder);
+      });
+  if (!Request.InlineHelpers)
+    Policy.Folder = Common;
+  return Policy;
+}
+
+} // namespace cudafix

@@ -1,0 +1,58 @@
+// What a run may report and what it may edit, file by file.
+#ifndef CUDAFIX_DRIVER_REMIT_H
+#define CUDAFIX_DRIVER_REMIT_H
+
+#include "Driver/Driver.h"
+#include "Patch/Helpers.h"
+
+namespace cudafix {
+
+/// Relative to the current folder if it lies there, for messages.
+std::string shortPath(llvm::StringRef File);
+
+class Remit {
+public:
+  struct Terms {
+    /// Nothing if the configuration excludes the file, or cannot be read.
+    std::optional<Settings> Chosen;
+    std::string ConfigurationError;
+    /// It was named, or lies in a folder that was.
+    bool IsNamed = false;
+    /// Why it is not the project's to edit, as for a vendored file.
+    std::optional<std::string> Foreign;
+    /// It is a named file, or one of their headers that is the project's own.
+    bool IsWatched = false;
+    /// Why no edit of it could be proved to parse.
+    std::string Unprovable;
+  };
+
+  Remit(const RunRequest &Request, const Plan &Project);
+
+  const Terms &terms(const std::string &File) { return lookUp(File); }
+  /// A named file's parse read File, which is its own if IsMain.
+  void noteRead(const std::string &File, bool IsMain);
+  void noteUnprovable(const std::string &File, const std::string &Why);
+
+  /// Whether its rule is on, and it lies in or involves the files asked for.
+  bool covers(const Finding &Found);
+  /// Why Repair may not be applied; nothing if it may.
+  std::optional<std::string> whyForbidden(const Fix &Repair);
+  /// Whether the settings ask for fixes as safe as Found's.
+  bool wantsRepair(const Finding &Found);
+
+  HelperPolicy helperPolicy();
+
+private:
+  Terms &lookUp(const std::string &File);
+  std::optional<std::string> whyUneditable(const std::string &File);
+  const Settings *settingsOf(const Finding &Found);
+
+  const RunRequest &Request;
+  const Plan &Project;
+  std::set<llvm::StringRef> NamedPaths;
+  std::map<std::string, Terms> Known;
+};
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,121 @@
+#include "Driver/Workers.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/raw_ostream.h"
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using llvm::sys::RetryAfterSignal;
+
+namespace cudafix {
+namespace {
+
+struct Worker {
+  size_t Task;
+  pid_t Process;
+  int Pipe;
+  std::string Output;
+};
+
+[[noreturn]] void serve(int Pipe, unsigned TimeoutSeconds,
+                        llvm::function_ref<std::string()> Work) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(TimeoutSeconds);
+  std::string Result = Work();
+  // The parent may be busy, and that is not this task's time.
+  alarm(0);
+  llvm::raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
+  Out << Result;
+  // Buffers and exit handlers belong to the parent.
+  _exit(Out.has_error() ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+llvm::Error cannotStart() {
+  return llvm::createStringError("the analysis could not start: " +
+                                 llvm::sys::StrError());
+}
+
+llvm::Expected<Worker> start(size_t Task, unsigned TimeoutSeconds,
+                             llvm::function_ref<std::string(size_t)> Work) {
+  int Ends[2];
+  if (pipe2(Ends, O_CLOEXEC) != 0)
+    return cannotStart();
+  pid_t Process = fork();
+  if (Process == 0)
+    serve(Ends[1], TimeoutSeconds, [&] { return Work(Task); });
+  if (Process < 0) {
+    llvm::Error Failure = cannotStart();
+    close(Ends[0]);
+    close(Ends[1]);
+    return Failure;
+  }
+  close(Ends[1]);
+  return Worker{Task, Process, Ends[0], {}};
+}
+
+/// False at the end of the output.
+bool readMore(Worker &From) {
+  char Chunk[1 << 16];
+  ssize_t Count = RetryAfterSignal(-1, read, From.Pipe, +Chunk, sizeof Chunk);
+  if (Count > 0)
+    From.Output.append(Chunk, Count);
+  return Count > 0;
+}
+
+llvm::Expected<std::string> finish(Worker Ended, unsigned TimeoutSeconds) {
+  close(Ended.Pipe);
+  int Status = 0;
+  RetryAfterSignal(-1, waitpid, Ended.Process, &Status, 0);
+  if (Status == 0)
+    return std::move(Ended.Output);
+  if (!WIFSIGNALED(Status))
+    return llvm::createStringError("the analysis stopped with status %d",
+                                   WEXITSTATUS(Status));
+  if (WTERMSIG(Status) == SIGALRM)
+    return llvm::createStringError("the analysis took longer than %u s",
+                                   TimeoutSeconds);
+  return llvm::createStringError("the analysis crashed (%s)",
+                                 strsignal(WTERMSIG(Status)));
+}
+
+} // namespace
+
+void runInWorkers(
+    size_t Count, const WorkerLimits &Limits,
+    llvm::function_ref<std::string(size_t)> Work,
+    llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done) {
+  size_t Jobs = llvm::hardware_concurrency(Limits.Jobs).compute_thread_count();
+  std::vector<Worker> Running;
+  for (size_t Next = 0; Next < Count || !Running.empty();) {
+    if (Next < Count && Running.size() < Jobs) {
+      if (auto Started = start(Next, Limits.TimeoutSeconds, Work))
+        Running.push_back(std::move(*Started));
+      else
+        Done(Next, Started.takeError());
+      ++Next;
+      continue;
+    }
+    std::vector<pollfd> Pipes;
+    Pipes.reserve(Running.size());
+    for (const Worker &Each : Running)
+      Pipes.push_back({Each.Pipe, POLLIN, 0});
+    RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), -1);
+    for (size_t Index = Pipes.size(); Index-- > 0;) {
+      if (!Pipes[Index].revents || readMore(Running[Index]))
+        continue;
+      Worker Ended = std::move(Running[Index]);
+      Running.erase(Running.begin() + Index);
+      size_t Task = Ended.Task;
+      Done(Task, finish(std::move(Ended), Limits.TimeoutSeconds));
+    }
+  }
+}
+
+} // namespace cudafix

@@ -1,0 +1,27 @@
+// Runs tasks in forked processes. A task that crashes, hangs or exhausts memory
+// fails alone, and all that a parse allocates is returned when it ends.
+#ifndef CUDAFIX_DRIVER_WORKERS_H
+#define CUDAFIX_DRIVER_WORKERS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace cudafix {
+
+struct WorkerLimits {
+  /// 0 for one a core.
+  unsigned Jobs = 0;
+  /// For each task.
+  unsigned TimeoutSeconds = 0;
+};
+
+/// Starts tasks 0 to Count - 1 in order. Work runs in a copy of this process,
+/// so only its result comes back. Done runs here, as each task ends.
+void runInWorkers(
+    size_t Count, const WorkerLimits &Limits,
+    llvm::function_ref<std::string(size_t)> Work,
+    llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,100 @@
+#include "Patch/Directives.h"
+#include "Core/Text.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace cudafix {
+namespace {
+
+bool skipSplice(StringRef &Rest) {
+  return Rest.consume_front("\\\n") || Rest.consume_front("\\\r\n");
+}
+
+void skipPast(StringRef &Rest, StringRef Closer) {
+  Rest = Rest.substr(Rest.find(Closer)).substr(Closer.size());
+}
+
+bool skipComment(StringRef &Rest) {
+  if (Rest.consume_front("/*")) {
+    skipPast(Rest, "*/");
+    return true;
+  }
+  if (!Rest.consume_front("//"))
+    return false;
+  while (!Rest.empty() && Rest.front() != '\n')
+    if (!skipSplice(Rest))
+      Rest = Rest.drop_front();
+  return true;
+}
+
+/// An unclosed quote, as in an #error's prose, ends with its line.
+void skipQuoted(StringRef &Rest) {
+  StringRef Quote = Rest.take_front();
+  Rest = Rest.drop_front();
+  while (!Rest.empty() && Rest.front() != '\n' && !Rest.consume_front(Quote))
+    if (!skipSplice(Rest))
+      Rest = Rest.substr(Rest.front() == '\\' ? 2 : 1);
+}
+
+/// A word, a number, a literal or else one character.
+StringRef takeToken(StringRef &Rest) {
+  StringRef Start = Rest;
+  char First = Rest.front();
+  if (First == '"' || First == '\'') {
+    skipQuoted(Rest);
+  } else if (isIdentifierCharacter(First)) {
+    StringRef Word = Rest.take_while([&](char C) {
+      return isIdentifierCharacter(C) || (C == '\'' && llvm::isDigit(First));
+    });
+    Rest = Rest.drop_front(Word.size());
+    if (llvm::is_contained({"R", "LR", "uR", "UR", "u8R"}, Word) &&
+        Rest.consume_front("\""))
+      skipPast(Rest, (")" + Rest.split('(').first + "\"").str());
+  } else {
+    Rest = Rest.drop_front();
+  }
+  return Start.drop_back(Rest.size());
+}
+
+/// One line as the preprocessor sees it.
+std::string takeLogicalLine(StringRef &Rest) {
+  std::string Line;
+  while (!Rest.empty() && !Rest.consume_front("\n")) {
+    if (skipComment(Rest))
+      Line += ' ';
+    else if (!skipSplice(Rest))
+      Line += takeToken(Rest);
+  }
+  return Line;
+}
+
+} // namespace
+
+Outline scanDirectives(StringRef Text) {
+  Outline Found{{}, textStart(Text), static_cast<unsigned>(Text.size())};
+  bool InHeading = true;
+  for (StringRef Rest = Text.drop_front(textStart(Text)); !Rest.empty();) {
+    unsigned Begin = Text.size() - Rest.size();
+    std::string Logical = takeLogicalLine(Rest);
+    unsigned End = Text.size() - Rest.size();
+    StringRef Line = StringRef(Logical).trim();
+    if (Line.consume_front("#")) {
+      if (InHeading)
+        Found.AfterHeading = Begin;
+      StringRef Keyword = Line.ltrim().take_while(isIdentifierCharacter);
+      StringRef Argument = Line.ltrim().drop_front(Keyword.size()).ltrim();
+      Found.Directives.push_back({Keyword.str(), Argument.str(), End});
+      InHeading = false;
+    } else if (!Line.empty()) {
+      Found.FirstCode = std::min(Found.FirstCode, Begin);
+      InHeading = false;
+    } else if (InHeading && Text.slice(Begin, End).trim().empty()) {
+      // A comment with no blank line below it belongs to the code there.
+      Found.AfterHeading = End;
+    }
+  }
+  return Found;
+}
+
+} // namespace cudafix

@@ -1,0 +1,119 @@
+#include "Patch/Helpers.h"
+#include "Core/Text.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <filesystem>
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace cudafix {
+namespace {
+
+std::string headerPath(StringRef Folder, StringRef HelperName) {
+  std::string Snake = llvm::convertToSnakeFromCamelCase(HelperName);
+  StringRef Stem = Snake;
+  Stem.consume_front("cudafix_");
+  llvm::SmallString<128> Path = Folder;
+  path::append(Path, "cudafix_" + Stem + ".h");
+  return Path.str().str();
+}
+
+std::string headerText(StringRef Path, const Need &Wanted) {
+  std::string Guard = path::stem(Path).upper() + "_H";
+  return "#ifndef " + Guard + "\n#define " + Guard + "\n\n" +
+         Prologue{Wanted.Includes, {Wanted.Code}}.text() + "\n#endif\n";
+}
+
+std::string quotedInclude(StringRef Header, StringRef Includer) {
+  auto Relative = std::filesystem::path(Header.str())
+                      .lexically_relative(path::parent_path(Includer).str());
+  return '"' + Relative.string() + '"';
+}
+
+void addOnce(std::vector<std::string> &List, const std::string &Item) {
+  if (!llvm::is_contained(List, Item))
+    List.push_back(Item);
+}
+
+} // namespace
+
+std::string Helpers::findEarlierHeader(const Need &Wanted) const {
+  if (Policy.Linked.contains(Wanted.File))
+    return {};
+  for (StringRef Folder = path::parent_path(Wanted.File);
+       Folder.size() >= std::max<size_t>(Policy.Root.size(), 1);
+       Folder = path::parent_path(Folder)) {
+    std::string Path = headerPath(Folder, Wanted.Name);
+    auto Text = llvm::expectedToOptional(Files.original(Path));
+    if (Text && containsIdentifier(*Text, Wanted.Name))
+      return Path;
+  }
+  return {};
+}
+
+void Helpers::learn(const Need &Wanted) {
+  if (Wanted.Code.empty())
+    return;
+  auto [Earlier, IsNew] =
+      EarlierHeaders.try_emplace({Wanted.File, Wanted.Name});
+  if (!IsNew)
+    return;
+  Earlier->second = findEarlierHeader(Wanted);
+  std::string Path = headerPath(Policy.Folder, Wanted.Name);
+  if (Policy.Folder.empty() || NewHeaders.contains(Path) ||
+      llvm::sys::fs::exists(Path))
+    return;
+  StringRef Model = llvm::cantFail(Files.original(Wanted.File));
+  NewHeaders[Path] = {Wanted.Code,
+                      matchLineEndings(headerText(Path, Wanted), Model, 0)};
+}
+
+bool Helpers::callsForHeaders(const Need &Wanted) const {
+  return !Wanted.Code.empty() && Wanted.File != Policy.LoneFile;
+}
+
+std::string Helpers::newHeaderFor(const Need &Wanted) const {
+  if (Wanted.Code.empty() || Policy.Linked.contains(Wanted.File) ||
+      !EarlierHeaders.at({Wanted.File, Wanted.Name}).empty())
+    return {};
+  auto Header = NewHeaders.find(headerPath(Policy.Folder, Wanted.Name));
+  if (Header == NewHeaders.end() || Header->second.Code != Wanted.Code)
+    return {};
+  return Header->first;
+}
+
+const std::string &Helpers::textOfNewHeader(const std::string &Path) const {
+  return NewHeaders.at(Path).Text;
+}
+
+Prologue Helpers::prologueFor(llvm::ArrayRef<const Need *> Needs,
+                              bool UseNewHeaders) const {
+  Prologue Result;
+  std::vector<std::string> HelperHeaders;
+  std::set<StringRef> Names;
+  for (const Need *Wanted : Needs) {
+    if (!Wanted->Code.empty()) {
+      if (!Names.insert(Wanted->Name).second)
+        continue;
+      std::string Header = EarlierHeaders.at({Wanted->File, Wanted->Name});
+      if (Header.empty() && UseNewHeaders)
+        Header = newHeaderFor(*Wanted);
+      if (!Header.empty()) {
+        HelperHeaders.push_back(quotedInclude(Header, Wanted->File));
+        continue;
+      }
+      Result.Code.push_back(Wanted->Code);
+    }
+    for (const std::string &Header : Wanted->Includes)
+      addOnce(Result.Includes, Header);
+  }
+  std::ranges::stable_partition(
+      Result.Includes, [](StringRef Name) { return Name.starts_with("<"); });
+  llvm::append_range(Result.Includes, HelperHeaders);
+  return Result;
+}
+
+} // namespace cudafix

@@ -1,0 +1,79 @@
+#include "Patch/Merge.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include <map>
+
+namespace cudafix {
+namespace {
+
+using Claims = std::map<Span, std::vector<SharedEdit>>;
+
+SharedEdit *findEqual(Claims &Claimed, const Edit &Wanted) {
+  auto AtRange = Claimed.find(Wanted.Range);
+  if (AtRange == Claimed.end())
+    return nullptr;
+  for (SharedEdit &Claim : AtRange->second)
+    if (Claim.Change.Text == Wanted.Text)
+      return &Claim;
+  return nullptr;
+}
+
+bool touches(const Claims &Claimed, const Span &Range) {
+  auto Touches = [&](const Span &Other) {
+    return Other.File == Range.File && Other.Begin <= Range.End &&
+           Range.Begin <= Other.End;
+  };
+  auto After = Claimed.lower_bound(Range);
+  return (After != Claimed.end() && Touches(After->first)) ||
+         (After != Claimed.begin() && Touches(std::prev(After)->first));
+}
+
+int openBrackets(llvm::StringRef Text) {
+  return Text.count('(') + Text.count('{') - Text.count(')') - Text.count('}');
+}
+
+bool fits(const Fix &Repair, Claims &Claimed) {
+  int SharedBrackets = 0;
+  for (const Edit &Wanted : Repair.Edits) {
+    if (!findEqual(Claimed, Wanted)) {
+      if (touches(Claimed, Wanted.Range))
+        return false;
+    } else if (Wanted.Range.Begin == Wanted.Range.End) {
+      SharedBrackets += openBrackets(Wanted.Text);
+    }
+  }
+  // Two fixes that each close their own bracket at one offset share nothing.
+  return SharedBrackets == 0;
+}
+
+} // namespace
+
+MergedFixes mergeFixes(llvm::ArrayRef<const Fix *> Fixes) {
+  MergedFixes Merged;
+  Claims Claimed;
+  for (auto [Index, Repair] : llvm::enumerate(Fixes)) {
+    Merged.Taken.push_back(fits(*Repair, Claimed));
+    if (!Merged.Taken.back())
+      continue;
+    for (const Edit &Wanted : Repair->Edits) {
+      if (SharedEdit *Equal = findEqual(Claimed, Wanted))
+        Equal->Owners.push_back(Index);
+      else
+        Claimed[Wanted.Range].push_back({Wanted, {Index}});
+    }
+  }
+  for (auto &[Range, Edits] : Claimed)
+    llvm::move(Edits, std::back_inserter(Merged.Edits));
+  return Merged;
+}
+
+bool overlapsItself(const Fix &Repair) {
+  std::vector<Edit> Edits = Repair.Edits;
+  llvm::sort(Edits);
+  return llvm::adjacent_find(Edits, [](const Edit &Left, const Edit &Right) {
+           return Left != Right && Left.Range.File == Right.Range.File &&
+                  Left.Range.End > Right.Range.Begin;
+         }) != Edits.end();
+}
+
+} // namespace cudafix

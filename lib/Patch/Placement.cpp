@@ -1,0 +1,180 @@
+#include "Patch/Placement.h"
+#include "Core/Text.h"
+#include "Patch/Directives.h"
+#include "llvm/ADT/STLExtras.h"
+#include <optional>
+
+using llvm::StringRef;
+
+namespace cudafix {
+namespace {
+
+/// The #if branches around a place, outermost first. A branch is named by its
+/// directives' text, so that two blocks under one condition count as the same.
+using Conditions = std::vector<std::string>;
+
+bool opensBranch(const Directive &Line) {
+  StringRef Keyword = Line.Keyword;
+  return Keyword.starts_with("if") || Keyword.starts_with("el");
+}
+
+void follow(const Directive &Line, Conditions &Open) {
+  if (StringRef(Line.Keyword).starts_with("if"))
+    Open.emplace_back();
+  if (Open.empty())
+    return;
+  if (opensBranch(Line))
+    Open.back() += Line.Keyword + " " + Line.Argument + "\n";
+  else if (Line.Keyword == "endif")
+    Open.pop_back();
+}
+
+Conditions conditionsOfEvery(llvm::ArrayRef<unsigned> Uses,
+                             llvm::ArrayRef<Directive> Lines) {
+  Conditions Open;
+  std::optional<Conditions> Common;
+  for (unsigned Use : Uses) {
+    while (!Lines.empty() && Lines.front().End <= Use)
+      follow(Lines.consume_front(), Open);
+    if (!Common)
+      Common = Open;
+    llvm::erase_if(*Common, [&](const std::string &Condition) {
+      return !llvm::is_contained(Open, Condition);
+    });
+  }
+  return *Common;
+}
+
+/// Calls Visit, with the depth of nesting, for the directives up to Limit after
+/// which the preprocessor is active whenever it is at every use.
+void visitImplied(llvm::ArrayRef<Directive> Lines, unsigned Limit,
+                  const Conditions &Common,
+                  llvm::function_ref<void(const Directive &, size_t)> Visit) {
+  Conditions Open;
+  for (const Directive &Line : Lines) {
+    if (Line.End > Limit)
+      return;
+    follow(Line, Open);
+    if (llvm::all_of(Open, [&](const std::string &Condition) {
+          return llvm::is_contained(Common, Condition);
+        }))
+      Visit(Line, Open.size());
+  }
+}
+
+/// As _GNU_SOURCE, which must precede every library header.
+bool definesFeatureMacro(const Directive &Line) {
+  StringRef Name = StringRef(Line.Argument).take_while(isIdentifierCharacter);
+  return Line.Keyword == "define" &&
+         (Name.starts_with("_") || Name.starts_with("CUDA_API_") ||
+          Name == "NDEBUG" || Name == "NOMINMAX");
+}
+
+/// Feature macros take effect only above the first include.
+unsigned afterFeatureMacros(llvm::ArrayRef<Directive> Lines, unsigned Limit) {
+  unsigned End = 0;
+  for (const Directive &Line : Lines) {
+    if (Line.End > Limit || Line.Keyword == "include")
+      break;
+    if (definesFeatureMacro(Line))
+      End = Line.End;
+  }
+  return End;
+}
+
+struct Place {
+  unsigned Offset = 0;
+  size_t Depth = 0;
+  bool FollowsInclude = false;
+  bool FollowsLibraryInclude = false;
+};
+
+/// Library headers stay with their like, ahead of the project's macros.
+Place choosePlace(const Outline &File, unsigned FirstUse,
+                  const Conditions &Common, bool OnlyLibraryHeaders) {
+  unsigned Limit = std::min(File.FirstCode, FirstUse);
+  unsigned Earliest = afterFeatureMacros(File.Directives, Limit);
+  Place Best{std::min(File.AfterHeading, Limit)};
+  StringRef Guard;
+  visitImplied(
+      File.Directives, Limit, Common, [&](const Directive &Line, size_t Depth) {
+        StringRef Argument = Line.Argument;
+        bool IsInclude = Line.Keyword == "include";
+        bool IsLibrary = IsInclude && Argument.starts_with("<");
+        bool CompletesGuard =
+            (Line.Keyword == "pragma" && Argument == "once") ||
+            (Line.Keyword == "define" &&
+             Argument.take_while(isIdentifierCharacter) == Guard);
+        Guard = Line.Keyword == "ifndef" ? Argument : "";
+        bool IsBetter = IsInclude ? IsLibrary || !OnlyLibraryHeaders ||
+                                        !Best.FollowsLibraryInclude
+                                  : CompletesGuard && !Best.FollowsInclude;
+        if (Depth > Best.Depth ||
+            (Depth == Best.Depth && (IsBetter || Best.Offset < Earliest)))
+          Best = {Line.End, Depth, IsInclude, IsLibrary};
+      });
+  return Best;
+}
+
+bool isBlankLine(StringRef Text, unsigned Offset) {
+  return Text.slice(lineStart(Text, Offset), lineEnd(Text, Offset))
+      .trim()
+      .empty();
+}
+
+} // namespace
+
+std::string Prologue::text() const {
+  std::string Text;
+  for (const std::string &Header : Includes)
+    Text += "#include " + Header + "\n";
+  for (StringRef Piece : Code)
+    Text += ((Text.empty() ? "" : "\n") + Piece.trim('\n') + "\n").str();
+  return Text;
+}
+
+Insertion placePrologue(StringRef Text, llvm::ArrayRef<unsigned> Uses,
+                        Prologue Wanted) {
+  Outline File = scanDirectives(Text);
+  Conditions Common = conditionsOfEvery(Uses, File.Directives);
+  bool OnlyLibraryHeaders =
+      Wanted.Code.empty() && llvm::all_of(Wanted.Includes, [](StringRef Name) {
+        return Name.starts_with("<");
+      });
+  Place Chosen = choosePlace(File, Uses.front(), Common, OnlyLibraryHeaders);
+
+  visitImplied(File.Directives,
+               Wanted.Code.empty() ? Uses.front() : Chosen.Offset, Common,
+               [&](const Directive &Line, size_t) {
+                 if (Line.Keyword == "include")
+                   llvm::erase(Wanted.Includes, Line.Argument);
+               });
+  std::string New = Wanted.text();
+  if (New.empty())
+    return {};
+
+  bool JoinsIncludes = Chosen.FollowsInclude && !Wanted.Includes.empty();
+  if (!JoinsIncludes && Chosen.Offset != std::min(File.AfterHeading, Uses[0]))
+    New.insert(0, "\n");
+  if ((!JoinsIncludes || !Wanted.Code.empty()) &&
+      !isBlankLine(Text, Chosen.Offset))
+    New += "\n";
+  return {Chosen.Offset, New};
+}
+
+std::string matchLineEndings(StringRef New, StringRef Text, unsigned Offset) {
+  if (!New.contains('\n'))
+    return New.str();
+  size_t Break = std::min(Text.find('\n', Offset), Text.rfind('\n'));
+  if (Break == StringRef::npos || !Text.take_front(Break).ends_with("\r"))
+    return New.str();
+  std::string Converted;
+  for (char Character : New) {
+    if (Character == '\n' && !StringRef(Converted).ends_with("\r"))
+      Converted += '\r';
+    Converted += Character;
+  }
+  return Converted;
+}
+
+} // namespace cudafix
