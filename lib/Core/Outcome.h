@@ -10,6 +10,7 @@ namespace cudafix {
 struct ReportedFinding {
   Finding Found;
   /// The repair is part of the final text, whether written or only diffed.
+  /// Under --check, it would be tried.
   bool Applied = false;
 };
 

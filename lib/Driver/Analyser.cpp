@@ -5,12 +5,16 @@
 #include "Lower/Lower.h"
 #include "SyntaxRules/SyntaxRules.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
 using llvm::StringRef;
 
 namespace cudafix {
 namespace {
+
+/// A run on so few files is probably one of many, as on each save.
+constexpr size_t MaxFilesOfRepeatedRun = 4;
 
 FileResult crashed(std::string How) { return {{{{}, std::move(How)}}, true}; }
 
@@ -28,12 +32,19 @@ void sortLargestFirst(std::vector<size_t> &Due, llvm::ArrayRef<FileJob> Jobs) {
 } // namespace
 
 std::string ProgramJob::key() const {
-  ByteWriter Key;
+  ByteWriter Key{"program"};
   encode(Key, Chosen);
   for (const FileResult *File : Files)
     Key.number(File->Digest);
   return std::move(Key.Bytes);
 }
+
+Analyser::Analyser(const RunRequest &Request, const Plan &Project,
+                   Snapshots &Files)
+    : Request(Request), Files(Files),
+      Limits{Request.Jobs, Request.FileTimeoutSeconds},
+      ExpectsReuse(Project.Named.size() <= MaxFilesOfRepeatedRun),
+      Store(Request.Project.CacheFolder) {}
 
 std::uint64_t Analyser::digestOf(StringRef File) {
   std::optional<StringRef> Text = expectedToOptional(Files.current(File));
@@ -49,11 +60,24 @@ bool Analyser::isCurrent(const Input &Read) {
   return digestOf(Read.File) == Read.Digest;
 }
 
+std::string Analyser::keyOf(const FileJob &Job) {
+  ByteWriter Key{"file"};
+  encode(Key, *Job.Command);
+  encode(Key, Job.Chosen);
+  Key.number(Job.ProvesFix);
+  Key.texts(Job.KnownErrors);
+  Key.number(digestOf(Job.Command->File));
+  for (StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Key.text(llvm::sys::Process::GetEnv(Name).value_or(""));
+  return std::move(Key.Bytes);
+}
+
 std::string Analyser::parseAndJudge(const FileJob &Job) {
   std::vector<Finding> Findings;
   std::string Summary;
   auto Parse = [&](bool ProvesFix) {
-    return parse(*Job.Command, Files, {ProvesFix, Request.Project.CacheFolder},
+    return parse(*Job.Command, Files,
+                 {ProvesFix, Request.Project.CacheFolder, ExpectsReuse},
                  [&](const ParsedUnit &Unit) {
                    Findings = runSyntaxRules(Unit, Job.Chosen);
                    Summary = serialise(summarise(Unit));
@@ -77,6 +101,7 @@ std::string Analyser::parseAndJudge(const FileJob &Job) {
   encode(Out, Parsed.Errors);
   encode(Out, Findings);
   Out.text(Summary);
+  Earlier.store(keyOf(Job), *Job.Command, Parsed, Out.Bytes);
   return std::move(Out.Bytes);
 }
 
@@ -103,8 +128,14 @@ std::optional<FileResult> Analyser::accept(StringRef Bytes) {
 
 std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
   std::vector<FileResult> Results(Jobs.size());
-  std::vector<size_t> Due(Jobs.size());
-  std::iota(Due.begin(), Due.end(), 0);
+  std::vector<size_t> Due;
+  for (auto [Index, Job] : llvm::enumerate(Jobs)) {
+    std::optional<CacheEntry> Entry = Earlier.load(keyOf(Job));
+    if (auto Cached = Entry ? accept(Entry->Bytes) : std::nullopt)
+      Results[Index] = std::move(*Cached);
+    else
+      Due.push_back(Index);
+  }
   sortLargestFirst(Due, Jobs);
   size_t Done = Jobs.size() - Due.size();
   runInWorkers(
@@ -127,23 +158,35 @@ std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
 std::vector<ProgramResult>
 Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
   std::vector<ProgramResult> Results(Jobs.size());
+  auto Accept = [&](size_t Index, StringRef Bytes) {
+    ByteReader In(Bytes);
+    decode(In, Results[Index].Findings);
+  };
+  std::vector<size_t> Due;
+  for (auto [Index, Job] : llvm::enumerate(Jobs)) {
+    if (std::optional<CacheEntry> Entry = Store.load(Job.key()))
+      Accept(Index, Entry->Bytes);
+    else
+      Due.push_back(Index);
+  }
   runInWorkers(
-      Jobs.size(), Limits,
+      Due.size(), Limits,
       [&](size_t Task) {
+        const ProgramJob &Job = Jobs[Due[Task]];
         std::vector<const UnitSummary *> Program;
-        for (const FileResult *File : Jobs[Task].Files)
+        Program.reserve(Job.Files.size());
+        for (const FileResult *File : Job.Files)
           Program.push_back(&*File->Summary);
         ByteWriter Out;
-        encode(Out, runFlowRules(Program, Files, Jobs[Task].Chosen));
+        encode(Out, runFlowRules(Program, Files, Job.Chosen));
+        Store.store(Job.key(), Out.Bytes);
         return std::move(Out.Bytes);
       },
       [&](size_t Task, llvm::Expected<std::string> Bytes) {
-        if (!Bytes) {
-          Results[Task].Error = toString(Bytes.takeError());
-          return;
-        }
-        ByteReader In(*Bytes);
-        decode(In, Results[Task].Findings);
+        if (Bytes)
+          Accept(Due[Task], *Bytes);
+        else
+          Results[Due[Task]].Error = toString(Bytes.takeError());
       });
   return Results;
 }

@@ -3,6 +3,7 @@
 #define CUDAFIX_DRIVER_ANALYSER_H
 
 #include "Driver/Driver.h"
+#include "Driver/ResultCache.h"
 #include "Driver/Workers.h"
 #include "Index/Summary.h"
 #include "llvm/ADT/DenseMap.h"
@@ -53,9 +54,7 @@ struct ProgramResult {
 /// Reads the snapshots' current text. Results are in the order of the jobs.
 class Analyser {
 public:
-  Analyser(const RunRequest &Request, Snapshots &Files)
-      : Request(Request), Files(Files),
-        Limits{Request.Jobs, Request.FileTimeoutSeconds} {}
+  Analyser(const RunRequest &Request, const Plan &Project, Snapshots &Files);
 
   std::vector<FileResult> analyseFiles(llvm::ArrayRef<FileJob> Jobs);
   std::vector<ProgramResult> analysePrograms(llvm::ArrayRef<ProgramJob> Jobs);
@@ -64,12 +63,16 @@ public:
 
 private:
   std::uint64_t digestOf(llvm::StringRef File);
+  std::string keyOf(const FileJob &Job);
   std::string parseAndJudge(const FileJob &Job);
   std::optional<FileResult> accept(llvm::StringRef Bytes);
 
   const RunRequest &Request;
   Snapshots &Files;
   WorkerLimits Limits;
+  bool ExpectsReuse;
+  Cache Store;
+  ResultCache Earlier{Store};
   /// By the address of a snapshot's text, which is never reused.
   llvm::DenseMap<const char *, std::uint64_t> Digests;
 };

@@ -21,8 +21,7 @@ public:
 
   Outcome perform() {
     Findings.update(Sources.findings());
-    // Without a trial, a check needs no rewritten text.
-    if (Request.Action != Mode::Check || Request.Verify)
+    if (runsLoop())
       Loop.run();
     llvm::Error Failure = Request.Verify ? verify() : llvm::Error::success();
     if (!Failure && Request.Action == Mode::InPlace)
@@ -34,12 +33,17 @@ public:
       Result.Rewrites = Patches.rewrites();
     if (Request.Action == Mode::Diff)
       diff();
-    listFindings(Rewrote);
+    listFindings(Result.Errors.empty());
     listFiles();
     return std::move(Result);
   }
 
 private:
+  /// Unless it is verified, a check needs no rewritten text.
+  bool runsLoop() const {
+    return Request.Action != Mode::Check || Request.Verify;
+  }
+
   std::optional<StringRef> oldText(const Rewrite &Change) {
     if (Change.IsNew)
       return std::nullopt;
@@ -92,9 +96,10 @@ private:
       Result.Diff += unifiedDiff(Change, oldText(Change).value_or(""), Here);
   }
 
-  void listFindings(bool Rewrote) {
+  void listFindings(bool Succeeded) {
     for (ReportedFinding &Each : Findings.report()) {
-      Each.Applied &= Rewrote;
+      Each.Applied = Succeeded && (runsLoop() ? Each.Applied
+                                              : Limits.wantsRepair(Each.Found));
       Result.Findings.push_back(std::move(Each));
     }
     llvm::stable_sort(Result.Findings, [](const auto &Left, const auto &Right) {

@@ -52,7 +52,7 @@ std::vector<const UnitSummary *> summariesOf(llvm::ArrayRef<Unit *> Units) {
 
 Workspace::Workspace(const RunRequest &Request, const Plan &Project,
                      Remit &Limits, Snapshots &Files)
-    : Limits(Limits), Files(Files), Rules(Request, Files) {
+    : Limits(Limits), Files(Files), Rules(Request, Project, Files) {
   Neighbours::Commands Named;
   for (const CompileCommand &Command : Project.Named) {
     const Remit::Terms &Terms = Limits.terms(Command.File);

@@ -33,11 +33,6 @@ std::string quotedInclude(StringRef Header, StringRef Includer) {
   return '"' + Relative.string() + '"';
 }
 
-void addOnce(std::vector<std::string> &List, const std::string &Item) {
-  if (!llvm::is_contained(List, Item))
-    List.push_back(Item);
-}
-
 } // namespace
 
 std::string Helpers::findEarlierHeader(const Need &Wanted) const {
@@ -92,27 +87,21 @@ const std::string &Helpers::textOfNewHeader(const std::string &Path) const {
 Prologue Helpers::prologueFor(llvm::ArrayRef<const Need *> Needs,
                               bool UseNewHeaders) const {
   Prologue Result;
-  std::vector<std::string> HelperHeaders;
   std::set<StringRef> Names;
   for (const Need *Wanted : Needs) {
+    std::string Header;
     if (!Wanted->Code.empty()) {
       if (!Names.insert(Wanted->Name).second)
         continue;
-      std::string Header = EarlierHeaders.at({Wanted->File, Wanted->Name});
+      Header = EarlierHeaders.at({Wanted->File, Wanted->Name});
       if (Header.empty() && UseNewHeaders)
         Header = newHeaderFor(*Wanted);
-      if (!Header.empty()) {
-        HelperHeaders.push_back(quotedInclude(Header, Wanted->File));
-        continue;
-      }
-      Result.Code.push_back(Wanted->Code);
     }
-    for (const std::string &Header : Wanted->Includes)
-      addOnce(Result.Includes, Header);
+    if (Header.empty())
+      Result.add(Wanted->Includes, Wanted->Code);
+    else
+      Result.add(quotedInclude(Header, Wanted->File));
   }
-  std::ranges::stable_partition(
-      Result.Includes, [](StringRef Name) { return Name.starts_with("<"); });
-  llvm::append_range(Result.Includes, HelperHeaders);
   return Result;
 }
 

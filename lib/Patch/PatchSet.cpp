@@ -138,11 +138,9 @@ Rendering PatchSet::renderFile(const std::string &Path,
   }
   if (Needs.empty())
     return Result;
-  if (Uses.empty())
-    Uses.push_back(File.Original.size());
-  llvm::sort(Uses);
   auto [Offset, Text] = placePrologue(
-      File.Original, Uses, Code.prologueFor(Needs, !Chosen.NewHeaders.empty()));
+      File.Original, scanDirectives(File.Original), std::move(Uses),
+      Code.prologueFor(Needs, !Chosen.NewHeaders.empty()));
   Result.insertPrologue(Offset, matchLineEndings(Text, File.Original, Offset));
   return Result;
 }

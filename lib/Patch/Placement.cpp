@@ -1,6 +1,5 @@
 #include "Patch/Placement.h"
 #include "Core/Text.h"
-#include "Patch/Directives.h"
 #include "llvm/ADT/STLExtras.h"
 #include <optional>
 
@@ -124,6 +123,20 @@ bool isBlankLine(StringRef Text, unsigned Offset) {
 
 } // namespace
 
+void Prologue::add(llvm::ArrayRef<std::string> Headers,
+                   const std::string &Piece) {
+  for (const std::string &Header : Headers) {
+    if (llvm::is_contained(Includes, Header))
+      continue;
+    auto IsQuoted = [](StringRef Name) { return Name.starts_with("\""); };
+    Includes.insert(IsQuoted(Header) ? Includes.end()
+                                     : llvm::find_if(Includes, IsQuoted),
+                    Header);
+  }
+  if (!Piece.empty() && !llvm::is_contained(Code, Piece))
+    Code.push_back(Piece);
+}
+
 std::string Prologue::text() const {
   std::string Text;
   for (const std::string &Header : Includes)
@@ -133,9 +146,11 @@ std::string Prologue::text() const {
   return Text;
 }
 
-Insertion placePrologue(StringRef Text, llvm::ArrayRef<unsigned> Uses,
-                        Prologue Wanted) {
-  Outline File = scanDirectives(Text);
+Insertion placePrologue(StringRef Text, const Outline &File,
+                        std::vector<unsigned> Uses, Prologue Wanted) {
+  if (Uses.empty())
+    Uses.push_back(File.FirstCode);
+  llvm::sort(Uses);
   Conditions Common = conditionsOfEvery(Uses, File.Directives);
   bool OnlyLibraryHeaders =
       Wanted.Code.empty() && llvm::all_of(Wanted.Includes, [](StringRef Name) {

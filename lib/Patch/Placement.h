@@ -3,6 +3,7 @@
 #ifndef CUDAFIX_PATCH_PLACEMENT_H
 #define CUDAFIX_PATCH_PLACEMENT_H
 
+#include "Patch/Directives.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
@@ -12,10 +13,12 @@ namespace cudafix {
 
 /// What a file must gain at its top.
 struct Prologue {
-  /// Spelled with their delimiters.
+  /// Spelled with their delimiters, library headers first.
   std::vector<std::string> Includes;
   std::vector<std::string> Code;
 
+  /// Skips what is empty or already there.
+  void add(llvm::ArrayRef<std::string> Headers, const std::string &Piece = {});
   /// The includes, then each piece of code after a blank line.
   std::string text() const;
 };
@@ -26,9 +29,9 @@ struct Insertion {
   std::string Text;
 };
 
-/// Uses are ascending offsets into Text; there is at least one.
-Insertion placePrologue(llvm::StringRef Text, llvm::ArrayRef<unsigned> Uses,
-                        Prologue Wanted);
+/// File is the outline of Text, and Uses are offsets into it.
+Insertion placePrologue(llvm::StringRef Text, const Outline &File,
+                        std::vector<unsigned> Uses, Prologue Wanted);
 
 /// New with the line ending that Text has at Offset.
 std::string matchLineEndings(llvm::StringRef New, llvm::StringRef Text,
