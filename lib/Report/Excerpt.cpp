@@ -18,20 +18,23 @@ size_t widthOf(llvm::StringRef Shown) {
   return std::max(0, llvm::sys::unicode::columnWidthUTF8(Shown));
 }
 
-std::vector<Change> changedLines(std::vector<Edit> Edits, Sources &Text) {
-  llvm::stable_sort(
-      Edits, [](const Edit &A, const Edit &B) { return A.Range < B.Range; });
+std::vector<Change> changedLines(const Fix &Repair, Sources &Text) {
+  // Insertions at one place keep their order.
+  std::multimap<Span, llvm::StringRef> Edits;
+  for (const Edit &Each : Repair.Edits)
+    Edits.emplace(Each.Range, Each.Text);
   std::vector<Change> Changes;
   for (auto Next = Edits.begin(); Next != Edits.end();) {
-    Change Made{Text.wholeLines(Next->Range), ""};
+    Change Made{Text.wholeLines(Next->first), ""};
     llvm::StringRef Whole = Text.text(Made.Lines.File);
     unsigned Copied = Made.Lines.Begin;
-    for (; Next != Edits.end() && Next->Range.File == Made.Lines.File &&
-           Next->Range.Begin <= Made.Lines.End;
+    for (; Next != Edits.end() && Next->first.File == Made.Lines.File &&
+           Next->first.Begin <= Made.Lines.End;
          ++Next) {
-      Made.After += Whole.slice(Copied, Next->Range.Begin).str() + Next->Text;
-      Copied = Next->Range.End;
-      Made.Lines.End = Text.wholeLines(Next->Range).End;
+      Made.After +=
+          Whole.slice(Copied, Next->first.Begin).str() + Next->second.str();
+      Copied = Next->first.End;
+      Made.Lines.End = Text.wholeLines(Next->first).End;
     }
     Made.After += Whole.slice(Copied, Made.Lines.End);
     Changes.push_back(std::move(Made));
@@ -81,7 +84,7 @@ void printExcerpt(const Span &Where, Sources &Text, llvm::raw_ostream &OS) {
 
 void printPreview(const Fix &Repair, llvm::StringRef Home, size_t MaxPlaces,
                   Sources &Text, llvm::raw_ostream &OS) {
-  std::vector<Change> Changes = changedLines(Repair.Edits, Text);
+  std::vector<Change> Changes = changedLines(Repair, Text);
   llvm::StringRef Named = Home;
   for (const Change &Made : llvm::ArrayRef(Changes).take_front(MaxPlaces)) {
     if (Made.Lines.File != Named)

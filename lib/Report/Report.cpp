@@ -18,6 +18,21 @@ std::vector<const ReportedFinding *> Report::byImportance() const {
   return Ordered;
 }
 
+std::vector<std::string> Report::errors() const {
+  std::vector<std::string> All;
+  for (const FileOutcome &Each : Result.Files)
+    if (Each.Status == FileStatus::Failed)
+      All.push_back(Text.path(Each.File) + ": " + Each.Error);
+  llvm::append_range(All, Result.Errors);
+  return All;
+}
+
+size_t countFiles(const Outcome &Result, FileStatus Status) {
+  return llvm::count_if(Result.Files, [&](const FileOutcome &Each) {
+    return Each.Status == Status;
+  });
+}
+
 llvm::StringRef fixKind(const Finding &Found) {
   if (!Found.Repair)
     return "none";

@@ -7,7 +7,6 @@
 #include "Report/Sources.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
-#include <functional>
 
 namespace cudafix {
 
@@ -25,8 +24,11 @@ struct Report {
   bool isErrorCheck(llvm::StringRef Rule) const;
   /// Real faults first, then missing error checks.
   std::vector<const ReportedFinding *> byImportance() const;
+  /// What could not be done, each led by its file if it has one.
+  std::vector<std::string> errors() const;
 };
 
+size_t countFiles(const Outcome &Result, FileStatus Status);
 /// "safe", "unsafe" or "none".
 llvm::StringRef fixKind(const Finding &Found);
 
@@ -36,8 +38,6 @@ void printFindings(const Report &Run, llvm::raw_ostream &OS);
 void printProposal(const Finding &Found, Sources &Text, llvm::raw_ostream &OS);
 /// The verdict, a table by rule, and what is left to do.
 void printSummary(const Report &Run, llvm::raw_ostream &OS);
-/// The parts of the job that could not be done.
-void printErrors(const Report &Run, llvm::raw_ostream &OS);
 void printError(const llvm::Twine &Message, llvm::raw_ostream &OS);
 void printDiff(llvm::StringRef Diff, llvm::raw_ostream &OS);
 

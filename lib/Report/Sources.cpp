@@ -17,7 +17,7 @@ const Sources::Lines &Sources::lines(llvm::StringRef File) {
 }
 
 std::string Sources::path(llvm::StringRef File) const {
-  File.consume_front(Folder + "/");
+  File.consume_front(Folder);
   return File.str();
 }
 

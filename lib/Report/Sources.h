@@ -15,8 +15,11 @@ std::string validText(llvm::StringRef Bytes);
 class Sources {
 public:
   /// Paths are shown relative to Folder, which is real and absolute.
-  Sources(Snapshots &Files, std::string Folder)
-      : Files(Files), Folder(std::move(Folder)) {}
+  Sources(Snapshots &Files, llvm::StringRef Folder)
+      : Files(Files), Folder(Folder.rtrim('/').str() + "/") {}
+
+  /// Ends with a slash.
+  llvm::StringRef folder() const { return Folder; }
 
   /// Relative where File lies under the folder, and otherwise unchanged.
   std::string path(llvm::StringRef File) const;

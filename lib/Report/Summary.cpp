@@ -10,14 +10,19 @@ namespace {
 
 struct Tally {
   size_t Found = 0;
+  /// Or fixable, where no fix was tried.
   size_t Fixed = 0;
   /// Have a fix that waits for --unsafe-fixes.
   size_t Unsafe = 0;
 
-  void add(const ReportedFinding &Each) {
+  void add(const ReportedFinding &Each, const Report &Run) {
     ++Found;
-    Fixed += Each.Applied;
-    Unsafe += !Each.Applied && fixKind(Each.Found) == "unsafe";
+    llvm::StringRef Offer =
+        Each.Found.Declined.empty() ? fixKind(Each.Found) : "none";
+    if (Each.Applied || (Offer == "safe" && !Run.Written && !Run.Diffed))
+      ++Fixed;
+    else if (Offer == "unsafe")
+      ++Unsafe;
   }
   size_t declined() const { return Found - Fixed - Unsafe; }
 };
@@ -57,7 +62,7 @@ void printTable(const Report &Run, llvm::raw_ostream &OS) {
   // The key puts error checks last.
   std::map<std::pair<bool, llvm::StringRef>, Tally> ByRule;
   for (const ReportedFinding &Each : Run.Result.Findings)
-    ByRule[{Run.isErrorCheck(Each.Found.Rule), Each.Found.Rule}].add(Each);
+    ByRule[{Run.isErrorCheck(Each.Found.Rule), Each.Found.Rule}].add(Each, Run);
   const char *Row = "{0,-22}{1,7}{2,9}{3,8}{4,10}\n";
   OS << styled(Style::Strong, llvm::formatv(Row, "rule", "found",
                                             Run.Written ? "fixed" : "fixable",
@@ -80,17 +85,11 @@ std::string describeFindings(const Report &Run) {
   return Kinds.empty() ? "No findings" : llvm::join(Kinds, " and ");
 }
 
-size_t countFiles(const Report &Run, FileStatus Status) {
-  return llvm::count_if(Run.Result.Files, [&](const FileOutcome &Each) {
-    return Each.Status == Status;
-  });
-}
-
 void printTotals(const Report &Run, llvm::raw_ostream &OS) {
   Tally Total;
   for (const ReportedFinding &Each : Run.Result.Findings)
-    Total.add(Each);
-  size_t Failed = countFiles(Run, FileStatus::Failed);
+    Total.add(Each, Run);
+  size_t Failed = countFiles(Run.Result, FileStatus::Failed);
   size_t Analysed = Run.Result.Files.size() - Failed;
   if (Analysed == 0 && Total.Found == 0)
     OS << "No file was analysed.";
@@ -98,14 +97,15 @@ void printTotals(const Report &Run, llvm::raw_ostream &OS) {
     OS << describeFindings(Run) << " in " << counted(Analysed, "file") << '.';
   if (Total.Found && Run.Written)
     OS << " Fixed " << Total.Fixed << "; "
-       << counted(countFiles(Run, FileStatus::Changed), "file") << " changed.";
+       << counted(countFiles(Run.Result, FileStatus::Changed), "file")
+       << " changed.";
   else if (Total.Found)
     OS << ' ' << Total.Fixed << " can be fixed; no source was changed.";
   if (Failed)
     OS << ' ' << styled(Style::Error, counted(Failed, "file") + " failed.");
   OS << '\n';
   if (Total.Unsafe)
-    OS << "--unsafe-fixes would fix " << Total.Unsafe << " more.\n";
+    OS << Total.Unsafe << " more can be fixed with --unsafe-fixes.\n";
 }
 
 } // namespace

@@ -113,12 +113,4 @@ void printError(const llvm::Twine &Message, llvm::raw_ostream &OS) {
      << printable(llvm::StringRef(Message.str()).rtrim()) << '\n';
 }
 
-void printErrors(const Report &Run, llvm::raw_ostream &OS) {
-  for (const FileOutcome &Each : Run.Result.Files)
-    if (Each.Status == FileStatus::Failed)
-      printError(Run.Text.path(Each.File) + ": " + Each.Error, OS);
-  for (const std::string &Each : Run.Result.Errors)
-    printError(Each, OS);
-}
-
 } // namespace cudafix

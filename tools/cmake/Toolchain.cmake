@@ -12,6 +12,8 @@ if(LLD)
 endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Clang 22 warns about the inside of GCC 12's own std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 option(CUDAFIX_STATIC "Link Clang and LLVM statically, for packages" OFF)
 if(CUDAFIX_STATIC)

@@ -58,9 +58,12 @@ Error checkValues(CommandLine &Line) {
       return createStringError("--" + Each.Name + ": " +
                                toString(Found.takeError()));
   }
-  if (auto Jobs = Line.value("jobs");
-      Jobs && !llvm::to_integer(*Jobs, Line.Jobs, 10))
-    return createStringError("-j: '" + *Jobs + "' is not a number of jobs");
+  for (auto [Name, Number] : {std::pair("jobs", &Line.Jobs),
+                              std::pair("file-timeout", &Line.FileTimeout)})
+    if (auto Text = Line.value(Name);
+        Text && !llvm::to_integer(*Text, *Number, 10))
+      return createStringError(llvm::Twine("--") + Name + ": '" + *Text +
+                               "' is not a whole number");
   return Error::success();
 }
 

@@ -12,7 +12,9 @@ struct CommandLine {
   std::vector<std::string> Paths;
   /// What follows "--".
   std::optional<std::vector<std::string>> Flags;
+  /// 0 where not given.
   unsigned Jobs = 0;
+  unsigned FileTimeout = 0;
 
   bool has(const std::string &Name) const { return Options.contains(Name); }
   std::optional<std::string> value(const std::string &Name) const {

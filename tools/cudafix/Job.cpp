@@ -2,9 +2,8 @@
 #include "Config/Policy.h"
 #include "Driver/Driver.h"
 #include "Interactive.h"
+#include "Output.h"
 #include "Report/Progress.h"
-#include "Report/Report.h"
-#include "Report/Style.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <iostream>
@@ -33,25 +32,19 @@ private:
   std::string mainFolder() const;
   ProjectRequest project() const;
   llvm::Expected<Outcome> repair();
-  llvm::Error writeFiles(const Outcome &Result);
-  void print(const Outcome &Result);
-  void printUndone(const Outcome &Result);
   ExitCode exitCode(const Outcome &Result) const;
 
   const CommandLine &Line;
-  const std::string Format = Line.value("format").value_or("text");
   const std::string Here = currentFolder();
-  const std::vector<const RuleInfo *> Rules = allRules();
   Snapshots Files;
   Sources Text{Files, Here};
   bool RequireGpu = false;
 };
 
 Mode Job::mode() const {
-  if (Line.has("diff"))
+  if (Line.has("diff") || Line.has("export-fixes"))
     return Mode::Diff;
-  if (Line.has("check") || Line.has("export-fixes") ||
-      Line.has("write-baseline"))
+  if (Line.has("check") || Line.has("write-baseline"))
     return Mode::Check;
   return Mode::InPlace;
 }
@@ -91,6 +84,9 @@ llvm::Expected<Outcome> Job::repair() {
   }
 
   RunRequest Request{project(), mode(), Line.Jobs};
+  Request.InlineHelpers = Line.has("export-fixes");
+  if (Line.FileTimeout)
+    Request.FileTimeoutSeconds = Line.FileTimeout;
   if (Line.has("verify"))
     Request.Verify = Main->Verify;
   RequireGpu = Main->Verify.RequireGpu;
@@ -114,72 +110,12 @@ llvm::Expected<Outcome> Job::repair() {
   return Result;
 }
 
-bool isIncomplete(const Outcome &Result) {
-  return !Result.Errors.empty() ||
-         llvm::any_of(Result.Files, [](const FileOutcome &Each) {
-           return Each.Status == FileStatus::Failed;
-         });
-}
-
-llvm::Error Job::writeFiles(const Outcome &Result) {
-  // A run that did not start must not empty what an earlier one wrote.
-  if (llvm::all_of(Result.Files,
-                   [](const FileOutcome &Each) {
-                     return Each.Status == FileStatus::Failed;
-                   }) &&
-      isIncomplete(Result))
-    return llvm::Error::success();
-  if (auto Path = Line.value("write-baseline")) {
-    std::vector<Finding> Found;
-    Found.reserve(Result.Findings.size());
-    for (const ReportedFinding &Each : Result.Findings)
-      Found.push_back(Each.Found);
-    if (llvm::Error Problem = Baseline::save(*Path, Found, Files))
-      return Problem;
-    errs() << "Recorded " << counted(Found.size(), "finding") << " in "
-           << printable(*Path) << ".\n";
-  }
-  return llvm::Error::success();
-}
-
-void Job::printUndone(const Outcome &Result) {
-  for (const FileOutcome &Each : Result.Files)
-    if (Each.Status == FileStatus::Changed)
-      outs() << "Restored " << printable(Text.path(Each.File)) << '\n';
-}
-
-void Job::print(const Outcome &Result) {
-  bool Diffed = mode() == Mode::Diff;
-  Report Run{Result, Text,
-             Rules,  mode() == Mode::InPlace,
-             Diffed, Line.has("verbose")};
-  llvm::raw_ostream &OS = Diffed ? errs() : outs();
-  bool ForPeople = Format == "text" || Format == "github";
-  bool Undone = Line.has("undo");
-  if (Format == "json")
-    printJson(Run, OS);
-  else if (Format == "github")
-    printAnnotations(Run, OS);
-  else if (Undone)
-    printUndone(Result);
-  else if (!Line.has("write-baseline"))
-    printFindings(Run, OS);
-  if (Diffed)
-    printDiff(Result.Diff, outs());
-  outs().flush();
-  if (ForPeople || !Diffed)
-    printErrors(Run, errs());
-  if (ForPeople && !Undone && !Line.has("write-baseline") &&
-      !(Result.Files.empty() && isIncomplete(Result)))
-    printSummary(Run, OS);
-}
-
 ExitCode Job::exitCode(const Outcome &Result) const {
   if (const auto &Verified = Result.Verified;
       Verified && Verified->Result >=
                       (RequireGpu ? Verdict::CompiledOnly : Verdict::Exposed))
     return VerificationFailed;
-  if (isIncomplete(Result))
+  if (!Result.Errors.empty() || countFiles(Result, FileStatus::Failed))
     return Incomplete;
   bool Remain = llvm::any_of(Result.Findings, [&](const ReportedFinding &Each) {
     return !Each.Applied || mode() != Mode::InPlace;
@@ -192,10 +128,14 @@ ExitCode Job::perform() {
   llvm::Error Problem =
       (Line.has("undo") ? undo(project()) : repair()).moveInto(Result);
   if (!Problem)
-    Problem = writeFiles(Result);
+    Problem = exportOutcome(Line, Result, Files);
   if (Problem)
     Result.Errors.push_back(toString(std::move(Problem)));
-  print(Result);
+  std::vector<const RuleInfo *> Rules = allRules();
+  printOutcome(Line,
+               {Result, Text, Rules, mode() == Mode::InPlace, Line.has("diff"),
+                Line.has("verbose")},
+               Files);
   return exitCode(Result);
 }
 

@@ -1,13 +1,13 @@
 // cudafix: answers what needs no source itself, and hands the rest to runJob.
 #include "Completion.h"
 #include "Config/Values.h"
+#include "Core/Cache.h"
 #include "Driver/Driver.h"
 #include "Job.h"
 #include "Manual.h"
 #include "Report/Report.h"
 #include "Report/RulePages.h"
 #include "llvm/Config/llvm-config.h"
-#include <filesystem>
 
 using namespace cudafix;
 using llvm::errs;
@@ -50,17 +50,10 @@ void generate(llvm::StringRef What) {
     printRuleIndex(allRules(), outs());
 }
 
-ExitCode clearCache() {
-  std::error_code Problem;
-  std::filesystem::remove_all(cacheFolder(), Problem);
-  if (Problem)
-    return fail("cannot clear " + cacheFolder() + ": " + Problem.message());
-  return Clean;
-}
-
 ExitCode dispatch(const CommandLine &Line) {
-  if (Line.has("clear-cache") && clearCache() != Clean)
-    return Incomplete;
+  if (Line.has("clear-cache"))
+    if (llvm::Error Problem = clearCache(cacheFolder()))
+      return fail(toString(std::move(Problem)));
   if (Line.has("help"))
     printHelp(outs());
   else if (Line.has("version"))

@@ -42,10 +42,14 @@ std::vector<Option> inputOptions() {
        "there that uses CUDA",
        {},
        "-p"},
-      {"cuda-path", One, "DIR", "The CUDA toolkit, where a command names none"},
+      {"cuda-path", One, "DIR",
+       "The CUDA toolkit (default: that of the compile command, CUDA_PATH, "
+       "CUDA_HOME or nvcc)"},
       {"changed-since", One, "REF",
        "Only findings on lines changed since the merge base with a git ref"},
       {"jobs", One, "N", "Files at a time (default: one a core)", {}, "-j"},
+      {"file-timeout", One, "SECONDS",
+       "Time limit for analysing one file (default 300)"},
       {"no-cache", Flag, "", "Neither read nor write the cache"},
   };
 }

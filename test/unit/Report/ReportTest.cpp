@@ -1,0 +1,122 @@
+#include "Report/Report.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+#include <gtest/gtest.h>
+
+using namespace cudafix;
+
+#define EXPECT_HOLDS(Whole, Part)                                              \
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, Part, Whole)
+#define EXPECT_LACKS(Whole, Part)                                              \
+  EXPECT_PRED_FORMAT2(testing::IsNotSubstring, Part, Whole)
+
+namespace {
+
+class ReportTest : public testing::Test {
+protected:
+  void SetUp() override {
+    int Descriptor = 0;
+    ASSERT_FALSE(
+        llvm::sys::fs::createTemporaryFile("a,b", "cu", Descriptor, Path));
+    llvm::raw_fd_ostream(Descriptor, /*shouldClose=*/true) << Source;
+    Remover.setFile(Path);
+  }
+
+  Span spanOf(llvm::StringRef Word) const {
+    unsigned Begin = Source.find(Word);
+    return {Path.str().str(), Begin, unsigned(Begin + Word.size())};
+  }
+
+  ReportedFinding &add(llvm::StringRef Rule, llvm::StringRef Word) {
+    return Result.Findings.emplace_back(
+        ReportedFinding{{Rule.str(), spanOf(Word), "about " + Word.str()}});
+  }
+
+  std::string print(void (*Printer)(const Report &, llvm::raw_ostream &),
+                    bool Written = false) {
+    Sources Text(Files, llvm::sys::path::parent_path(Path));
+    RuleInfo Check{.Name = "check", .IsErrorCheck = true};
+    const RuleInfo *Rules[] = {&Check};
+    std::string Printed;
+    llvm::raw_string_ostream OS(Printed);
+    Printer({Result, Text, Rules, Written}, OS);
+    return Printed;
+  }
+
+  const llvm::StringRef Source =
+      "\xEF\xBB\xBF"
+      "first();\r\n\t/* caf\xE9 \x1B */ grab(size);\r\nlast();";
+  llvm::SmallString<128> Path;
+  llvm::FileRemover Remover;
+  Snapshots Files;
+  Outcome Result;
+};
+
+TEST_F(ReportTest, ShowsThePlaceTheEvidenceAndTheRepair) {
+  Finding &Found = add("fault", "size").Found;
+  Found.Notes = {{spanOf("first"), "because"}};
+  Found.Repair =
+      Fix{Safety::Unsafe, "scale it", {{spanOf("size"), "size * 4"}}};
+  std::string Text = print(printFindings);
+  EXPECT_HOLDS(Text, ".cu:2:20: warning: about size [fault]\n"
+                     "    2 |     /* caf\uFFFD ? */ grab(size);\n"
+                     "      |                       ^~~~\n");
+  EXPECT_HOLDS(Text, ".cu:1:1: note: because\n    1 | first();\n");
+  EXPECT_HOLDS(Text, "  unsafe fix: scale it\n"
+                     "    2 -     /* caf\uFFFD ? */ grab(size);\n"
+                     "      +     /* caf\uFFFD ? */ grab(size * 4);\n");
+  EXPECT_HOLDS(print(printSummary), "1 more can be fixed with --unsafe-fixes.");
+}
+
+TEST_F(ReportTest, ManyErrorChecksDoNotBuryAFault) {
+  for (int Count = 0; Count < 30; ++Count)
+    add("check", "first").Applied = true;
+  add("check", "grab").Found.Declined = "it may fail";
+  add("fault", "last");
+  std::string Text = print(printFindings, /*Written=*/true);
+  EXPECT_LT(Text.find("about last"), Text.find("about grab"));
+  EXPECT_HOLDS(Text, "about grab [check]\n  no fix: it may fail\n");
+  EXPECT_HOLDS(Text, "Not listed: 30 added error checks");
+  EXPECT_LACKS(Text, "about first");
+  EXPECT_HOLDS(print(printSummary, /*Written=*/true),
+               "fault                       1        0       0         1\n"
+               "check                      31       30       0         1\n");
+}
+
+TEST_F(ReportTest, JsonIsValidWhateverTheBytes) {
+  add("fault", "caf\xE9");
+  Result.Errors = {"\"\xFF\n"};
+  auto Parsed = llvm::json::parse(print(printJson));
+  ASSERT_EQ(toString(Parsed.takeError()), "");
+  EXPECT_EQ(Parsed->getAsObject()->getArray("errors")->front(), "\"\uFFFD\n");
+}
+
+TEST_F(ReportTest, AnnotationsKeepUsersTextAsText) {
+  add("fault", "last").Found.Message = "100%\n::error::x";
+  std::string Text = print(printAnnotations);
+  EXPECT_HOLDS(Text, "::warning file=a%2Cb-");
+  EXPECT_HOLDS(Text,
+               ",line=3,col=1,title=cudafix fault::100%25%0A::error::x\n");
+}
+
+TEST_F(ReportTest, AVerdictComesWithItsEvidenceAndGpu) {
+  Result.Verified = {Verdict::Exposed,
+                     "Some GPU",
+                     {"built twice"},
+                     {{"./app", Verdict::Exposed, {"said:\nout of memory"}}}};
+  EXPECT_HOLDS(print(printSummary), "Verification: exposed on Some GPU\n"
+                                    "  - built twice\n"
+                                    "  ./app: exposed\n"
+                                    "    - said:\n"
+                                    "      out of memory\n");
+  auto Parsed = llvm::cantFail(llvm::json::parse(print(printJson)));
+  EXPECT_EQ(*Parsed.getAsObject()->get("verification"),
+            llvm::cantFail(llvm::json::parse(R"({
+    "verdict": "exposed", "gpu": "Some GPU", "evidence": ["built twice"],
+    "programs": [{"name": "./app", "verdict": "exposed",
+                  "evidence": ["said:\nout of memory"]}]})")));
+}
+
+} // namespace
