@@ -15,6 +15,7 @@ include(Toolchain)
 
 add_subdirectory(lib)
 add_subdirectory(tools/cudafix)
+add_subdirectory(tools/integration)
 include(Package)
 
 include(CTest)
