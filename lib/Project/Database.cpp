@@ -1,6 +1,6 @@
 #include "Project/Database.h"
+#include "Core/Paths.h"
 #include "Project/Flags.h"
-#include "Project/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"

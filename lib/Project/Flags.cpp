@@ -1,5 +1,5 @@
 #include "Project/Flags.h"
-#include "Project/Paths.h"
+#include "Core/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"

@@ -1,5 +1,5 @@
 #include "Project/IncludeScan.h"
-#include "Project/Paths.h"
+#include "Core/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

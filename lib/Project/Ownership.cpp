@@ -1,5 +1,5 @@
 #include "Project/Ownership.h"
-#include "Project/Paths.h"
+#include "Core/Paths.h"
 #include "Project/Plan.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 #include "Project/Plan.h"
+#include "Core/Paths.h"
 #include "Project/IncludeScan.h"
 #include "Project/Ownership.h"
-#include "Project/Paths.h"
 #include "Project/Translate.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"

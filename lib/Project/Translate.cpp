@@ -1,5 +1,5 @@
 #include "Project/Translate.h"
-#include "Project/Paths.h"
+#include "Core/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,6 @@
 // Names files by their real identity, and tells their kind from their name.
-#ifndef CUDAFIX_PROJECT_PATHS_H
-#define CUDAFIX_PROJECT_PATHS_H
+#ifndef CUDAFIX_CORE_PATHS_H
+#define CUDAFIX_CORE_PATHS_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"

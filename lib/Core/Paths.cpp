@@ -1,4 +1,4 @@
-#include "Project/Paths.h"
+#include "Core/Paths.h"
 #include "Core/Limits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
