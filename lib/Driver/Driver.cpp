@@ -1,9 +1,9 @@
 #include "Driver/Driver.h"
+#include "Core/Paths.h"
 #include "Driver/FixLoop.h"
 #include "Driver/Trials.h"
 #include "Patch/Diff.h"
 #include "Patch/Write.h"
-#include "Project/Paths.h"
 
 using llvm::StringRef;
 

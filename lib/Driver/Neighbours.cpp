@@ -1,6 +1,6 @@
 #include "Driver/Neighbours.h"
+#include "Core/Paths.h"
 #include "Core/Text.h"
-#include "Project/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/DJB.h"
 

@@ -1,5 +1,5 @@
 #include "Driver/Remit.h"
-#include "Project/Paths.h"
+#include "Core/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

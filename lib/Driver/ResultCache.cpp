@@ -1,6 +1,6 @@
 #include "Driver/ResultCache.h"
 #include "Core/Bytes.h"
-#include "Project/Paths.h"
+#include "Core/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
