@@ -1,0 +1,44 @@
+// What the two error-check rules know about a file, and how either finds room
+// for a check.
+#ifndef CUDAFIX_SYNTAXRULES_CHECKS_CHECKCONTEXT_H
+#define CUDAFIX_SYNTAXRULES_CHECKS_CHECKCONTEXT_H
+
+#include "Edit/Layout.h"
+#include "SyntaxRules/Checks/CheckChooser.h"
+#include "SyntaxRules/Checks/Tolerance.h"
+
+namespace cudafix {
+
+/// Where a call or launch stands in the text.
+struct CheckSite {
+  Span Bytes;
+  /// Set if it is a statement of its own, outside any macro's argument.
+  std::optional<StatementText> Statement;
+  /// The "if" or loop whose unbraced body it is.
+  const clang::Stmt *Governor = nullptr;
+  CheckShape Room = CheckShape::Expression;
+};
+
+class CheckContext {
+public:
+  CheckContext(const Outline &Code, const Settings &Chosen)
+      : Code(Code), Chosen(Chosen), Uses(Code), Slot(Code, Uses),
+        Limits(Code, Slot, Chosen.Failure), Chooser(Code, Uses, Slot, Chosen) {}
+
+  /// The error says why the text cannot be edited.
+  llvm::Expected<CheckSite> siteOf(const clang::Stmt *Node) const;
+  /// A finding at Node that explains any limit on its check.
+  Finding describe(const clang::Stmt *Node, std::string Message,
+                   const Tolerance &Limit) const;
+
+  const Outline &Code;
+  const Settings &Chosen;
+  const StatusUses Uses;
+  const ErrorSlot Slot;
+  const Tolerances Limits;
+  const CheckChooser Chooser;
+};
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,169 @@
+#include "SyntaxRules/Checks/ErrorSlot.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+/// True if the signature can hand back a device buffer or a verdict on one.
+bool mayTryAnAllocation(const FunctionDecl &Callee) {
+  QualType Result = Callee.getReturnType();
+  if (Result->isPointerType())
+    return !Result->getPointeeType().isConstQualified();
+  return (Result->isBooleanType() || Result->isIntegerType()) &&
+         llvm::any_of(Callee.parameters(), [](const ParmVarDecl *Parameter) {
+           QualType Target = Parameter->getType()->getPointeeType();
+           return !Target.isNull() && Target->isPointerType() &&
+                  !Target->getPointeeType()->isCharType();
+         });
+}
+
+/// The read that a helper such as "checkLastError(message)" begins with.
+const Event *leadingRead(const Outline &Code, ArrayRef<Event> Events) {
+  for (const Event &Next : Events) {
+    if (Next.Kind == Event::Read)
+      return &Next;
+    if (Next.Kind != Event::Call || !isWait(Code.calleeName(Next.Node)))
+      break;
+  }
+  return nullptr;
+}
+
+void linkBackwards(const Outline &Code, std::vector<Event> &Events) {
+  for (size_t I = Events.size(); I-- > 1;) {
+    const Event &Next = Events[I];
+    Event &Here = Events[I - 1];
+    Here.Next = &Next;
+    if (Next.Kind == Event::Read) {
+      Here.Reader = &Next;
+      continue;
+    }
+    Here.Reader = Next.Reader;
+    Here.LaunchFollows = Next.LaunchFollows || Next.Kind == Event::Launch;
+    Here.WorkFollows =
+        Next.WorkFollows ||
+        (Next.Kind == Event::Call && !isWait(Code.calleeName(Next.Node)));
+  }
+}
+
+} // namespace
+
+Extent branchAround(const Outline &Code, const Stmt *Node) {
+  for (; const Stmt *Above = Code.parent(Node); Node = Above) {
+    const auto *If = dyn_cast<IfStmt>(Above);
+    if (If ? If->getThen() == Node || If->getElse() == Node
+           : isLoop(Above) || isa<SwitchCase, SwitchStmt, CXXCatchStmt>(Above))
+      break;
+  }
+  return Code.extent(Node);
+}
+
+ErrorSlot::ErrorSlot(const Outline &Code, const StatusUses &Uses)
+    : Code(Code), Uses(Uses) {
+  for (const Function &Next : Code.functions())
+    if (!Next.IsInstantiation && Next.Runs != Side::Device)
+      timeline(Next);
+}
+
+const std::vector<Event> &ErrorSlot::timeline(const Function &In) {
+  auto [Slot, IsNew] = Timelines.try_emplace(&In);
+  if (!IsNew)
+    return Slot->second;
+  std::vector<Event> Events;
+  for (const Stmt *Node : In.Statements)
+    if (std::optional<Event> Next = eventOf(Node))
+      Events.push_back(*Next);
+  Slot->second = std::move(Events);
+
+  linkBackwards(Code, Slot->second);
+  for (const Event &Next : Slot->second) {
+    ByNode[Next.Node] = &Next;
+    if (Next.Kind == Event::Read && Next.Use == StatusUse::Handled)
+      if (const Stmt *Loop = Code.outermostLoop(Next.Node))
+        LoopReaders.try_emplace(Loop, &Next);
+  }
+  return Slot->second;
+}
+
+std::optional<Event> ErrorSlot::eventOf(const Stmt *Node) {
+  if (isa<CUDAKernelCallExpr>(Node))
+    return Event{Event::Launch, Node};
+  if (isa<CXXCatchStmt>(Node))
+    return Event{Event::Unknown, Node};
+  const auto *Lambda = dyn_cast<LambdaExpr>(Node);
+  const FunctionDecl *Called =
+      Lambda ? Lambda->getCallOperator() : Code.callee(Node);
+  const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(Code.parent(Node));
+  if (!Called || (Launch && Launch->getConfig() == Node))
+    return std::nullopt;
+
+  const auto *Value = cast<Expr>(Node);
+  const Function *Callee = Code.definition(Called);
+  if (Callee && Callee->Runs == Side::Device)
+    return std::nullopt;
+  const StatusKind *Status =
+      Lambda ? nullptr : statusKindOf(Called->getReturnType());
+  if (readsErrorSlot(Code.calleeName(Node)))
+    return Event{Event::Read, Node, Uses.of(Value)};
+  if (Callee && !Lambda) {
+    ArrayRef<Event> Inside = timeline(*Callee);
+    if (const Event *Read = leadingRead(Code, Inside);
+        Read && !Read->LaunchFollows && Read->Use <= StatusUse::Handled)
+      return Event{Event::Read, Node, Status ? Uses.of(Value) : Read->Use,
+                   nullptr, Callee};
+    if (Inside.empty() && !Status)
+      return std::nullopt;
+  }
+  if (takesStatus(*Called))
+    return std::nullopt;
+  if (Status)
+    return Event{Event::Call, Node, Uses.of(Value), Status, Callee};
+  if (Callee)
+    return Event{Event::Enter, Node, StatusUse::Discarded, nullptr, Callee};
+  if (Code.Unit.isUserCode(Called->getLocation()) && !Called->getBuiltinID() &&
+      mayTryAnAllocation(*Called))
+    return Event{Event::Unknown, Node};
+  return std::nullopt;
+}
+
+ArrayRef<Event> ErrorSlot::events(const Function &In) const {
+  auto Found = Timelines.find(&In);
+  if (Found == Timelines.end())
+    return {};
+  return Found->second;
+}
+
+const Event *ErrorSlot::readerOf(const Event &Writer,
+                                 const Function &In) const {
+  if (Writer.Reader)
+    return Writer.Reader;
+  if (const Event *NextPass =
+          LoopReaders.lookup(Code.outermostLoop(Writer.Node)))
+    return NextPass;
+  return readerAfterReturn(In);
+}
+
+const Event *ErrorSlot::readerAfterReturn(const Function &In) const {
+  if (auto [Known, IsNew] = CallerReaders.try_emplace(&In); !IsNew)
+    return Known->second;
+  const Event *Forgiving = nullptr;
+  bool AllRead = !In.Escapes;
+  for (const Expr *Site : In.CallSites) {
+    const Event *Call = ByNode.lookup(Site);
+    if (!Call || (isa<LambdaExpr>(Site) && In.CallSites.size() > 1))
+      continue;
+    // A read that comes after other work is about that work.
+    const Event *Reader = Call->LaunchFollows || Call->WorkFollows
+                              ? nullptr
+                              : readerOf(*Call, *Code.owner(Site));
+    AllRead &= Reader != nullptr;
+    if (Reader && (!Forgiving || Reader->Use > Forgiving->Use))
+      Forgiving = Reader;
+  }
+  if (Forgiving && Forgiving->Use == StatusUse::Stops && !AllRead)
+    Forgiving = nullptr;
+  return CallerReaders[&In] = Forgiving;
+}
+
+} // namespace cudafix

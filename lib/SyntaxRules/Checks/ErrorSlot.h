@@ -1,0 +1,74 @@
+// Follows the runtime's last-error slot through a file. Every failed call and
+// launch writes it, and cudaGetLastError reads and clears it, so a new check
+// can steal an error that the program wanted, or be blamed for an old one.
+// Functions are read in source order, with loops and calls allowed for.
+#ifndef CUDAFIX_SYNTAXRULES_CHECKS_ERRORSLOT_H
+#define CUDAFIX_SYNTAXRULES_CHECKS_ERRORSLOT_H
+
+#include "SyntaxRules/Checks/StatusUse.h"
+
+namespace cudafix {
+
+/// Something in a function that bears on the slot or returns a status.
+struct Event {
+  enum EventKind {
+    /// A call that returns a status.
+    Call,
+    Launch,
+    /// A read of the slot, direct or through a helper.
+    Read,
+    /// A call of another function of this file.
+    Enter,
+    /// A catch block, or an unseen function that may have survived a failure.
+    Unknown,
+  };
+  EventKind Kind;
+  const clang::Stmt *Node;
+  StatusUse Use = StatusUse::Discarded;
+  const StatusKind *Status = nullptr;
+  const Function *Callee = nullptr;
+
+  /// The next read in the function, and what lies before it.
+  const Event *Reader = nullptr;
+  bool LaunchFollows = false;
+  /// A call other than a wait.
+  bool WorkFollows = false;
+  /// The next event in the function.
+  const Event *Next = nullptr;
+};
+
+class ErrorSlot {
+public:
+  ErrorSlot(const Outline &Code, const StatusUses &Uses);
+
+  /// Empty for device functions and instantiations.
+  llvm::ArrayRef<Event> events(const Function &In) const;
+  /// The read that would see this event's failure, in its function or a
+  /// caller. Of several it is the most forgiving.
+  const Event *readerOf(const Event &Writer, const Function &In) const;
+
+  /// The launches that may find an earlier, survived failure in the slot.
+  /// Survives says whether the program goes on after a call fails.
+  llvm::DenseSet<const Event *>
+  staleLaunches(llvm::function_ref<bool(const Event &)> Survives) const;
+
+private:
+  const std::vector<Event> &timeline(const Function &In);
+  std::optional<Event> eventOf(const clang::Stmt *Node);
+  const Event *readerAfterReturn(const Function &In) const;
+
+  const Outline &Code;
+  const StatusUses &Uses;
+  std::map<const Function *, std::vector<Event>> Timelines;
+  llvm::DenseMap<const clang::Stmt *, const Event *> ByNode;
+  /// By outermost loop, a read in it that handles failures.
+  llvm::DenseMap<const clang::Stmt *, const Event *> LoopReaders;
+  mutable llvm::DenseMap<const Function *, const Event *> CallerReaders;
+};
+
+/// The innermost part of the function that runs whenever Node does.
+Extent branchAround(const Outline &Code, const clang::Stmt *Node);
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,253 @@
+#include "SyntaxRules/Checks/ProjectCheck.h"
+#include "Edit/SourceSpan.h"
+#include "SyntaxRules/Checks/MacroBody.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+bool isOneOf(StringRef Word, std::initializer_list<StringRef> Choices) {
+  return llvm::is_contained(Choices, Word);
+}
+
+CheckShape shapeOf(const MacroBody &Body) {
+  if (Body.at(0) == "do" && Body.Words.back() == ")")
+    return CheckShape::Statement;
+  return Body.has(";") || Body.has("if") ? CheckShape::Block
+                                         : CheckShape::Expression;
+}
+
+/// True at the "err" of "cudaError_t err = ...".
+bool declaresAt(const MacroBody &Body, size_t Index) {
+  StringRef Before = Body.at(Index - 1);
+  bool FollowsType =
+      isOneOf(Before, {"*", "&"}) ||
+      (Before == "," && Body.at(Index + 1) == "=") ||
+      (isValidAsciiIdentifier(Before) &&
+       !isOneOf(Before, {"return", "throw", "else", "do", "goto", "new"}));
+  return FollowsType && isValidAsciiIdentifier(Body.at(Index)) &&
+         isOneOf(Body.at(Index + 1), {"=", ";", "(", "{", "[", ","});
+}
+
+DeclContextLookupResult lookUp(const Outline &Code, const DeclContext &Scope,
+                               StringRef Name) {
+  return Scope.lookup(Code.Unit.Preprocessor.getIdentifierInfo(Name));
+}
+
+bool isKnownEverywhere(const Outline &Code, StringRef Word) {
+  const IdentifierInfo *Name = Code.Unit.Preprocessor.getIdentifierInfo(Word);
+  const DeclContext &Global = *Code.Unit.Context.getTranslationUnitDecl();
+  if (Name->getTokenID() != tok::identifier || Name->hasMacroDefinition() ||
+      isOneOf(Word, {"cerr", "cout", "endl"}) ||
+      !lookUp(Code, Global, Word).empty())
+    return true;
+  // C keeps no table of its file scope.
+  return !Code.Unit.Context.getLangOpts().CPlusPlus &&
+         (reactionOfCalling(Word) || Word.starts_with_insensitive("cu"));
+}
+
+/// Judges candidates for one kind of status.
+class Judge {
+public:
+  Judge(const Outline &Code, const StatusUses &Uses, const StatusKind &Status)
+      : Code(Code), Uses(Uses), Status(Status) {
+    for (const Decl *Declared : Code.Unit.UserDecls) {
+      addFunction(Declared);
+      if (const auto *Linkage = dyn_cast<LinkageSpecDecl>(Declared))
+        for (const Decl *Inner : Linkage->decls())
+          addFunction(Inner);
+    }
+    for (const Function &Defined : Code.functions())
+      if (!Defined.IsInstantiation)
+        addFunction(Defined.Decl);
+  }
+
+  std::optional<ProjectCheck> macro(StringRef Name, const MacroInfo &Macro) {
+    MacroBody Body(Code, Macro);
+    if (Body.IsUncertain || Code.Inactive.redefines(Name) ||
+        llvm::count(Body.Words, MacroBody::Argument) != 1 ||
+        llvm::any_of(Body.Words, isWait) ||
+        llvm::any_of(Body.Words, readsErrorSlot))
+      return std::nullopt;
+    ProjectCheck Check = describeMacro(Code, Name, Macro);
+    if (!Check.Locals.empty() && !isOneOf(Body.at(0), {"do", "{", "(", "["}))
+      return std::nullopt;
+
+    size_t First =
+        llvm::find(Body.Words, MacroBody::Argument) - Body.Words.begin();
+    size_t Last = First;
+    // Nothing but a declaration may decide whether the call is made at all.
+    for (size_t I = 0; I + 3 < First; ++I)
+      if (isOneOf(Body.at(I), {"?", "&&", "||", "for", "while", "else"}) ||
+          (Body.at(I) == "if" && Body.at(I + 2) != "(" &&
+           llvm::is_contained(ArrayRef(Body.Words).slice(I, First - I), ")")))
+        return std::nullopt;
+    while (Body.at(First - 1) == "(")
+      --First;
+    while (Body.at(Last + 1) == ")")
+      ++Last;
+
+    std::optional<OnError> Reaction = forwarded(Body.at(First - 1), Check);
+    if (!Reaction && (isOneOf(Body.at(First - 1), {"=", "if", "!=", "{"}) ||
+                      Body.at(Last + 1) == "!="))
+      Reaction = inlined(Body, Check);
+    if (!Reaction)
+      return std::nullopt;
+    Check.Reaction = *Reaction;
+    return Check;
+  }
+
+  /// The functions that can be called as "check(call)".
+  void addPlainFunctions(std::vector<ProjectCheck> &Checks) {
+    for (const auto &[Name, Overloads] : Functions)
+      for (const FunctionDecl *Candidate : Overloads)
+        if (Candidate->getMinRequiredArguments() == 1 &&
+            Candidate->getDeclContext()
+                ->getRedeclContext()
+                ->isTranslationUnit() &&
+            Candidate->hasBody())
+          if (std::optional<OnError> Reaction = checker(*Candidate))
+            Checks.push_back({Candidate->getName(), nullptr, Candidate,
+                              CheckShape::Expression, *Reaction});
+  }
+
+private:
+  void addFunction(const Decl *Declared) {
+    const FunctionDecl *Candidate = Declared->getAsFunction();
+    if (Candidate && Candidate->getIdentifier() &&
+        Candidate->getNumParams() > 0 && !isa<CXXMethodDecl>(Candidate))
+      Functions[Candidate->getName()].insert(Candidate->getFirstDecl());
+  }
+
+  bool takesThisStatus(const FunctionDecl &Candidate) const {
+    return Candidate.getNumParams() > 0 &&
+           statusKindOf(Candidate.getParamDecl(0)->getType()) == &Status;
+  }
+
+  /// A template is for this status if its body names something that is.
+  bool templateSuits(const Function &Defined) const {
+    return llvm::any_of(Defined.Statements, [&](const Stmt *Node) {
+      if (const auto *Mention = dyn_cast<DeclRefExpr>(Node))
+        return Mention->getDecl()->getIdentifier() &&
+               Mention->getDecl()->getName() == Status.Success;
+      const auto *Overloads = dyn_cast<OverloadExpr>(Node);
+      return Overloads && llvm::any_of(Overloads->decls(), [&](auto *Found) {
+               return Found->getAsFunction() &&
+                      takesThisStatus(*Found->getAsFunction());
+             });
+    });
+  }
+
+  std::optional<OnError> checker(const FunctionDecl &Candidate) const {
+    const Function *Defined = Code.definition(&Candidate);
+    bool IsGeneric =
+        Candidate.getParamDecl(0)->getType()->isTemplateTypeParmType();
+    if (IsGeneric ? !Defined || !templateSuits(*Defined)
+                  : !takesThisStatus(Candidate))
+      return std::nullopt;
+    if (!Defined)
+      return Candidate.getReturnType()->isVoidType()
+                 ? std::optional(OnError::Exit)
+                 : std::nullopt;
+
+    bool Tests = false, Waits = false;
+    for (const Stmt *Node : Defined->Statements) {
+      Tests |= isa<IfStmt, SwitchStmt>(Node);
+      Waits |= isWait(Code.calleeName(Node));
+    }
+    bool IsConditional = sourceText(Code.Unit, Defined->Body->getSourceRange())
+                             .value_or("")
+                             .contains("#if");
+    return Tests && !Waits && !IsConditional ? Uses.reaction(*Defined)
+                                             : std::nullopt;
+  }
+
+  std::optional<OnError> forwarded(StringRef Callee, ProjectCheck &Check) {
+    auto Found = Functions.find(Callee);
+    if (Found == Functions.end())
+      return std::nullopt;
+    for (const FunctionDecl *Candidate : Found->second)
+      if (std::optional<OnError> Reaction = checker(*Candidate)) {
+        Check.Checker = Candidate;
+        return Reaction;
+      }
+    return std::nullopt;
+  }
+
+  std::optional<OnError> inlined(const MacroBody &Body, ProjectCheck &Check) {
+    if (!Body.has("if") || !(Body.has(Status.Success) || Body.has(Status.Type)))
+      return std::nullopt;
+    if (Body.has("throw"))
+      return OnError::Throw;
+    std::optional<OnError> Gravest;
+    for (StringRef Word : Body.Words) {
+      std::optional<OnError> Next = reactionOfCalling(Word);
+      if (isOneOf(Word, {"return", "goto"}))
+        Next = OnError::Exit;
+      else if (Word == "<<")
+        Next = OnError::Log;
+      else if (auto Found = Functions.find(Word); Found != Functions.end())
+        if (const Function *Helper = Code.definition(Found->second.front())) {
+          Next = Uses.reaction(*Helper);
+          Check.Checker = Found->second.front();
+        }
+      if (Next)
+        Gravest = std::min(*Next, Gravest.value_or(*Next));
+    }
+    return Gravest;
+  }
+
+  const Outline &Code;
+  const StatusUses &Uses;
+  const StatusKind &Status;
+  llvm::MapVector<StringRef, llvm::SetVector<const FunctionDecl *>> Functions;
+};
+
+} // namespace
+
+ProjectCheck describeMacro(const Outline &Code, StringRef Name,
+                           const MacroInfo &Macro) {
+  MacroBody Body(Code, Macro);
+  ProjectCheck Check{Name, &Macro, nullptr, shapeOf(Body)};
+  for (auto [Index, Word] : llvm::enumerate(Body.Words)) {
+    if (declaresAt(Body, Index))
+      Check.Locals.insert(Word);
+    else if (isOneOf(Word, {"return", "goto", "break", "continue", "this"}))
+      Check.DependsOnCaller = true;
+    else if (isValidAsciiIdentifier(Word) && !Check.Locals.contains(Word) &&
+             !isOneOf(Body.at(Index - 1), {"::", ".", "->"}))
+      Check.DependsOnCaller |= !isKnownEverywhere(Code, Word);
+  }
+  return Check;
+}
+
+std::vector<ProjectCheck> findProjectChecks(const Outline &Code,
+                                            const StatusUses &Uses,
+                                            const StatusKind &Status) {
+  const Preprocessor &Macros = Code.Unit.Preprocessor;
+  std::vector<std::pair<const IdentifierInfo *, const MacroInfo *>> Defined;
+  for (const auto &Entry : Macros.macros(/*IncludeExternalMacros=*/false))
+    for (const MacroDirective *Step =
+             Macros.getLocalMacroDirectiveHistory(Entry.first);
+         Step; Step = Step->getPrevious())
+      if (const auto *Definition = dyn_cast<DefMacroDirective>(Step);
+          Definition && Definition->getInfo()->getNumParams() == 1 &&
+          Code.Unit.isUserCode(Definition->getLocation()))
+        Defined.emplace_back(Entry.first, Definition->getInfo());
+  llvm::sort(Defined, [&](const auto &Left, const auto &Right) {
+    return Code.Unit.sources().isBeforeInTranslationUnit(
+        Left.second->getDefinitionLoc(), Right.second->getDefinitionLoc());
+  });
+
+  Judge Candidates(Code, Uses, Status);
+  std::vector<ProjectCheck> Checks;
+  for (auto [Name, Macro] : Defined)
+    if (std::optional<ProjectCheck> Sound =
+            Candidates.macro(Name->getName(), *Macro))
+      Checks.push_back(std::move(*Sound));
+  Candidates.addPlainFunctions(Checks);
+  return Checks;
+}
+
+} // namespace cudafix

@@ -1,0 +1,57 @@
+// What a program does with the status that a call returns.
+#ifndef CUDAFIX_SYNTAXRULES_CHECKS_STATUSUSE_H
+#define CUDAFIX_SYNTAXRULES_CHECKS_STATUSUSE_H
+
+#include "Core/Settings.h"
+#include "SyntaxRules/Checks/StatusKind.h"
+#include "SyntaxRules/Outline.h"
+
+namespace cudafix {
+
+/// From the strictest use to the most forgiving.
+enum class StatusUse {
+  /// A failure ends the program or throws.
+  Stops,
+  /// A failure is printed, and nothing else.
+  Logged,
+  /// The program acts on a failure and may go on.
+  Handled,
+  /// Cast to void.
+  Waived,
+  Discarded,
+};
+
+/// True if nothing reads the value of Node.
+bool isDiscarded(const Outline &Code, const clang::Stmt *Node);
+
+/// True if Node decides a branch, alone or through comparisons and logic.
+bool isTested(const Outline &Code, const clang::Stmt *Node);
+
+/// True if a parameter is a status, so that the function is itself a check.
+bool takesStatus(const clang::FunctionDecl &Declared);
+
+/// What calling a library function of this name does about a failure.
+std::optional<OnError> reactionOfCalling(llvm::StringRef Name);
+
+class StatusUses {
+public:
+  explicit StatusUses(const Outline &Code) : Code(Code) {}
+
+  StatusUse of(const clang::Expr *Status) const { return follow(Status, 0); }
+  /// The gravest thing that the function or its callees may do.
+  std::optional<OnError> reaction(const Function &Callee) const;
+
+private:
+  StatusUse follow(const clang::Stmt *Status, unsigned Steps) const;
+  StatusUse ofArgument(const clang::CallExpr &Call) const;
+  StatusUse ofCondition(const clang::Stmt *Condition) const;
+  StatusUse ofBranch(const clang::Stmt *Branch) const;
+  std::optional<OnError> reaction(const clang::Stmt *Node) const;
+
+  const Outline &Code;
+  mutable llvm::DenseMap<const Function *, std::optional<OnError>> Reactions;
+};
+
+} // namespace cudafix
+
+#endif

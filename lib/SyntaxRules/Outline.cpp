@@ -1,0 +1,161 @@
+#include "SyntaxRules/Outline.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+/// One of the overloads, if all return the same type.
+const FunctionDecl *representative(const OverloadExpr &Overloads) {
+  const FunctionDecl *First = nullptr;
+  for (const NamedDecl *Found : Overloads.decls()) {
+    const FunctionDecl *Candidate = Found->getUnderlyingDecl()->getAsFunction();
+    if (!Candidate || Candidate->getReturnType()->isDependentType() ||
+        (First && !ASTContext::hasSameType(First->getReturnType(),
+                                           Candidate->getReturnType())))
+      return nullptr;
+    First = First ? First : Candidate;
+  }
+  return First;
+}
+
+/// "do { ... } while (0)" wraps a macro's body and repeats nothing.
+bool runsOnce(const DoStmt &Loop) {
+  const Expr *Condition = Loop.getCond()->IgnoreParenCasts();
+  if (const auto *Number = dyn_cast<IntegerLiteral>(Condition))
+    return Number->getValue().isZero();
+  const auto *Truth = dyn_cast<CXXBoolLiteralExpr>(Condition);
+  return Truth && !Truth->getValue();
+}
+
+} // namespace
+
+const VarDecl *variableOf(const Expr *Value) {
+  const auto *Mention = dyn_cast<DeclRefExpr>(Value->IgnoreParenCasts());
+  return Mention ? dyn_cast<VarDecl>(Mention->getDecl()) : nullptr;
+}
+
+bool isLoop(const Stmt *Node) {
+  if (const auto *Do = dyn_cast<DoStmt>(Node))
+    return !runsOnce(*Do);
+  return isa<ForStmt, WhileStmt, CXXForRangeStmt>(Node);
+}
+
+bool anyWithin(const Stmt *Root,
+               llvm::function_ref<bool(const Stmt *)> Matches) {
+  return Root &&
+         (Matches(Root) || llvm::any_of(Root->children(), [&](const Stmt *Sub) {
+            return anyWithin(Sub, Matches);
+          }));
+}
+
+const Stmt *Outline::consumer(const Stmt *&Node) const {
+  const Stmt *Above = parent(Node);
+  while (
+      isa_and_nonnull<CastExpr, ParenExpr, FullExpr, MaterializeTemporaryExpr>(
+          Above)) {
+    Node = Above;
+    Above = parent(Node);
+  }
+  return Above;
+}
+
+const Stmt *Outline::outermostLoop(const Stmt *Node) const {
+  const Stmt *Loop = nullptr;
+  while ((Node = parent(Node)))
+    if (isLoop(Node))
+      Loop = Node;
+  return Loop;
+}
+
+ArrayRef<const DeclRefExpr *> Outline::mentions(const ValueDecl *Named) const {
+  auto Found = Mentions.find(Named->getCanonicalDecl());
+  if (Found == Mentions.end())
+    return {};
+  return Found->second;
+}
+
+const DeclRefExpr *Outline::nextMention(const ValueDecl *Named,
+                                        const Stmt *After) const {
+  ArrayRef<const DeclRefExpr *> All = mentions(Named);
+  const auto *Next = llvm::partition_point(All, [&](const Stmt *Mention) {
+    return position(Mention) <= position(After);
+  });
+  return Next != All.end() && owner(*Next) == owner(After) ? *Next : nullptr;
+}
+
+const VarDecl *Outline::receiver(const Stmt *Value) const {
+  const Stmt *Above = consumer(Value);
+  if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Above))
+    return Assignment->getOpcode() == BO_Assign && Assignment->getRHS() == Value
+               ? variableOf(Assignment->getLHS())
+               : nullptr;
+  if (const auto *Statement = dyn_cast_or_null<DeclStmt>(Above))
+    for (const Decl *Declared : Statement->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(Declared);
+          Variable && Variable->getInit() == Value)
+        return Variable;
+  return nullptr;
+}
+
+const FunctionDecl *Outline::callee(const Stmt *Node) const {
+  if (const auto *Construction = dyn_cast_or_null<CXXConstructExpr>(Node))
+    return Construction->getConstructor();
+  const auto *Call = dyn_cast_or_null<CallExpr>(Node);
+  if (!Call)
+    return nullptr;
+  if (const FunctionDecl *Direct = Call->getDirectCallee())
+    return Direct;
+  auto Found = InstantiatedCallees.find(Call->getEndLoc());
+  if (Found != InstantiatedCallees.end())
+    return Found->second;
+  const auto *Overloads =
+      dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts());
+  return Overloads ? representative(*Overloads) : nullptr;
+}
+
+StringRef Outline::calleeName(const Stmt *Call) const {
+  const FunctionDecl *Called = callee(Call);
+  return Called && Called->getIdentifier() ? Called->getName() : "";
+}
+
+const Function *Outline::definition(const FunctionDecl *Declared) const {
+  if (!Declared || !Unit.isUserCode(Declared->getLocation()))
+    return nullptr;
+  const FunctionDecl *Pattern = Declared->getTemplateInstantiationPattern();
+  const Stmt *Body = (Pattern ? Pattern : Declared)->getBody();
+  return Body ? ByBody.lookup(Body->getBeginLoc()) : nullptr;
+}
+
+bool Outline::hasUnseenCallers(const Function &Callee) const {
+  const FunctionDecl &Declared = *Callee.Decl;
+  if (Declared.isMain() || Declared.getParentFunctionOrMethod())
+    return false;
+  // Each file that includes a header must reach the same verdict on it.
+  if (!Unit.sources().isInMainFile(Callee.Body->getBeginLoc()))
+    return true;
+  if (!Declared.isExternallyVisible())
+    return false;
+  return !DefinesMain ||
+         !Unit.sources().isInMainFile(Declared.getFirstDecl()->getLocation());
+}
+
+llvm::DenseSet<const Function *>
+Outline::reachableFrom(std::vector<const Function *> Roots) const {
+  llvm::DenseSet<const Function *> Reached;
+  while (!Roots.empty()) {
+    const Function *Next = Roots.back();
+    Roots.pop_back();
+    if (Reached.insert(Next).second)
+      llvm::append_range(Roots, Next->Callees);
+  }
+  return Reached;
+}
+
+bool Outline::isTaken(StringRef Name) const {
+  return Names.contains(Name) || Inactive.mentions(Name) ||
+         Unit.Preprocessor.getIdentifierInfo(Name)->hadMacroDefinition();
+}
+
+} // namespace cudafix

@@ -1,0 +1,172 @@
+// Builds an Outline.
+#include "SyntaxRules/Outline.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+/// Clang marks lambdas and constexpr functions for both sides; nvcc does not.
+template <class Attribute> bool isWrittenWith(const FunctionDecl &Declared) {
+  return llvm::any_of(Declared.specific_attrs<Attribute>(),
+                      [](const Attr *Found) { return !Found->isImplicit(); });
+}
+
+Side sideOf(const FunctionDecl &Declared, Side Otherwise) {
+  if (Declared.hasAttr<CUDAGlobalAttr>())
+    return Side::Device;
+  if (!isWrittenWith<CUDADeviceAttr>(Declared))
+    return Otherwise;
+  return isWrittenWith<CUDAHostAttr>(Declared) ? Side::HostAndDevice
+                                               : Side::Device;
+}
+
+} // namespace
+
+class Outline::Walker : public ConstDynamicRecursiveASTVisitor {
+  using Base = ConstDynamicRecursiveASTVisitor;
+
+public:
+  explicit Walker(Outline &Result) : Result(Result) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool TraverseDecl(const Decl *Declared) override {
+    const auto *Defined = dyn_cast_or_null<FunctionDecl>(Declared);
+    if (!Defined || !Defined->doesThisDeclarationHaveABody() ||
+        !Defined->getBody() || Defined->isDefaulted())
+      return Base::TraverseDecl(Declared);
+    if (Defined->isImplicit() ||
+        !Result.Unit.isUserCode(Defined->getBody()->getBeginLoc()))
+      return true;
+    llvm::SaveAndRestore Outer(Current, enter(*Defined, Defined->getBody()));
+    llvm::SaveAndRestore<const Stmt *> Above(Parent, nullptr);
+    return Base::TraverseDecl(Declared);
+  }
+
+  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
+    for (const LambdaCapture &Capture : Lambda->explicit_captures())
+      if (Lambda->isInitCapture(&Capture))
+        TraverseDecl(Capture.getCapturedVar());
+    llvm::SaveAndRestore Outer(
+        Current, enter(*Lambda->getCallOperator(), Lambda->getBody()));
+    llvm::SaveAndRestore<const Stmt *> Above(Parent, nullptr);
+    return TraverseStmt(Lambda->getBody());
+  }
+
+  bool TraverseCapturedStmt(const CapturedStmt *Region) override {
+    return TraverseStmt(Region->getCapturedStmt());
+  }
+
+  bool TraverseStmt(const Stmt *Node) override {
+    if (!Node)
+      return true;
+    unsigned First = NextPosition;
+    {
+      llvm::SaveAndRestore Above(Parent, Node);
+      Base::TraverseStmt(Node);
+    }
+    // An instantiation shares some nodes with its template, which owns them.
+    Place Here{Parent, Current, {First, NextPosition++}};
+    if (inInstantiation())
+      Result.Places.try_emplace(Node, Here);
+    else
+      Result.Places[Node] = Here;
+    (Current ? Current->Statements : Result.FileScope).push_back(Node);
+    return true;
+  }
+
+  bool VisitNamedDecl(const NamedDecl *Declared) override {
+    if (Declared->getIdentifier())
+      Result.Names.insert(Declared->getName());
+    if (isa<VarDecl, FieldDecl>(Declared) && !inInstantiation())
+      Result.Variables.push_back(cast<DeclaratorDecl>(Declared));
+    return true;
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *Mention) override {
+    const auto *Variable = dyn_cast<VarDecl>(Mention->getDecl());
+    if (Variable && (!inInstantiation() || Variable->isLocalVarDeclOrParm()))
+      Result.Mentions[Variable->getCanonicalDecl()].push_back(Mention);
+    return true;
+  }
+
+  bool VisitCallExpr(const CallExpr *Call) override {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (!Callee || !inInstantiation())
+      return true;
+    const FunctionDecl *&Agreed =
+        Result.InstantiatedCallees.try_emplace(Call->getEndLoc(), Callee)
+            .first->second;
+    if (Agreed && !ASTContext::hasSameType(Agreed->getReturnType(),
+                                           Callee->getReturnType()))
+      Agreed = nullptr;
+    return true;
+  }
+
+private:
+  bool inInstantiation() const { return Current && Current->IsInstantiation; }
+
+  Function *enter(const FunctionDecl &Defined, const Stmt *Body) {
+    Function &Entered = Result.Functions.emplace_back(Function{
+        &Defined, Body, sideOf(Defined, Current ? Current->Runs : Side::Host),
+        inInstantiation() || Defined.isTemplateInstantiation()});
+    if (!Entered.IsInstantiation)
+      Result.ByBody[Body->getBeginLoc()] = &Entered;
+    Result.DefinesMain |= Defined.isMain();
+    return &Entered;
+  }
+
+  Outline &Result;
+  Function *Current = nullptr;
+  const Stmt *Parent = nullptr;
+  unsigned NextPosition = 1;
+};
+
+Outline::Outline(const ParsedUnit &Unit) : Unit(Unit), Inactive(Unit) {
+  Walker Walk(*this);
+  for (const Decl *Declared : Unit.UserDecls) {
+    // Instantiations are reached through their templates.
+    const auto *Defined = dyn_cast<FunctionDecl>(Declared);
+    if (!Defined || !Defined->isTemplateInstantiation())
+      Walk.TraverseDecl(Declared);
+  }
+  linkCalls();
+}
+
+void Outline::linkCalls() {
+  for (Function &Caller : Functions) {
+    if (Caller.IsInstantiation)
+      continue;
+    for (const Stmt *Node : Caller.Statements) {
+      linkAddress(Node);
+      const FunctionDecl *Called = callee(Node);
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
+        Called = Lambda->getCallOperator();
+      if (const Function *Callee = definition(Called)) {
+        Caller.Callees.push_back(Callee);
+        ByBody[Callee->Body->getBeginLoc()]->CallSites.push_back(
+            cast<Expr>(Node));
+      }
+    }
+  }
+  for (const Stmt *Node : FileScope)
+    linkAddress(Node);
+}
+
+void Outline::linkAddress(const Stmt *Node) {
+  const auto *Mention = dyn_cast<DeclRefExpr>(Node);
+  const Function *Named =
+      Mention ? definition(dyn_cast<FunctionDecl>(Mention->getDecl()))
+              : nullptr;
+  if (!Named)
+    return;
+  const auto *Call = dyn_cast_or_null<CallExpr>(consumer(Node));
+  if (!Call || Call->getCallee() != Node)
+    ByBody[Named->Body->getBeginLoc()]->Escapes = true;
+}
+
+} // namespace cudafix

@@ -1,0 +1,41 @@
+// How a local array is used, which decides what can stand in for it.
+#ifndef CUDAFIX_SYNTAXRULES_STACK_ARRAYUSES_H
+#define CUDAFIX_SYNTAXRULES_STACK_ARRAYUSES_H
+
+#include "SyntaxRules/Stack/Scope.h"
+
+namespace cudafix {
+
+struct ArrayUses {
+  /// Where the name decays to a pointer, "&name" is cast to another pointer,
+  /// and the whole is measured with sizeof. Nothing for a place in a macro.
+  using Places = std::vector<std::optional<Span>>;
+  Places Decays, Addresses, Sizes;
+  /// Those of Sizes that would bind differently as a product.
+  std::set<Span> TightSizes;
+  /// The OpenMP "private" clauses that list it.
+  std::vector<Clause> PrivateClauses;
+
+  /// A use needs the original type, as binding a reference does.
+  bool NeedsType = false;
+  /// A use that only a container or the original type can serve.
+  bool IsRange = false;
+  /// A lambda or a thread takes a copy of its own.
+  bool IsCopied = false;
+  /// An inactive #if branch mentions it, and may measure it.
+  bool InInactiveCode = false, MayBeMeasuredUnseen = false;
+  /// Why no change of declaration is safe; empty if one is.
+  llvm::StringRef Obstacle;
+
+  bool suitsVector() const;
+  bool suitsPointer() const;
+};
+
+ArrayUses usesOf(const Scope &Around, const clang::DeclStmt &Statement,
+                 const Declaration &Whole, const clang::VarDecl &Array);
+
+bool isStdArray(clang::QualType Type);
+
+} // namespace cudafix
+
+#endif

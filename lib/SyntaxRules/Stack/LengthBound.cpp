@@ -1,0 +1,247 @@
+#include "SyntaxRules/Stack/LengthBound.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+/// More devices, processors or arguments than a program meets.
+constexpr uint64_t MostDevices = 64, MostThreads = 1024, MostArguments = 1024;
+
+uint64_t boundOfType(const ASTContext &Context, QualType Type) {
+  if (const EnumDecl *Enumeration = Type->getAsEnumDecl();
+      Enumeration && Enumeration->getNumPositiveBits() <= 16)
+    return uint64_t(1) << Enumeration->getNumPositiveBits();
+  if (Type->isIntegerType() && Context.getIntWidth(Type) <= 16)
+    return uint64_t(1) << Context.getIntWidth(Type);
+  return Unbounded;
+}
+
+/// True if the branch leaves, or gives the variable another value.
+bool rejects(const Outline &Code, const Stmt *Branch, const Decl *Variable) {
+  return anyWithin(Branch, [&](const Stmt *Node) {
+    const FunctionDecl *Callee = Code.callee(Node);
+    const auto *Assignment = dyn_cast<BinaryOperator>(Node);
+    return isa<ReturnStmt, CXXThrowExpr, GotoStmt, BreakStmt, ContinueStmt>(
+               Node) ||
+           (Callee && Callee->isNoReturn()) ||
+           (Assignment && Assignment->getOpcode() == BO_Assign &&
+            variableOf(Assignment->getLHS()) == Variable);
+  });
+}
+
+/// What runs when the test of Node is true, and when it is false.
+std::pair<const Stmt *, const Stmt *> branchesOf(const Stmt *Node) {
+  if (const auto *If = dyn_cast_or_null<IfStmt>(Node))
+    return {If->getThen(), If->getElse()};
+  if (const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Node))
+    return {Choice->getTrueExpr(), Choice->getFalseExpr()};
+  if (const auto *For = dyn_cast_or_null<ForStmt>(Node))
+    return {For->getBody(), nullptr};
+  if (const auto *While = dyn_cast_or_null<WhileStmt>(Node))
+    return {While->getBody(), nullptr};
+  return {};
+}
+
+} // namespace
+
+uint64_t LengthBounds::bytesOf(QualType Type) {
+  const ASTContext &Context = Code.Unit.Context;
+  if (!Type->isVariablyModifiedType() || !Type->isArrayType())
+    return Context.getTypeSizeInChars(Type).getQuantity();
+  const ArrayType *Array = Context.getAsArrayType(Type);
+  const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
+  return llvm::SaturatingMultiply(
+      Fixed ? Fixed->getZExtSize()
+            : of(cast<VariableArrayType>(Array)->getSizeExpr()),
+      bytesOf(Array->getElementType()));
+}
+
+uint64_t LengthBounds::of(const Expr *Value) {
+  const ASTContext &Context = Code.Unit.Context;
+  if (!Value || Value->isValueDependent())
+    return Unbounded;
+  if (Expr::EvalResult Known; Value->EvaluateAsInt(Known, Context))
+    return Known.Val.getInt().isNegative()
+               ? 0
+               : Known.Val.getInt().getLimitedValue();
+
+  Value = Value->IgnoreParens();
+  uint64_t Bound = Unbounded;
+  if (const auto *Cast = dyn_cast<CastExpr>(Value)) {
+    Bound = of(Cast->getSubExpr());
+  } else if (Value->IgnoreImplicit() != Value) {
+    Bound = of(Value->IgnoreImplicit());
+  } else if (const auto *Operator = dyn_cast<BinaryOperator>(Value)) {
+    Bound = ofOperator(*Operator);
+  } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Value)) {
+    Bound = std::max(of(Choice->getTrueExpr()), of(Choice->getFalseExpr()));
+  } else if (const auto *Call = dyn_cast<CallExpr>(Value)) {
+    Bound = ofCall(*Call);
+  } else if (const VarDecl *Declared = variableOf(Value)) {
+    const Variable &Facts = facts(*Declared);
+    Bound = Facts.Written;
+    for (const Guard &Next : Facts.Guards)
+      if (Next.Where.contains(Code.position(Value)))
+        Bound = std::min(Bound, Next.Bound);
+  }
+  return std::min(Bound, boundOfType(Context, Value->getType()));
+}
+
+uint64_t LengthBounds::ofOperator(const BinaryOperator &Operator) {
+  uint64_t Left = of(Operator.getLHS()), Right = of(Operator.getRHS());
+  bool IsExact =
+      Operator.getRHS()->isEvaluatable(Code.Unit.Context) && Left != Unbounded;
+  switch (Operator.getOpcode()) {
+  case BO_Add:
+  case BO_Or:
+    return llvm::SaturatingAdd(Left, Right);
+  case BO_Mul:
+    return llvm::SaturatingMultiply(Left, Right);
+  case BO_Shl:
+    return Right < 64 ? llvm::SaturatingMultiply(Left, uint64_t(1) << Right)
+                      : Unbounded;
+  case BO_Sub:
+    return Left;
+  case BO_Div:
+    return IsExact && Right ? Left / Right : Left;
+  case BO_Shr:
+    return IsExact && Right < 64 ? Left >> Right : Left;
+  case BO_Rem:
+  case BO_And:
+    return std::min(Left, Right);
+  default:
+    return Unbounded;
+  }
+}
+
+uint64_t LengthBounds::ofCall(const CallExpr &Call) {
+  StringRef Name = Code.calleeName(&Call);
+  if ((Name == "min" || Name == "max") && Call.getNumArgs() == 2) {
+    uint64_t First = of(Call.getArg(0)), Second = of(Call.getArg(1));
+    return Name == "min" ? std::min(First, Second) : std::max(First, Second);
+  }
+  if (Name == "clamp" && Call.getNumArgs() == 3)
+    return of(Call.getArg(2));
+  if (Name.starts_with("omp_get_") || Name == "hardware_concurrency")
+    return MostThreads;
+
+  const Function *Callee = Code.definition(Code.callee(&Call));
+  if (!Callee)
+    return Unbounded;
+  if (auto [Known, IsNew] = Results.try_emplace(Callee, Unbounded); !IsNew)
+    return Known->second;
+  uint64_t Bound = 0;
+  for (const Stmt *Node : Callee->Statements)
+    if (const auto *Return = dyn_cast<ReturnStmt>(Node))
+      Bound = std::max(Bound, of(Return->getRetValue()));
+  return Results[Callee] = Bound;
+}
+
+const LengthBounds::Variable &LengthBounds::facts(const VarDecl &Declared) {
+  auto [Known, IsNew] = Variables.try_emplace(&Declared);
+  if (!IsNew)
+    return Known->second;
+  for (const DeclRefExpr *Mention : Code.mentions(&Declared))
+    if (std::optional<Guard> Found = guardAt(*Mention))
+      Known->second.Guards.push_back(*Found);
+  uint64_t Written = initially(Declared);
+  for (const DeclRefExpr *Mention : Code.mentions(&Declared))
+    Written = std::max(Written, writtenAt(*Mention));
+  Known->second.Written = Written;
+  return Known->second;
+}
+
+uint64_t LengthBounds::initially(const VarDecl &Declared) {
+  const auto *Parameter = dyn_cast<ParmVarDecl>(&Declared);
+  if (!Parameter) {
+    if (const Expr *Value = Declared.getAnyInitializer())
+      return of(Value);
+    return Declared.hasLocalStorage() || !Declared.isExternallyVisible()
+               ? 0
+               : Unbounded;
+  }
+  const Function *Owner =
+      Code.definition(dyn_cast<FunctionDecl>(Parameter->getDeclContext()));
+  if (Owner && Owner->Decl->isMain())
+    return MostArguments;
+  if (!Owner || Owner->Escapes || Owner->CallSites.empty() ||
+      Code.hasUnseenCallers(*Owner))
+    return Unbounded;
+  uint64_t Bound = 0;
+  for (const Expr *Site : Owner->CallSites) {
+    const auto *Call = dyn_cast<CallExpr>(Site);
+    if (isa<LambdaExpr>(Site) && Owner->CallSites.size() > 1)
+      continue;
+    unsigned Index =
+        Parameter->getFunctionScopeIndex() +
+        (isa<CXXOperatorCallExpr>(Site) && isa<CXXMethodDecl>(Owner->Decl));
+    Bound = std::max(Bound, Call && Index < Call->getNumArgs()
+                                ? of(Call->getArg(Index))
+                                : Unbounded);
+  }
+  return Bound;
+}
+
+/// Zero where the mention only reads the variable.
+uint64_t LengthBounds::writtenAt(const DeclRefExpr &Mention) {
+  const Stmt *Node = &Mention;
+  const Stmt *Above = Code.consumer(Node);
+  const auto *Value = cast<Expr>(Node);
+  if (Value->isPRValue() || Value->getType().isConstQualified() ||
+      Mention.isNonOdrUse())
+    return 0;
+  if (const auto *Operator = dyn_cast_or_null<BinaryOperator>(Above)) {
+    BinaryOperatorKind Kind = Operator->getOpcode();
+    if (!Operator->isAssignmentOp() || Operator->getLHS() != Node)
+      return 0;
+    if (Kind == BO_Assign)
+      return of(Operator->getRHS());
+    return Kind == BO_SubAssign || Kind == BO_DivAssign || Kind == BO_ShrAssign
+               ? 0
+               : Unbounded;
+  }
+  if (const auto *Operator = dyn_cast_or_null<UnaryOperator>(Above)) {
+    if (Operator->isDecrementOp())
+      return 0;
+    StringRef Writer = Code.calleeName(Code.consumer(Above));
+    if (Writer == "cudaGetDeviceCount" || Writer == "cuDeviceGetCount")
+      return MostDevices;
+  }
+  return isa_and_nonnull<ConditionalOperator>(Above) ? 0 : Unbounded;
+}
+
+std::optional<LengthBounds::Guard>
+LengthBounds::guardAt(const DeclRefExpr &Mention) {
+  const Stmt *Node = &Mention;
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(Code.consumer(Node));
+  if (!Test || !Test->isRelationalOp())
+    return std::nullopt;
+  bool IsLeft = Test->getLHS() == Node;
+  bool SaysLess = Test->getOpcode() == BO_LT || Test->getOpcode() == BO_LE;
+  bool TrueWhenSmall = IsLeft == SaysLess;
+
+  Node = Test;
+  const Stmt *Above = Code.consumer(Node);
+  while (const auto *Logic = dyn_cast_or_null<BinaryOperator>(Above)) {
+    if (Logic->getOpcode() != (TrueWhenSmall ? BO_LAnd : BO_LOr))
+      return std::nullopt;
+    Above = Code.consumer(Node = Logic);
+  }
+  auto [Small, Large] = branchesOf(Above);
+  if (!TrueWhenSmall)
+    std::swap(Small, Large);
+
+  Extent Where = Small ? Code.extent(Small) : Extent();
+  if (Code.owner(Above) && rejects(Code, Large, Mention.getDecl()))
+    Where = {Small ? Where.First : Code.position(Above),
+             Code.position(Code.owner(Above)->Body)};
+  if (Where.Last == 0)
+    return std::nullopt;
+  uint64_t Bound = of(IsLeft ? Test->getRHS() : Test->getLHS());
+  if (Bound == Unbounded)
+    return std::nullopt;
+  return Guard{Where, Bound};
+}
+
+} // namespace cudafix

@@ -1,0 +1,42 @@
+// Moves the large arrays of one declaration to the heap, in one fix.
+#ifndef CUDAFIX_SYNTAXRULES_STACK_MOVETOHEAP_H
+#define CUDAFIX_SYNTAXRULES_STACK_MOVETOHEAP_H
+
+#include "SyntaxRules/Stack/HeapForm.h"
+#include "SyntaxRules/Stack/Pinning.h"
+
+namespace cudafix {
+
+struct HeapMove {
+  const clang::VarDecl *Array;
+  /// Why it stays where it is; empty if it moves.
+  std::string Declined;
+  /// Why it is not pinned, if pinning was asked for.
+  std::string NotPinned;
+
+  HeapText Text;
+  bool IsPinned = false;
+  /// Set if its declaration moves up, to stand before this statement.
+  std::optional<StatementText> HoistPoint;
+  std::vector<Clause> PrivateClauses;
+};
+
+struct MoveSetting {
+  const Scope &Around;
+  /// The function is called from a loop.
+  bool IsHot;
+  /// Null unless pinning was asked for.
+  const Pinning *Pins;
+};
+
+/// Decides how one array of the declaration moves.
+HeapMove planMove(const MoveSetting &Setting, const clang::DeclStmt &Statement,
+                  const Declaration &Whole, const Declarator &Part);
+
+/// The edits for all the moves that were not declined.
+Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
+               llvm::ArrayRef<HeapMove> Moves);
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,39 @@
+// Whether an array gains from page-locked memory, and the class that owns it.
+#ifndef CUDAFIX_SYNTAXRULES_STACK_PINNING_H
+#define CUDAFIX_SYNTAXRULES_STACK_PINNING_H
+
+#include "Core/Settings.h"
+#include "SyntaxRules/Outline.h"
+
+namespace cudafix {
+
+constexpr llvm::StringRef PinnedClass = "PinnedHostBuffer";
+
+class Pinning {
+public:
+  Pinning(const Outline &Code, OnError Failure);
+
+  /// Why the array stays in pageable memory; empty if it can be pinned.
+  std::string whyNot(const clang::VarDecl &Array) const;
+  /// Nothing if the class is already defined at that place.
+  std::optional<Need> definition(const clang::VarDecl &Array,
+                                 std::string File) const;
+
+private:
+  enum class Copy { None, Blocking, Asynchronous };
+  Copy copyBy(const clang::Stmt *Call) const;
+  Copy copyWithin(const Function &In) const;
+  Copy copyOf(const clang::DeclRefExpr &Mention) const;
+
+  const Outline &Code;
+  OnError Failure;
+  /// A call anywhere in the file that pinned memory would not get on with.
+  std::string Conflict;
+  /// Asynchronous copies that are not followed at once by a wait.
+  llvm::DenseSet<const clang::Stmt *> InFlight;
+  mutable llvm::DenseMap<const Function *, Copy> Copies;
+};
+
+} // namespace cudafix
+
+#endif

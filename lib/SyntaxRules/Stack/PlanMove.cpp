@@ -1,0 +1,186 @@
+// Decides whether an array can leave the stack, in which form, and to where.
+#include "SyntaxRules/Stack/MoveToHeap.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+/// What malloc, and so "new" before C++17, aligns to.
+constexpr unsigned FundamentalAlignmentBits = 128;
+
+QualType elementOf(const ASTContext &Context, QualType Type) {
+  if (isStdArray(Type))
+    return cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl())
+        ->getTemplateArgs()[0]
+        .getAsType();
+  const ArrayType *Array = Context.getAsArrayType(Type);
+  return Array ? Array->getElementType() : Type;
+}
+
+bool hasOwnAllocator(ASTContext &Context, QualType Type) {
+  const CXXRecordDecl *Record =
+      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+  auto Declares = [&](const CXXRecordDecl *Class) {
+    return llvm::any_of(std::array{OO_New, OO_Array_New}, [&](auto Operator) {
+      return !Class
+                  ->lookup(
+                      Context.DeclarationNames.getCXXOperatorName(Operator))
+                  .empty();
+    });
+  };
+  return Record && Record->hasDefinition() &&
+         (Declares(Record) ||
+          !Record->forallBases([&](auto *Base) { return !Declares(Base); }));
+}
+
+/// Why no form will do; empty if one may.
+StringRef obstacleTo(const Scope &Around, const DeclStmt &Statement,
+                     const VarDecl &Array) {
+  ASTContext &Context = Around.Code.Unit.Context;
+  QualType Type = Array.getType();
+  const Stmt *Parent = Around.Code.parent(&Statement);
+  if (!Context.getLangOpts().CPlusPlus)
+    return "C has no owner that would free it on every path";
+  if (Around.In.Runs != Side::Host)
+    return "the function also runs on the device, which has no std::vector";
+  if (Array.isConstexpr() || (Around.In.Decl->isConstexpr() &&
+                              !Around.In.Decl->getParentFunctionOrMethod()))
+    return "it may be needed in a constant expression";
+  if (Around.callsSetjmp())
+    return "longjmp would skip the destructor that frees it";
+  if (!isa<CompoundStmt, SwitchCase, LabelStmt>(Parent))
+    return "it is not declared in a block";
+  if (Type->getContainedDeducedType())
+    return "its type is deduced";
+  if (hasOwnAllocator(Context, Type))
+    return "its class has an operator new of its own";
+  if (llvm::any_of(Array.attrs(),
+                   [](const Attr *Next) { return !isa<AlignedAttr>(Next); }))
+    return "it has an attribute that heap storage would lose";
+  if (!Type->isDependentType() && !Context.getLangOpts().CPlusPlus17 &&
+      Context.toBits(Context.getDeclAlign(&Array, /*ForAlignof=*/true)) >
+          FundamentalAlignmentBits)
+    return "heap storage is only aligned that strictly from C++17 on";
+  return "";
+}
+
+bool isFlatList(const Expr *Initialiser) {
+  const auto *List = dyn_cast<InitListExpr>(Initialiser->IgnoreImplicit());
+  return List && !List->isStringLiteralInit() &&
+         !(List->getSyntacticForm() &&
+           List->getSyntacticForm()->hasDesignatedInit());
+}
+
+bool suitsVector(const Scope &Around, const DeclStmt &Statement,
+                 const ArrayText &Text, const ArrayUses &Uses) {
+  const VarDecl &Array = Text.Variable;
+  const ASTContext &Context = Around.Code.Unit.Context;
+  QualType Element = elementOf(Context, Array.getType());
+  if (Text.Length.empty() || Array.hasAttrs() || !Uses.suitsVector() ||
+      Element->isDependentType() || Element->isBooleanType() ||
+      Element->isArrayType() || Element.getCanonicalType().hasQualifiers() ||
+      Array.getType().isConstQualified())
+    return false;
+  if (!Text.Initialiser.empty() &&
+      !(Array.getType()->isArrayType() && Element->isScalarType() &&
+        Context.getLangOpts().CPlusPlus11 && isFlatList(Array.getInit())))
+    return false;
+  return Uses.Sizes.empty() ||
+         !Around.isShadowedBelow(Statement, Text.Element + " " + Text.Length);
+}
+
+std::string whyNotPinned(const MoveSetting &Setting, const ArrayText &Text,
+                         const ArrayUses &Uses, bool IsRepeated) {
+  const ASTContext &Context = Setting.Around.Code.Unit.Context;
+  QualType Base = Context.getBaseElementType(Text.Variable.getType());
+  if (std::string Why = Setting.Pins->whyNot(Text.Variable); !Why.empty())
+    return Why;
+  if (Uses.IsCopied)
+    return "a lambda or a thread takes a copy of it";
+  if (IsRepeated)
+    return "it would be pinned anew on every pass of a loop";
+  if (!Text.Initialiser.empty() || !Base.isTrivialType(Context) ||
+      Base.isConstQualified() || !Context.getLangOpts().CPlusPlus11)
+    return "its elements may need more than zeroing";
+  return Text.Variable.hasAttrs() ? "it has an alignment of its own" : "";
+}
+
+/// The error says why no form fits the uses.
+llvm::Expected<HeapPlan::Form> formFor(const ArrayText &Text,
+                                       const ArrayUses &Uses, bool VectorFits) {
+  const VarDecl &Array = Text.Variable;
+  if (VectorFits)
+    return HeapPlan::Container;
+  if (Uses.IsCopied)
+    return llvm::createStringError(
+        "a lambda or a thread copies it, and only a std::vector, which does "
+        "not suit its type or its uses, would keep that copy off the stack");
+  if (!Array.getType()->isVariablyModifiedType())
+    return HeapPlan::Reference;
+  if (Text.Length.empty() || Array.hasAttrs() || !Text.Initialiser.empty() ||
+      !Uses.suitsPointer())
+    return llvm::createStringError(
+        "neither a std::vector nor a pointer suits its type and all its uses");
+  return HeapPlan::Pointer;
+}
+
+llvm::Error plan(const MoveSetting &Setting, const DeclStmt &Statement,
+                 const Declaration &Whole, const Declarator &Part,
+                 HeapMove &Move) {
+  const Scope &Around = Setting.Around;
+  const Outline &Code = Around.Code;
+  const VarDecl &Array = *Part.Variable;
+  ArrayUses Uses = usesOf(Around, Statement, Whole, Array);
+  for (StringRef Why : {obstacleTo(Around, Statement, Array), Uses.Obstacle})
+    if (!Why.empty())
+      return llvm::createStringError(Why);
+
+  ArrayText Text(Code, Whole, Part);
+  QualType Base = Code.Unit.Context.getBaseElementType(Array.getType());
+  bool StartsIndeterminate =
+      Part.Initialiser.empty() &&
+      (Base->isDependentType() || Base.isTrivialType(Code.Unit.Context));
+  bool InLoop = Code.outermostLoop(&Statement);
+  bool IsJumpedOver = Around.isJumpedOver(Statement);
+  if (IsJumpedOver ||
+      (InLoop && StartsIndeterminate && !Base->isDependentType() &&
+       !Array.getType()->isVariablyModifiedType()))
+    Move.HoistPoint = Around.hoistPoint(Statement, Whole, Part);
+  if (IsJumpedOver && !Move.HoistPoint)
+    return llvm::createStringError(
+        "a jump crosses its declaration, which cannot be moved above the jump");
+
+  bool IsRepeated = Setting.IsHot || (InLoop && !Move.HoistPoint);
+  HeapPlan Plan;
+  Plan.SkipsZeroing =
+      IsRepeated && StartsIndeterminate && !Uses.IsCopied &&
+      Code.Unit.Context.getLangOpts().CPlusPlus11 &&
+      (Uses.suitsPointer() || !Array.getType()->isVariablyModifiedType());
+  if (Setting.Pins)
+    Move.NotPinned = whyNotPinned(Setting, Text, Uses, IsRepeated);
+  Move.IsPinned = Plan.IsPinned = Setting.Pins && Move.NotPinned.empty();
+
+  // The pinned class has only a part of std::array's members.
+  bool VectorFits = !Plan.SkipsZeroing &&
+                    !(Plan.IsPinned && isStdArray(Array.getType())) &&
+                    suitsVector(Around, Statement, Text, Uses);
+  if (llvm::Error Failed =
+          formFor(Text, Uses, VectorFits).moveInto(Plan.Chosen))
+    return Failed;
+  Move.PrivateClauses = Uses.PrivateClauses;
+  return writeHeapForm(Code, Text, Uses, Plan).moveInto(Move.Text);
+}
+
+} // namespace
+
+HeapMove planMove(const MoveSetting &Setting, const DeclStmt &Statement,
+                  const Declaration &Whole, const Declarator &Part) {
+  HeapMove Move{Part.Variable};
+  if (llvm::Error Failed = plan(Setting, Statement, Whole, Part, Move))
+    Move.Declined = llvm::toString(std::move(Failed));
+  return Move;
+}
+
+} // namespace cudafix

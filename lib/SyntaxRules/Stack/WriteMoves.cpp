@@ -1,0 +1,128 @@
+// Splices the new declarations into the old one, around the variables that
+// stay.
+#include "SyntaxRules/Stack/MoveToHeap.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+/// The statement with its line, if it has the line to itself.
+Span withOwnLine(const StatementText &Text) {
+  Span Bytes = Text.span();
+  StringRef Before = Text.file().take_front(Bytes.Begin).rtrim(" \t");
+  StringRef After = Text.file().drop_front(Bytes.End).ltrim(" \t\r");
+  if (Before.ends_with("\n") && After.consume_front("\n"))
+    return {Bytes.File, unsigned(Before.size()),
+            unsigned(Text.file().size() - After.size())};
+  return Bytes;
+}
+
+std::vector<Edit> splice(const Declaration &Whole,
+                         ArrayRef<const HeapMove *> Moves) {
+  std::vector<Edit> Edits;
+  const std::string Separator = Whole.Text.separator();
+  Span Gap = Whole.Text.span();
+  // What the statement written so far declares; nothing before the first.
+  std::optional<std::string> OpenType;
+  for (auto [Part, Move] : llvm::zip_equal(Whole.Variables, Moves)) {
+    Gap.End = Part.Bytes.Begin;
+    Span Both{Gap.File, Gap.Begin, Part.Bytes.End};
+    StringRef Between = Whole.Text.file().slice(Gap.Begin, Gap.End);
+    StringRef Comments = Between.drop_front();
+    std::string Break =
+        !OpenType
+            ? ""
+            : ";" + (Comments.trim().empty() ? Separator : Comments.str());
+    if (!Move) {
+      if (OpenType != Whole.Specifiers && &Part != &Whole.Variables.front())
+        Edits.push_back({Gap, Break + Whole.Specifiers.str() + " "});
+      OpenType = Whole.Specifiers;
+    } else if (Move->HoistPoint) {
+      Edits.push_back({Both, ""});
+    } else {
+      const std::string &Type = Move->Text.ContainerType;
+      std::string Text = llvm::join(Move->Text.Statements, ";" + Separator);
+      Edits.push_back({Both, !Type.empty() && OpenType == Type
+                                 ? Between.str() + Text.substr(Type.size() + 1)
+                                 : Break + Text});
+      OpenType = Type;
+    }
+    Gap.Begin = Part.Bytes.End;
+  }
+  if (!OpenType)
+    return {{withOwnLine(Whole.Text), ""}};
+  return Edits;
+}
+
+/// A private vector is empty, where a firstprivate one has its length.
+Edit makeFirstPrivate(const Clause &Private, const llvm::StringSet<> &Moved) {
+  SmallVector<StringRef> Kept, Copied;
+  for (StringRef Name : wordsOf(Private.List))
+    (Moved.contains(Name) ? Copied : Kept).push_back(Name);
+  std::string Text = "firstprivate(" + llvm::join(Copied, ", ") + ")";
+  if (!Kept.empty())
+    Text = "private(" + llvm::join(Kept, ", ") + ") " + Text;
+  return {Private.Bytes, Text};
+}
+
+std::string summaryOf(ArrayRef<const HeapMove *> Moves) {
+  std::vector<std::string> Names;
+  bool AllPinned = true;
+  for (const HeapMove *Move : Moves)
+    if (Move) {
+      Names.push_back("'" + Move->Array->getNameAsString() + "'");
+      AllPinned &= Move->IsPinned;
+    }
+  return "move " + llvm::join(Names, ", ") +
+         (AllPinned ? " to pinned memory" : " to the heap");
+}
+
+} // namespace
+
+Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
+               ArrayRef<HeapMove> Moves) {
+  llvm::StringSet<> Moved;
+  llvm::DenseMap<const VarDecl *, const HeapMove *> ByArray;
+  for (const HeapMove &Move : Moves)
+    if (Move.Declined.empty()) {
+      Moved.insert(Move.Array->getName());
+      ByArray[Move.Array] = &Move;
+    }
+  std::vector<const HeapMove *> ByPart;
+  for (const Declarator &Part : Whole.Variables)
+    ByPart.push_back(ByArray.lookup(Part.Variable));
+
+  const std::string &File = Whole.Text.span().File;
+  std::set<Edit> Edits;
+  std::set<Need> Needs;
+  std::vector<std::string> Hoisted;
+  const StatementText *Point = nullptr;
+  for (const HeapMove *Move : ByPart) {
+    if (!Move)
+      continue;
+    Edits.insert(Move->Text.UseEdits.begin(), Move->Text.UseEdits.end());
+    for (const Clause &Private : Move->PrivateClauses)
+      Edits.insert(makeFirstPrivate(Private, Moved));
+    if (Move->HoistPoint) {
+      Point = &*Move->HoistPoint;
+      llvm::append_range(Hoisted, Move->Text.Statements);
+    }
+    if (!Move->IsPinned)
+      Needs.insert({File, Move->Text.Includes});
+    else if (auto Class = Setting.Pins->definition(*Move->Array, File))
+      Needs.insert(*Class);
+  }
+  if (Point)
+    Edits.insert(
+        Point->prepend(llvm::join(Hoisted, ";" + Point->separator()) + ";"));
+  for (Edit &Next : splice(Whole, ByPart))
+    Edits.insert(std::move(Next));
+  return {Safety::Safe,
+          summaryOf(ByPart),
+          {Edits.begin(), Edits.end()},
+          {Needs.begin(), Needs.end()},
+          /*KeepsBehaviour=*/true};
+}
+
+} // namespace cudafix
