@@ -40,9 +40,11 @@ Error rejectUnknownOption(llvm::StringRef Word) {
   std::vector<std::string> Known;
   for (const Option &Each : allOptions())
     llvm::append_range(Known, Each.spellings());
+  // One dash is more likely a compiler's flag than a slip: -Iinclude.
+  std::string Name = Word.split('=').first.str();
   std::optional<std::string> Nearest;
-  if (Word.size() > 4)
-    Nearest = nearestName(Word.split('=').first, Known);
+  if (Word.starts_with("--") || llvm::is_contained(Known, "-" + Name))
+    Nearest = nearestName(Name, Known);
   return createStringError("unknown option '" + Word + "'; " +
                            (Nearest ? "did you mean '" + *Nearest + "'?"
                                     : "compiler flags go after '--'"));
