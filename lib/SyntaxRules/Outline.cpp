@@ -3,7 +3,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 /// One of the overloads, if all return the same type.
@@ -158,4 +158,4 @@ bool Outline::isTaken(StringRef Name) const {
          Unit.Preprocessor.getIdentifierInfo(Name)->hadMacroDefinition();
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -8,7 +8,7 @@
 #include "clang/AST/ExprCXX.h"
 #include <deque>
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 enum class Side { Host, HostAndDevice, Device };
 
@@ -125,6 +125,6 @@ bool isLoop(const clang::Stmt *Node);
 bool anyWithin(const clang::Stmt *Root,
                llvm::function_ref<bool(const clang::Stmt *)> Matches);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -6,7 +6,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 /// Clang marks lambdas and constexpr functions for both sides; nvcc does not.
@@ -169,4 +169,4 @@ void Outline::linkAddress(const Stmt *Node) {
     ByBody[Named->Body->getBeginLoc()]->Escapes = true;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

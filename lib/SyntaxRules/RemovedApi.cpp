@@ -5,7 +5,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 const RuleInfo RemovedApiRule = {
     "removed-api",
@@ -179,4 +179,4 @@ std::vector<Finding> findRemovedApi(const Outline &Code) {
   return Findings;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -6,7 +6,7 @@
 #include "Core/Settings.h"
 #include "SyntaxRules/Outline.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 class CheckContext;
 
@@ -31,6 +31,6 @@ std::vector<Finding> findUncheckedCalls(const CheckContext &Checks);
 extern const RuleInfo UncheckedLaunchRule;
 std::vector<Finding> findUncheckedLaunches(const CheckContext &Checks);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -6,7 +6,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 const RuleInfo StackArrayRule = {
     "stack-array",
@@ -204,4 +204,4 @@ std::vector<Finding> findStackArrays(const Outline &Code,
   return Findings;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -1,6 +1,6 @@
 #include "SyntaxRules/Successors.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 using enum Successor::ChangeKind;
 
@@ -72,4 +72,4 @@ const Successor &deviceSideSynchronise() {
   return Entry;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

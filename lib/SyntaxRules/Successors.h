@@ -4,7 +4,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 struct Successor {
   enum ChangeKind {
@@ -30,6 +30,6 @@ const Successor *successorOf(llvm::StringRef Name);
 /// cudaDeviceSynchronize is gone only from device code.
 const Successor &deviceSideSynchronise();
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

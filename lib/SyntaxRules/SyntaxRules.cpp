@@ -3,6 +3,9 @@
 #include "SyntaxRules/Rules.h"
 
 namespace cudafix {
+
+using namespace syntax;
+
 namespace {
 
 /// A macro may expand one piece of text many times. It is edited only if
@@ -36,7 +39,7 @@ std::vector<const RuleInfo *> syntaxRules() {
 
 std::vector<Finding> runSyntaxRules(const ParsedUnit &Unit,
                                     const Settings &Chosen) {
-  Outline Code(Unit);
+  syntax::Outline Code(Unit);
   CheckContext Checks(Code, Chosen);
   std::vector<Finding> All;
   auto Run = [&](const RuleInfo &Rule, auto Search) {

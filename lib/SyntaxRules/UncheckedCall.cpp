@@ -5,7 +5,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 const RuleInfo UncheckedCallRule = {
     "unchecked-call",
@@ -155,4 +155,4 @@ std::vector<Finding> findUncheckedCalls(const CheckContext &Checks) {
   return Findings;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

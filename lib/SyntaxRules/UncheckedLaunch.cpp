@@ -5,7 +5,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 const RuleInfo UncheckedLaunchRule = {
     "unchecked-launch",
@@ -140,4 +140,4 @@ std::vector<Finding> findUncheckedLaunches(const CheckContext &Checks) {
   return Findings;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

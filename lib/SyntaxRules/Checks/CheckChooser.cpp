@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 SourceLocation placeOf(const Outline &Code, const Stmt *Node) {
@@ -183,4 +183,4 @@ Check CheckChooser::own(const CheckRequest &Request, OnError Reaction) const {
           {Definition}};
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

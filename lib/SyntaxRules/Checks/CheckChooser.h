@@ -6,7 +6,7 @@
 #include "SyntaxRules/Checks/ErrorSlot.h"
 #include "SyntaxRules/Checks/ProjectCheck.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 struct CheckRequest {
   const StatusKind &Status;
@@ -54,6 +54,6 @@ private:
   mutable std::map<const StatusKind *, std::vector<ProjectCheck>> Candidates;
 };
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

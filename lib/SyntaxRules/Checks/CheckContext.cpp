@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 /// The macro whose use in the file gives rise to the token.
@@ -84,4 +84,4 @@ Finding CheckContext::describe(const Stmt *Node, std::string Message,
   return Found;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

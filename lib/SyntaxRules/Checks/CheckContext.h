@@ -7,7 +7,7 @@
 #include "SyntaxRules/Checks/CheckChooser.h"
 #include "SyntaxRules/Checks/Tolerance.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 /// Where a call or launch stands in the text.
 struct CheckSite {
@@ -39,6 +39,6 @@ public:
   const CheckChooser Chooser;
 };
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -3,7 +3,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 /// True if the signature can hand back a device buffer or a verdict on one.
@@ -166,4 +166,4 @@ const Event *ErrorSlot::readerAfterReturn(const Function &In) const {
   return CallerReaders[&In] = Forgiving;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

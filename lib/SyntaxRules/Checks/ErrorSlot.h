@@ -7,7 +7,7 @@
 
 #include "SyntaxRules/Checks/StatusUse.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 /// Something in a function that bears on the slot or returns a status.
 struct Event {
@@ -69,6 +69,6 @@ private:
 /// The innermost part of the function that runs whenever Node does.
 Extent branchAround(const Outline &Code, const clang::Stmt *Node);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

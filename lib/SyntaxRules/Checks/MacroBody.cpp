@@ -2,7 +2,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 using Words = std::vector<StringRef>;
@@ -99,4 +99,4 @@ MacroBody::MacroBody(const Outline &Code, const MacroInfo &Macro) {
               .expand(Macro, std::vector<StringRef>{Argument});
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -4,7 +4,7 @@
 
 #include "SyntaxRules/Outline.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 struct MacroBody {
   /// Stands for each evaluation of the argument.
@@ -27,6 +27,6 @@ struct MacroBody {
   bool IsUncertain = false;
 };
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

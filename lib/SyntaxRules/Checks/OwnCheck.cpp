@@ -5,7 +5,7 @@
 using llvm::formatv;
 using llvm::StringRef;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 using Lines = std::vector<std::string>;
@@ -133,4 +133,4 @@ Need defineOwnCheck(const StatusKind &Status, OnError Reaction,
   return Result;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

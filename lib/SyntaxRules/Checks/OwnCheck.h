@@ -6,7 +6,7 @@
 #include "Core/Settings.h"
 #include "SyntaxRules/Checks/StatusKind.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 /// The preferred name is tried first, as attempt 0.
 std::string ownCheckName(const StatusKind &Status, OnError Reaction,
@@ -19,6 +19,6 @@ bool isOwnCheckName(llvm::StringRef Name);
 Need defineOwnCheck(const StatusKind &Status, OnError Reaction,
                     llvm::StringRef Name);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 bool isOneOf(StringRef Word, std::initializer_list<StringRef> Choices) {
@@ -250,4 +250,4 @@ std::vector<ProjectCheck> findProjectChecks(const Outline &Code,
   return Checks;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -5,7 +5,7 @@
 
 #include "SyntaxRules/Checks/StatusUse.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 /// Where "CHECK(call)" can stand, from the most places to the fewest.
 enum class CheckShape {
@@ -40,6 +40,6 @@ std::vector<ProjectCheck> findProjectChecks(const Outline &Code,
 ProjectCheck describeMacro(const Outline &Code, llvm::StringRef Name,
                            const clang::MacroInfo &Macro);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -3,7 +3,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 class StaleSearch {
@@ -107,4 +107,4 @@ llvm::DenseSet<const Event *> ErrorSlot::staleLaunches(
   return StaleSearch(Code, *this, Survives).run();
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 constexpr StatusKind Kinds[] = {
     {"CUDA", "cudaError_t", "cudaError", "cudaSuccess",
@@ -89,4 +89,4 @@ StringRef whyFailureIsNormal(StringRef Call) {
       .Default("");
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -4,7 +4,7 @@
 
 #include "clang/AST/Type.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 struct StatusKind {
   /// Part of the check's name, as "CUBLAS".
@@ -36,6 +36,6 @@ bool isReset(llvm::StringRef Call);
 /// Why a correct program may see this call fail; empty if it may not.
 llvm::StringRef whyFailureIsNormal(llvm::StringRef Call);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

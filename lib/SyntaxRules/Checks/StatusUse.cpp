@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 const Expr *conditionOf(const Stmt *Node) {
@@ -224,4 +224,4 @@ StatusUse StatusUses::ofBranch(const Stmt *Branch) const {
                                                      : StatusUse::Handled;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -6,7 +6,7 @@
 #include "SyntaxRules/Checks/StatusKind.h"
 #include "SyntaxRules/Outline.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 /// From the strictest use to the most forgiving.
 enum class StatusUse {
@@ -52,6 +52,6 @@ private:
   mutable llvm::DenseMap<const Function *, std::optional<OnError>> Reactions;
 };
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -3,7 +3,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 /// The variable whose address the argument takes, whole or in part.
@@ -234,4 +234,4 @@ std::optional<Tolerance> Tolerances::byReader(const Event &Call) const {
   return std::nullopt;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

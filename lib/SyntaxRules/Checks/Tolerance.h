@@ -5,7 +5,7 @@
 
 #include "SyntaxRules/Checks/ErrorSlot.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 struct Tolerance {
   enum Level { Stop, Warn, Leave };
@@ -44,6 +44,6 @@ private:
   mutable llvm::DenseMap<const Function *, bool> TestedResults;
 };
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 bool onlyZeroes(const ASTContext &Context, const Expr *Value) {
@@ -81,4 +81,4 @@ ArrayText::ArrayText(const Outline &Code, const Declaration &Whole,
     Initialiser = "(" + Initialiser + ")";
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

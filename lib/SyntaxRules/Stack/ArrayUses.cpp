@@ -5,7 +5,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 bool allEditable(const ArrayUses::Places &Places) {
@@ -239,4 +239,4 @@ ArrayUses usesOf(const Scope &Around, const DeclStmt &Statement,
   return Uses;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

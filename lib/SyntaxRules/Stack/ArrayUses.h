@@ -4,7 +4,7 @@
 
 #include "SyntaxRules/Stack/Scope.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 struct ArrayUses {
   /// Where the name decays to a pointer, "&name" is cast to another pointer,
@@ -36,6 +36,6 @@ ArrayUses usesOf(const Scope &Around, const clang::DeclStmt &Statement,
 
 bool isStdArray(clang::QualType Type);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

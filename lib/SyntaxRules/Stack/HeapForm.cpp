@@ -6,7 +6,7 @@
 using namespace clang;
 using llvm::formatv;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 class Writer {
@@ -209,4 +209,4 @@ llvm::Expected<HeapText> writeHeapForm(const Outline &Code,
   return Writer(Code, Text, Uses, Plan).write();
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -4,7 +4,7 @@
 
 #include "SyntaxRules/Stack/ArrayUses.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 /// What has been decided for one array.
 struct HeapPlan {
@@ -57,6 +57,6 @@ llvm::Expected<HeapText> writeHeapForm(const Outline &Code,
                                        const ArrayUses &Uses,
                                        const HeapPlan &Plan);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

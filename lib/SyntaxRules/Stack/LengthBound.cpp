@@ -2,7 +2,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 /// More devices, processors or arguments than a program meets.
@@ -244,4 +244,4 @@ LengthBounds::guardAt(const DeclRefExpr &Mention) {
   return Guard{Where, Bound};
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

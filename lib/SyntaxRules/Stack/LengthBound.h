@@ -4,7 +4,7 @@
 
 #include "SyntaxRules/Outline.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 constexpr uint64_t Unbounded = UINT64_MAX;
 
@@ -39,6 +39,6 @@ private:
   llvm::DenseMap<const Function *, uint64_t> Results;
 };
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -5,7 +5,7 @@
 #include "SyntaxRules/Stack/HeapForm.h"
 #include "SyntaxRules/Stack/Pinning.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 struct HeapMove {
   const clang::VarDecl *Array;
@@ -37,6 +37,6 @@ HeapMove planMove(const MoveSetting &Setting, const clang::DeclStmt &Statement,
 Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
                llvm::ArrayRef<HeapMove> Moves);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

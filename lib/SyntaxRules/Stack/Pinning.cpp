@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 constexpr StringRef Guard = "PINNED_HOST_BUFFER_DEFINED";
@@ -172,4 +172,4 @@ std::optional<Need> Pinning::definition(const VarDecl &Array,
   return Result;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

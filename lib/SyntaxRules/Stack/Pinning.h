@@ -5,7 +5,7 @@
 #include "Core/Settings.h"
 #include "SyntaxRules/Outline.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 constexpr llvm::StringRef PinnedClass = "PinnedHostBuffer";
 
@@ -34,6 +34,6 @@ private:
   mutable llvm::DenseMap<const Function *, Copy> Copies;
 };
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 /// What malloc, and so "new" before C++17, aligns to.
@@ -183,4 +183,4 @@ HeapMove planMove(const MoveSetting &Setting, const DeclStmt &Statement,
   return Move;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 std::vector<StringRef> wordsOf(StringRef Text) {
   auto IsWordByte = [](char C) { return isAsciiIdentifierContinue(C); };
@@ -157,4 +157,4 @@ std::vector<Clause> Scope::clausesNaming(const DeclStmt &Statement,
   return Found;
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax

@@ -6,7 +6,7 @@
 #include "Edit/Declarators.h"
 #include "SyntaxRules/Outline.h"
 
-namespace cudafix {
+namespace cudafix::syntax {
 
 /// The parenthesised list of an OpenMP or OpenACC clause.
 struct Clause {
@@ -60,6 +60,6 @@ private:
 /// The identifiers and numbers in Text.
 std::vector<llvm::StringRef> wordsOf(llvm::StringRef Text);
 
-} // namespace cudafix
+} // namespace cudafix::syntax
 
 #endif

@@ -4,7 +4,7 @@
 
 using namespace clang;
 
-namespace cudafix {
+namespace cudafix::syntax {
 namespace {
 
 /// The statement with its line, if it has the line to itself.
@@ -125,4 +125,4 @@ Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
           /*KeepsBehaviour=*/true};
 }
 
-} // namespace cudafix
+} // namespace cudafix::syntax
