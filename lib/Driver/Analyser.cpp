@@ -92,6 +92,10 @@ std::string Analyser::parseAndJudge(const FileJob &Job) {
       Parsed = Parse(/*ProvesFix=*/false);
   }
 
+  if (Request.ExtraRule && Parsed.Errors.empty())
+    llvm::append_range(
+        Findings, Request.ExtraRule(*Job.Command, Parsed.UserFiles, Files));
+
   ByteWriter Out;
   Out.number(Parsed.UserFiles.size());
   for (const std::string &File : Parsed.UserFiles) {

@@ -7,6 +7,7 @@
 #include "Core/Settings.h"
 #include "Core/Snapshots.h"
 #include "Project/Plan.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <functional>
 
 namespace cudafix {
@@ -33,6 +34,11 @@ struct RunRequest {
   std::function<bool(const Finding &)> Confirm;
   /// Starts over for each round of parsing.
   std::function<void(size_t Done, size_t Total)> Progress;
+  /// If set, runs beside the built-in rules on each file that parses, given the
+  /// paths of that file and its headers. Its results are cached like theirs.
+  std::function<std::vector<Finding>(
+      const CompileCommand &, llvm::ArrayRef<std::string> Read, Snapshots &)>
+      ExtraRule;
 };
 
 /// Every rule, sorted by name.

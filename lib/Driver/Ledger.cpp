@@ -17,7 +17,23 @@ Ledger::Key Ledger::keyOf(const Finding &InOriginal) {
           repairedElsewhere(InOriginal)};
 }
 
-/// A call that a fix only renamed is still the user's.
+/// A finding in new text may be a known one from anywhere in what that
+/// replaced.
+Ledger::Key Ledger::identify(const Finding &Found) const {
+  Key Own = keyOf(toOriginal(Found));
+  const auto &[File, Offset, Rule, Elsewhere] = Own;
+  Span Replaced =
+      Patches.toOriginal({File, Found.Where.Begin, Found.Where.Begin + 1});
+  for (const auto &[Known, Entry] :
+       llvm::make_range(Entries.lower_bound({File, Offset, "", ""}),
+                        Entries.lower_bound({File, Replaced.End, "", ""})))
+    if (!Entry.Current &&
+        Key(File, std::get<unsigned>(Known), Rule, Elsewhere) == Known)
+      return Known;
+  return Own;
+}
+
+/// A call that a fix only renamed or reworded is still the user's.
 bool Ledger::isOnInsertedCall(const Finding &Found) const {
   std::vector<FixId> Authors = Patches.authorsOf(Found.Where);
   if (Authors.empty() || stageOf(Found.Rule) != Stage::ErrorCheck)
@@ -26,7 +42,12 @@ bool Ledger::isOnInsertedCall(const Finding &Found) const {
   unsigned Bracket = Text.find_if_not(
       [](char C) { return isIdentifierCharacter(C) || C == ':'; },
       Found.Where.Begin);
+  Span Replaced =
+      Patches.toOriginal({Found.Where.File, Found.Where.Begin, Bracket});
+  llvm::StringRef Old = cantFail(Files.original(Replaced.File))
+                            .slice(Replaced.Begin, Replaced.End);
   return Text.substr(Bracket).starts_with("(") &&
+         !containsIdentifier(Old, Text.slice(Found.Where.Begin, Bracket)) &&
          Patches.authorsOf({Found.Where.File, Bracket, Bracket}) == Authors;
 }
 
@@ -85,7 +106,7 @@ void Ledger::update(std::vector<Finding> Findings) {
     }
     if (!Limits.covers(Found))
       continue;
-    auto [Known, IsNew] = Entries.try_emplace(keyOf(toOriginal(Found)));
+    auto [Known, IsNew] = Entries.try_emplace(identify(Found));
     LedgerEntry &Entry = Known->second;
     if (Entry.Current)
       continue;

@@ -47,6 +47,7 @@ private:
   /// File, offset, rule, and the other file that its fix edits, if any.
   using Key = std::tuple<std::string, unsigned, std::string, std::string>;
   static Key keyOf(const Finding &InOriginal);
+  Key identify(const Finding &Found) const;
 
   bool isOnInsertedCall(const Finding &Found) const;
   void vet(Finding &Found);
