@@ -15,14 +15,11 @@ struct Tally {
   /// Have a fix that waits for --unsafe-fixes.
   size_t Unsafe = 0;
 
-  void add(const ReportedFinding &Each, const Report &Run) {
+  void add(const ReportedFinding &Each) {
     ++Found;
-    llvm::StringRef Offer =
-        Each.Found.Declined.empty() ? fixKind(Each.Found) : "none";
-    if (Each.Applied || (Offer == "safe" && !Run.Written && !Run.Diffed))
-      ++Fixed;
-    else if (Offer == "unsafe")
-      ++Unsafe;
+    Fixed += Each.Applied;
+    Unsafe += !Each.Applied && Each.Found.Declined.empty() &&
+              fixKind(Each.Found) == "unsafe";
   }
   size_t declined() const { return Found - Fixed - Unsafe; }
 };
@@ -62,7 +59,7 @@ void printTable(const Report &Run, llvm::raw_ostream &OS) {
   // The key puts error checks last.
   std::map<std::pair<bool, llvm::StringRef>, Tally> ByRule;
   for (const ReportedFinding &Each : Run.Result.Findings)
-    ByRule[{Run.isErrorCheck(Each.Found.Rule), Each.Found.Rule}].add(Each, Run);
+    ByRule[{Run.isErrorCheck(Each.Found.Rule), Each.Found.Rule}].add(Each);
   const char *Row = "{0,-22}{1,7}{2,9}{3,8}{4,10}\n";
   OS << styled(Style::Strong, llvm::formatv(Row, "rule", "found",
                                             Run.Written ? "fixed" : "fixable",
@@ -88,7 +85,7 @@ std::string describeFindings(const Report &Run) {
 void printTotals(const Report &Run, llvm::raw_ostream &OS) {
   Tally Total;
   for (const ReportedFinding &Each : Run.Result.Findings)
-    Total.add(Each, Run);
+    Total.add(Each);
   size_t Failed = countFiles(Run.Result, FileStatus::Failed);
   size_t Analysed = Run.Result.Files.size() - Failed;
   if (Analysed == 0 && Total.Found == 0)

@@ -1,6 +1,6 @@
 #include "Output.h"
 #include "Config/Baseline.h"
-#include "Patch/PatchSet.h"
+#include "Patch/Standalone.h"
 #include "Report/Replacements.h"
 #include "Report/Sarif.h"
 #include "Report/Style.h"
@@ -36,16 +36,11 @@ llvm::Error writeBaseline(const std::string &Path, const Outcome &Result,
   return llvm::Error::success();
 }
 
-/// One fix and what it needs, as edits of the original text.
-std::vector<Edit> editsAlone(const Fix &Repair, Snapshots &Files) {
-  for (const std::string &Path : Files.replaced())
-    Files.revert(Path);
-  PatchSet Alone(Files, HelperPolicy{});
-  if (Alone.whyMalformed(Repair))
-    return {};
-  Alone.add({&Repair});
-  Alone.publish();
-  return editsOf(Alone.rewrites());
+void printSarifLog(const Report &Run, Snapshots &Files, llvm::raw_ostream &OS) {
+  StandaloneFixes Alone(Files);
+  printSarif(
+      Run, CUDAFIX_VERSION,
+      [&](const Fix &Repair) { return Alone.editsOf(Repair); }, OS);
 }
 
 void printRestored(const Report &Run) {
@@ -77,9 +72,7 @@ void printOutcome(const CommandLine &Line, const Report &Run,
   if (Format == "json")
     printJson(Run, OS);
   else if (Format == "sarif")
-    printSarif(
-        Run, CUDAFIX_VERSION,
-        [&](const Fix &Repair) { return editsAlone(Repair, Files); }, OS);
+    printSarifLog(Run, Files, OS);
   else if (Format == "github")
     printAnnotations(Run, OS);
   else if (AboutFindings)
