@@ -29,6 +29,7 @@ struct RunRequest {
       SettingsFor;
   /// Drops the findings to neither report nor repair. Sees the original text,
   /// and each finding once: a later round of fixes may bring new ones.
+  /// It may add notes to those that it keeps.
   std::function<void(std::vector<Finding> &)> Filter;
   /// If set, asked once before each repair. Sees the original text.
   std::function<bool(const Finding &)> Confirm;

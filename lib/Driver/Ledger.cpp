@@ -83,10 +83,16 @@ void Ledger::filter(std::vector<Finding> New) {
     // Vetting may have taken away the repair that is part of the key.
     auto Entry =
         Entries.lower_bound({Kept.Where.File, Kept.Where.Begin, Kept.Rule, ""});
-    while (Entry != Entries.end() && Entry->second.Reported != Kept)
+    auto IsKept = [&](const Finding &Other) {
+      return std::tie(Other.Rule, Other.Where, Other.Message, Other.Repair) ==
+             std::tie(Kept.Rule, Kept.Where, Kept.Message, Kept.Repair);
+    };
+    while (Entry != Entries.end() && !IsKept(Entry->second.Reported))
       ++Entry;
-    if (Entry != Entries.end())
-      Entry->second.IsFiltered = false;
+    if (Entry == Entries.end())
+      continue;
+    Entry->second.IsFiltered = false;
+    Entry->second.Reported.Notes = Kept.Notes;
   }
 }
 

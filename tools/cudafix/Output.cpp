@@ -82,6 +82,8 @@ void printOutcome(const CommandLine &Line, const Report &Run,
   if (Run.Diffed)
     printDiff(Run.Result.Diff, outs());
   outs().flush();
+  if (ForPeople && Run.Diffed && !Run.Result.Diff.empty())
+    errs() << '\n';
   // Under --diff, stderr may be the JSON itself.
   if (ForPeople || !Run.Diffed)
     for (const std::string &Problem : Run.errors())
