@@ -29,12 +29,15 @@ struct Place {
 
 struct Concessions {
   RemovedApi Removed;
-  /// The names of function declarations to read as __host__ __device__.
-  std::set<Place> BothSides;
+  /// nvcc merges the execution spaces of a function's declarations. These are
+  /// the names of those to read as __device__, and as __host__, as well.
+  std::set<Place> OnDevice, OnHost;
   /// The lengths of run-time arrays whose initialiser is to be passed over.
   std::set<Place> InitialisedArrays;
   /// Read __shared__ as SharedAnnotation, on which Clang sets no conditions.
   bool UncheckedShared = false;
+  /// Let device code call host functions.
+  bool HostCalls = false;
 
   bool operator==(const Concessions &) const = default;
 };

@@ -1,6 +1,7 @@
 #include "Frontend/ErrorLog.h"
 #include "Core/Limits.h"
 #include "Frontend/Prelude.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -32,6 +33,20 @@ bool isHarmless(const Diagnostic &Info, StringRef Message) {
 /// Clang's messages quote the name that they are about first.
 StringRef quotedName(StringRef Message) {
   return Message.split('\'').second.split('\'').first;
+}
+
+bool testsDevicePass(const SourceManager &Sources) {
+  for (unsigned Index = 0; Index < Sources.local_sloc_entry_size(); ++Index) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+    if (!Entry.isFile() ||
+        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      continue;
+    std::optional<StringRef> Text =
+        Entry.getFile().getContentCache().getBufferDataIfLoaded();
+    if (Text && Text->contains("__CUDA_ARCH__"))
+      return true;
+  }
+  return false;
 }
 
 /// Says which of the limits was passed.
@@ -91,32 +106,46 @@ void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
     return;
   case diag::err_shared_var_init:
   case diag::err_cuda_extern_shared:
+  case diag::err_cuda_host_shared:
     Wanted.UncheckedShared = true;
     return;
   case diag::err_variable_object_no_init:
     Wanted.InitialisedArrays.insert(Here());
     return;
   case diag::err_cuda_ovl_target:
-    Clashing = Here();
+    if (!Message.contains("__global__"))
+      Clashing = Here();
     return;
   case diag::note_previous_declaration:
-    if (std::optional<Place> Later = std::exchange(Clashing, std::nullopt))
-      Wanted.BothSides.insert({*Later, Here()});
+    if (std::optional<Place> Later = std::exchange(Clashing, std::nullopt)) {
+      Wanted.OnDevice.insert({*Later, Here()});
+      Wanted.OnHost.insert({*Later, Here()});
+    }
     return;
   case diag::note_ovl_candidate_bad_target:
   case diag::err_ref_bad_target:
-    return concedeWrongSideCall();
+    return concedeWrongSideCall(Info);
   default:
     return;
   }
 }
 
-/// nvcc checks a template's calls only when it is instantiated.
-void ErrorLog::concedeWrongSideCall() {
+/// nvcc checks such calls in its device pass, which reads other #if branches
+/// than this parse, and only in templates that are instantiated.
+void ErrorLog::concedeWrongSideCall(const Diagnostic &Info) {
   const FunctionDecl *Caller = Compiler->getSema().getCurFunctionDecl();
-  if (Caller && Caller->isDependentContext())
-    Wanted.BothSides.insert(
-        Place::of(Caller->getLocation(), Compiler->getSourceManager()));
+  if (!Caller ||
+      !(Caller->hasAttr<CUDADeviceAttr>() || Caller->hasAttr<CUDAGlobalAttr>()))
+    return;
+  const SourceManager &Sources = Compiler->getSourceManager();
+  bool PassesDiffer = testsDevicePass(Sources);
+  Wanted.HostCalls |= PassesDiffer || Caller->isDependentContext();
+  // The callee may be device code there, which the rules must know.
+  if (PassesDiffer && Info.getID() == diag::note_ovl_candidate_bad_target &&
+      !Sources.isInSystemHeader(Info.getLocation())) {
+    Wanted.OnDevice.insert(Place::of(Info.getLocation(), Sources));
+    Wanted.OnHost.insert(Place::of(Info.getLocation(), Sources));
+  }
 }
 
 } // namespace cudafix

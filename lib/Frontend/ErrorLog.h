@@ -27,7 +27,7 @@ public:
 
 private:
   void seekConcession(const clang::Diagnostic &Info, llvm::StringRef Message);
-  void concedeWrongSideCall();
+  void concedeWrongSideCall(const clang::Diagnostic &Info);
 
   Concessions &Wanted;
   clang::CompilerInstance *Compiler = nullptr;

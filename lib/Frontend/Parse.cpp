@@ -63,6 +63,8 @@ public:
       usePrecompiled(*Compiler, *View, Start->Text, Start->Compiled.Bytes);
       Result.SystemFiles = Start->Files;
     }
+    // Outside HIP, this mode does nothing but allow those calls.
+    Compiler->getLangOpts().HIPStdPar = Granted.HostCalls;
     Log.watch(*Compiler);
     Compiler->ExecuteAction(*this);
     if (!Unit && Log.Errors.empty())
@@ -122,7 +124,8 @@ ParseResult parse(const CompileCommand &Command, Snapshots &Files,
   ErrorLog FlagErrors(Granted);
   std::unique_ptr Invocation = makeInvocation(Command, FlagErrors);
   if (!Invocation) {
-    FlagErrors.add({}, "Clang cannot read this compile command");
+    if (FlagErrors.Errors.empty())
+      FlagErrors.add({}, "Clang cannot read this compile command");
     return {std::move(FlagErrors.Errors), {Command.File}};
   }
   std::optional<Preamble> Start =

@@ -8,7 +8,17 @@ namespace {
 constexpr StringRef CudaHeaders = R"cuda(
 #include <__clang_cuda_runtime_wrapper.h>
 #include <math.h>
+#include <new>
 #include <time.h>
+
+// Clang has its own versions of these headers, which some programs include.
+#define __SM_20_ATOMIC_FUNCTIONS_H__
+#define __SM_20_INTRINSICS_H__
+#define __SM_30_INTRINSICS_H__
+#define __SM_32_ATOMIC_FUNCTIONS_H__
+#define __SM_32_INTRINSICS_H__
+#define __SM_60_ATOMIC_FUNCTIONS_H__
+#define __SM_61_INTRINSICS_H__
 
 // Clang drops the attribute, and would leave a plain host variable.
 #undef __managed__
@@ -32,6 +42,28 @@ __CUDAFIX_MIN_MAX(float, float, float)
 __CUDAFIX_MIN_MAX(double, double, double)
 __CUDAFIX_MIN_MAX(double, float, double)
 __CUDAFIX_MIN_MAX(double, double, float)
+
+#define __CUDAFIX_SAME_MIN_MAX(Prefix, T)                                      \
+  __host__ T Prefix##min(T, T);                                                \
+  __host__ T Prefix##max(T, T);
+__CUDAFIX_SAME_MIN_MAX(u, unsigned)
+__CUDAFIX_SAME_MIN_MAX(ll, long long)
+__CUDAFIX_SAME_MIN_MAX(ull, unsigned long long)
+__host__ void sincos(float, float *, float *);
+
+// Clang lacks these, or has them for some types only.
+#define __CUDAFIX_LOAD(Name) template <class T> __device__ T Name(const T *);
+#define __CUDAFIX_STORE(Name) template <class T, class V> __device__ void Name(T *, V);
+__CUDAFIX_LOAD(__ldca) __CUDAFIX_LOAD(__ldcg) __CUDAFIX_LOAD(__ldcs)
+__CUDAFIX_LOAD(__ldcv) __CUDAFIX_LOAD(__ldlu)
+__CUDAFIX_STORE(__stcg) __CUDAFIX_STORE(__stcs) __CUDAFIX_STORE(__stwb)
+__CUDAFIX_STORE(__stwt)
+#define __CUDAFIX_PAIRED(Mode)                                                 \
+  __device__ float2 __fadd2_##Mode(float2, float2);                            \
+  __device__ float2 __fmul2_##Mode(float2, float2);                            \
+  __device__ float2 __ffma2_##Mode(float2, float2, float2);
+__CUDAFIX_PAIRED(rd) __CUDAFIX_PAIRED(rn) __CUDAFIX_PAIRED(ru) __CUDAFIX_PAIRED(rz)
+extern "C" __device__ float __tanhf(float);
 
 const bool __cudafix_unknown_trait = false;
 #define __nv_is_extended_device_lambda_closure_type(...) __cudafix_unknown_trait

@@ -10,13 +10,6 @@ using namespace clang;
 namespace cudafix {
 namespace {
 
-template <class Space> bool isWritten(const FunctionDecl &Function) {
-  return llvm::any_of(Function.redecls(), [](const FunctionDecl *Declared) {
-    const auto *Attribute = Declared->getAttr<Space>();
-    return Attribute && !Attribute->isImplicit();
-  });
-}
-
 class Reviewer : public DynamicRecursiveASTVisitor {
 public:
   Reviewer(const ParsedUnit &Unit, const HiddenInitialisers &Hidden,
@@ -43,15 +36,9 @@ public:
   }
 
   bool VisitFunctionDecl(FunctionDecl *Function) override {
-    if (Unit.Command.Lang != Language::Cuda || !Unit.Command.BuiltByNvcc)
-      return true;
-    if (!Function->isTemplateInstantiation())
+    if (Unit.Command.Lang == Language::Cuda && Unit.Command.BuiltByNvcc &&
+        !Function->isTemplateInstantiation())
       uniteTwins(*Function);
-    if (Function->hasAttr<CUDAHostAttr>() &&
-        Wanted.BothSides.contains(placeOf(Function->getLocation())) &&
-        isWritten<CUDADeviceAttr>(*Function) &&
-        !isWritten<CUDAHostAttr>(*Function))
-      Function->dropAttr<CUDAHostAttr>();
     return true;
   }
 
@@ -92,15 +79,15 @@ private:
          Function.getDeclContext()->getRedeclContext()->lookup(
              Function.getDeclName())) {
       const FunctionDecl *Twin = Found->getAsFunction();
-      if (Twin && Twin->hasAttr<CUDADeviceAttr>() &&
-          Unit.isUserCode(Twin->getLocation()) &&
-          Twin->getTemplatedKind() == Function.getTemplatedKind() &&
-          Unit.Context.hasSameType(Twin->getType(), Function.getType()) &&
-          isWritten<CUDADeviceAttr>(*Twin)) {
-        Wanted.BothSides.insert(placeOf(Function.getLocation()));
-        for (const FunctionDecl *Declared : Twin->redecls())
-          Wanted.BothSides.insert(placeOf(Declared->getLocation()));
-      }
+      const auto *Space = Twin ? Twin->getAttr<CUDADeviceAttr>() : nullptr;
+      if (!Space || Space->isImplicit() ||
+          !Unit.isUserCode(Twin->getLocation()) ||
+          Twin->getTemplatedKind() != Function.getTemplatedKind() ||
+          !Unit.Context.hasSameType(Twin->getType(), Function.getType()))
+        continue;
+      Wanted.OnDevice.insert(placeOf(Function.getLocation()));
+      if (Twin->hasAttr<CUDAHostAttr>())
+        Wanted.OnHost.insert(placeOf(Function.getLocation()));
     }
   }
 

@@ -3,7 +3,6 @@
 #include "clang/Basic/OperatorPrecedence.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
-#include "clang/Sema/SemaCUDA.h"
 #include "llvm/Support/ProgramStack.h"
 #include "llvm/Support/Regex.h"
 
@@ -48,10 +47,11 @@ void TokenFilter::filter(Token &Token) {
     Token.setKind(tok::eof);
     return Token.setLocation(Location);
   }
-  if (Granted.BothSides.empty() && Granted.InitialisedArrays.empty())
+  nameLaunchBraces(Token);
+  if (Granted.OnDevice.empty() && Granted.InitialisedArrays.empty())
     return;
   Place Here = Place::of(Token.getLocation(), Compiler.getSourceManager());
-  forceBothSides(Token, Here);
+  addSpaces(Token, Here);
   hideInitialiser(Token, Here);
 }
 
@@ -68,19 +68,54 @@ bool TokenFilter::isTooDeep(const Token &Token) {
          (Top < StackBase && StackBase - Top > ParserStackBytes);
 }
 
-/// Clang declares a function while it looks at the "{" or ";" that follows.
-void TokenFilter::forceBothSides(const Token &Token, const Place &Here) {
-  SemaCUDA &Cuda = Compiler.getSema().CUDA();
-  if (Force == Forcing::Ending) {
-    Cuda.PopForceHostDevice();
-    Force = Forcing::Off;
+/// Reads "<<<{2, 2}, ..." as "<<<dim3{2, 2}, ...".
+void TokenFilter::nameLaunchBraces(Token &Token) {
+  bool StartsArgument = Previous == tok::lesslessless || Previous == tok::comma;
+  if (Token.is(tok::lesslessless)) {
+    LaunchDepth = 0;
+  } else if (Token.isOneOf(tok::greatergreatergreater, tok::semi)) {
+    LaunchDepth.reset();
+  } else if (LaunchDepth == 0 && StartsArgument && Token.is(tok::l_brace)) {
+    // The brace comes again, without passing through here.
+    Compiler.getPreprocessor().EnterToken(Token, /*IsReinject=*/true);
+    Token.setKind(tok::identifier);
+    Token.setIdentifierInfo(
+        Compiler.getPreprocessor().getIdentifierInfo("dim3"));
+    LaunchDepth = 1;
+  } else if (LaunchDepth) {
+    *LaunchDepth += int(Token.isOneOf(tok::l_paren, tok::l_brace)) -
+                    int(Token.isOneOf(tok::r_paren, tok::r_brace));
   }
-  if (Force == Forcing::Off && Granted.BothSides.contains(Here)) {
-    Cuda.PushForceHostDevice();
-    Force = Forcing::InDeclarator;
+  Previous = Token.getKind();
+}
+
+/// Acts as "#pragma clang attribute" around one declaration, which Clang makes
+/// while it looks at the "{" or ";" that follows.
+void TokenFilter::addSpaces(const Token &Token, const Place &Here) {
+  Sema &Actions = Compiler.getSema();
+  if (Spaces == Adding::Ending) {
+    Actions.ActOnPragmaAttributePop(Token.getLocation(), nullptr);
+    Spaces = Adding::Off;
   }
-  if (Force == Forcing::InDeclarator && Token.isOneOf(tok::l_brace, tok::semi))
-    Force = Forcing::Ending;
+  if (Spaces == Adding::Off && Granted.OnDevice.contains(Here)) {
+    Actions.ActOnPragmaAttributeEmptyPush(Token.getLocation(), nullptr);
+    applyToFunctions("device", Token.getLocation());
+    if (Granted.OnHost.contains(Here))
+      applyToFunctions("host", Token.getLocation());
+    Spaces = Adding::InDeclarator;
+  }
+  if (Spaces == Adding::InDeclarator && Token.isOneOf(tok::l_brace, tok::semi))
+    Spaces = Adding::Ending;
+}
+
+void TokenFilter::applyToFunctions(StringRef Attribute, SourceLocation Where) {
+  ParsedAttr *Parsed = Attributes.addNew(
+      Compiler.getPreprocessor().getIdentifierInfo(Attribute), Where,
+      AttributeScopeInfo(), nullptr, 0, ParsedAttr::Form::GNU());
+  attr::ParsedSubjectMatchRuleSet Subjects;
+  Subjects[attr::SubjectMatchRule_function] = Where;
+  Compiler.getSema().ActOnPragmaAttributeAttribute(*Parsed, Where,
+                                                   std::move(Subjects));
 }
 
 void TokenFilter::hideInitialiser(Token &Token, const Place &Here) {

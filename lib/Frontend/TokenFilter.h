@@ -5,6 +5,7 @@
 
 #include "Frontend/ErrorLog.h"
 #include "clang/Lex/Token.h"
+#include "clang/Sema/ParsedAttr.h"
 #include <map>
 
 namespace cudafix {
@@ -24,10 +25,12 @@ public:
 
 private:
   bool isTooDeep(const clang::Token &Token);
-  void forceBothSides(const clang::Token &Token, const Place &Here);
+  void nameLaunchBraces(clang::Token &Token);
+  void addSpaces(const clang::Token &Token, const Place &Here);
+  void applyToFunctions(llvm::StringRef Attribute, clang::SourceLocation Where);
   void hideInitialiser(clang::Token &Token, const Place &Here);
 
-  enum class Forcing { Off, InDeclarator, Ending };
+  enum class Adding { Off, InDeclarator, Ending };
 
   clang::CompilerInstance &Compiler;
   const Concessions &Granted;
@@ -35,7 +38,12 @@ private:
   uintptr_t StackBase;
   unsigned ChainedOperators = 0;
   bool Stopped = false;
-  Forcing Force = Forcing::Off;
+  clang::tok::TokenKind Previous = clang::tok::unknown;
+  /// The open parentheses and braces of a launch's configuration, inside one.
+  std::optional<int> LaunchDepth;
+  Adding Spaces = Adding::Off;
+  clang::AttributeFactory Factory;
+  clang::ParsedAttributes Attributes{Factory};
   /// The array whose declarator is being read, and its open brackets.
   std::optional<Place> Array;
   unsigned OpenBrackets = 0;

@@ -45,7 +45,11 @@ llvm::Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
   for (DatabaseEntry &Entry : *Entries) {
     Entry.Directory =
         realPath(Entry.Directory, llvm::sys::path::parent_path(Path));
+    std::string Folder =
+        realPath(llvm::sys::path::parent_path(Entry.File), Entry.Directory);
     Entry.File = realPath(Entry.File, Entry.Directory);
+    if (Folder != llvm::sys::path::parent_path(Entry.File))
+      Entry.LinkFolder = Folder;
   }
   return Entries;
 }

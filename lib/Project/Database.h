@@ -14,6 +14,8 @@ struct DatabaseEntry {
   std::string File;
   std::string Directory;
   std::vector<std::string> Command;
+  /// If the build names the file through a link, the folder of that link.
+  std::string LinkFolder;
 };
 
 /// The entries for CUDA, C++ and C files, in the database's order.

@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/StringSaver.h"
 
 using llvm::ArrayRef;
@@ -324,7 +325,13 @@ llvm::Expected<Flags> readFlags(ArrayRef<std::string> Command,
   Result.Compiler = Command.consume_front();
   Result.IsNvcc = llvm::sys::path::filename(Result.Compiler).contains("nvcc");
   FlagReader Reader(Result, Directory);
+  auto FromEnvironment = [&](StringRef Name) {
+    return Result.IsNvcc ? llvm::sys::Process::GetEnv(Name).value_or("") : "";
+  };
+  Result.HostCompiler = FromEnvironment("NVCC_CCBIN");
+  Reader.read(splitShellWords(FromEnvironment("NVCC_PREPEND_FLAGS")), true);
   Reader.read(Command, Result.IsNvcc);
+  Reader.read(splitShellWords(FromEnvironment("NVCC_APPEND_FLAGS")), true);
   if (!Reader.Failure.empty())
     return llvm::createStringError(Reader.Failure);
   return Result;

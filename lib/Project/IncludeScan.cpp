@@ -44,18 +44,27 @@ bool isCudaHeader(StringRef Name, const CompileCommand &Command) {
          llvm::sys::fs::exists(Command.ToolkitInclude + "/" + Name);
 }
 
+/// The CUDA headers may come through a library's, which are not followed.
+bool namesCudaCall(StringRef Text) {
+  static constexpr StringRef Stems[] = {
+      "cudaMalloc", "cudaMemcpy", "cudaMemset", "cudaFree", "cudaSetDevice",
+      "cudaDevice", "cudaStream", "cudaEvent",  "cudaHost"};
+  return llvm::any_of(Stems,
+                      [&](StringRef Stem) { return Text.contains(Stem); });
+}
+
 } // namespace
 
-const std::vector<std::string> &
-IncludeScan::includesOf(const std::string &File) {
-  auto [Known, IsNew] = Includes.try_emplace(File);
+const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
+  auto [Known, IsNew] = Outlines.try_emplace(File);
   if (!IsNew)
     return Known->second;
   // A file that cannot be read is reported when it is parsed.
   std::string Text = llvm::expectedToOptional(readText(File)).value_or("");
   for (StringRef Line : llvm::split(Text, '\n'))
     if (std::optional<StringRef> Name = includedName(Line))
-      Known->second.push_back(Name->str());
+      Known->second.Includes.push_back(Name->str());
+  Known->second.NamesCudaCall = namesCudaCall(Text);
   return Known->second;
 }
 
@@ -70,7 +79,7 @@ std::set<std::string> IncludeScan::reach(const CompileCommand &Command) {
     std::string File = std::move(Pending.back());
     Pending.pop_back();
     Folders.front() = path::parent_path(File);
-    for (const std::string &Name : includesOf(File)) {
+    for (const std::string &Name : outlineOf(File).Includes) {
       auto Home = llvm::find_if(Folders, [&](StringRef Folder) {
         return llvm::sys::fs::is_regular_file(Folder + "/" + Name);
       });
@@ -86,9 +95,11 @@ std::set<std::string> IncludeScan::reach(const CompileCommand &Command) {
 bool IncludeScan::usesCuda(const CompileCommand &Command) {
   return Command.Lang == Language::Cuda ||
          llvm::any_of(reach(Command), [&](const std::string &File) {
-           return llvm::any_of(includesOf(File), [&](StringRef Name) {
-             return isCudaHeader(Name, Command);
-           });
+           const Outline &Read = outlineOf(File);
+           return Read.NamesCudaCall ||
+                  llvm::any_of(Read.Includes, [&](StringRef Name) {
+                    return isCudaHeader(Name, Command);
+                  });
          });
 }
 

@@ -14,14 +14,19 @@ class IncludeScan {
 public:
   /// The real paths of the command's file and the headers that it reaches.
   std::set<std::string> reach(const CompileCommand &Command);
-  /// True for CUDA files, and host files that reach a CUDA header.
+  /// True for CUDA files, and host files that reach a CUDA header or call.
   bool usesCuda(const CompileCommand &Command);
 
 private:
-  /// The names that File includes, without their delimiters.
-  const std::vector<std::string> &includesOf(const std::string &File);
+  struct Outline {
+    /// The names that a file includes, without their delimiters.
+    std::vector<std::string> Includes;
+    bool NamesCudaCall = false;
+  };
 
-  llvm::StringMap<std::vector<std::string>> Includes;
+  const Outline &outlineOf(const std::string &File);
+
+  llvm::StringMap<Outline> Outlines;
 };
 
 } // namespace cudafix

@@ -50,6 +50,9 @@ std::string findProjectRoot(StringRef BuildFolder,
     Start = findUpwards(Sources.front(), [&](StringRef Folder) {
       return HoldsAll(Folder) && fs::is_directory(Folder);
     });
+  // No build generated a file that no database lists; it was only put there.
+  if (BuildFolder.empty() && !findUpwards(Start, isBuildFolder).empty())
+    return Start;
   if (StringRef Checkout = findUpwards(Start, isCheckout); !Checkout.empty())
     return Checkout.str();
   // Outside a checkout, the sources' headers often lie beside the database or
@@ -67,7 +70,8 @@ bool isVendoredFolder(StringRef Folder) {
       "external",    "externals",    "extern",      "vendor",       "vendored",
       "_deps",       "node_modules", "subprojects", "site-packages"};
   return llvm::is_contained(Names, path::filename(Folder).lower()) ||
-         isCheckout(Folder);
+         (isCheckout(Folder) &&
+          !findUpwards(path::parent_path(Folder), isCheckout).empty());
 }
 
 bool isBuildFolder(StringRef Folder) {
@@ -75,6 +79,12 @@ bool isBuildFolder(StringRef Folder) {
           !fs::exists(Folder + "/CMakeLists.txt")) ||
          fs::exists(Folder + "/meson-private") ||
          path::filename(Folder) == "CMakeFiles";
+}
+
+bool isNamedBuild(StringRef Folder) {
+  StringRef Name = path::filename(Folder).ltrim('_');
+  return Name.consume_front("build") &&
+         (Name.empty() || Name == "dir" || !llvm::isAlpha(Name.front()));
 }
 
 std::optional<std::string> Plan::whyReadOnly(StringRef File) const {
@@ -85,7 +95,7 @@ std::optional<std::string> Plan::whyReadOnly(StringRef File) const {
   for (StringRef Folder = path::parent_path(File); Folder.size() > Root.size();
        Folder = path::parent_path(Folder)) {
     if (isBuildFolder(Folder) ||
-        (Folder == BuildFolder && path::filename(Folder).starts_with("build")))
+        (Folder == BuildFolder && isNamedBuild(Folder)))
       return "it is generated, in the build folder " + Folder.str();
     if (isVendoredFolder(Folder))
       return "it is in the vendored folder " + Folder.str();

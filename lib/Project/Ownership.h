@@ -19,6 +19,9 @@ bool isVendoredFolder(llvm::StringRef Folder);
 /// True where a build system has been configured, and no sources are kept.
 bool isBuildFolder(llvm::StringRef Folder);
 
+/// True for build, _build, build-release and their like.
+bool isNamedBuild(llvm::StringRef Folder);
+
 } // namespace cudafix
 
 #endif

@@ -54,7 +54,7 @@ public:
     if (Request.CudaPath)
       if (auto Cuda = findToolkit({}, "", Request.CudaPath); !Cuda)
         return Cuda.takeError();
-    if (llvm::Error Failure = loadDatabase())
+    if (llvm::Error Failure = loadDatabases())
       return Failure;
     if (Request.Paths.empty() && Database.empty())
       return llvm::createStringError(
@@ -65,6 +65,8 @@ public:
     translateDatabase();
     for (const std::string &Path : Result.Scope)
       fs::is_directory(Path) ? selectFolder(Path) : selectFile(Path);
+    if (!UsesDatabase && !Request.BuildFolder && !Database.empty())
+      forgetDatabase();
     divide();
     return std::move(Result);
   }
@@ -83,37 +85,60 @@ private:
     Result.Scope.push_back(Path);
   }
 
-  llvm::Error loadDatabase() {
+  std::vector<std::string> locateDatabases() const {
     if (Request.BuildFolder) {
-      Database = realPath(*Request.BuildFolder);
-      if (!fs::is_regular_file(Database))
-        Database += "/compile_commands.json";
-    } else if (Request.Paths.empty()) {
-      Database = findDatabase(realPath("."));
-    } else if (!Request.Flags && !Result.Scope.empty()) {
-      Database = findDatabase(Result.Scope.front());
+      std::string Named = realPath(*Request.BuildFolder);
+      return {fs::is_regular_file(Named) ? Named
+                                         : Named + "/compile_commands.json"};
     }
-    if (Database.empty())
-      return llvm::Error::success();
-    Result.BuildFolder = path::parent_path(realPath(Database));
-    if (llvm::Error Failure = readDatabase(Database).moveInto(Entries))
-      return Failure;
+    std::vector<std::string> Starts = Result.Scope, Found;
+    if (Request.Paths.empty())
+      Starts = {realPath(".")};
+    else if (Request.Flags)
+      return {};
+    for (const std::string &Start : Starts)
+      if (std::string Path = findDatabase(Start);
+          !Path.empty() && !llvm::is_contained(Found, Path))
+        Found.push_back(std::move(Path));
+    return Found;
+  }
+
+  llvm::Error loadDatabases() {
+    for (const std::string &Path : locateDatabases()) {
+      llvm::Expected<std::vector<DatabaseEntry>> Read = readDatabase(Path);
+      if (!Read)
+        return Read.takeError();
+      llvm::append_range(Entries, *Read);
+      if (Database.empty())
+        Database = Path;
+    }
+    if (!Database.empty())
+      Result.BuildFolder = path::parent_path(realPath(Database));
     if (Request.Flags)
       for (DatabaseEntry &Entry : Entries)
         llvm::append_range(Entry.Command, *Request.Flags);
     return llvm::Error::success();
   }
 
+  /// A database that was merely found above the paths may be another project's.
+  void forgetDatabase() {
+    Known.clear();
+    Result.BuildFolder.clear();
+    Result.Root = findProjectRoot("", Result.Scope);
+  }
+
   /// The paths that the project root must hold. A build's stray sources from
   /// elsewhere must not widen it, so those nearest the database count alone.
   std::vector<std::string> rootedPaths() const {
     std::vector<std::string> Paths;
-    findUpwards(Result.BuildFolder, [&](StringRef Folder) {
-      for (const DatabaseEntry &Entry : Entries)
-        if (isWithin(Entry.File, Folder))
-          Paths.push_back(Entry.File);
-      return !Paths.empty();
-    });
+    StringRef Start = Result.BuildFolder;
+    findUpwards(isNamedBuild(Start) ? path::parent_path(Start) : Start,
+                [&](StringRef Folder) {
+                  for (const DatabaseEntry &Entry : Entries)
+                    if (isWithin(Entry.File, Folder))
+                      Paths.push_back(Entry.File);
+                  return !Paths.empty();
+                });
     llvm::append_range(Paths, Result.Scope);
     return Paths;
   }
@@ -140,7 +165,9 @@ private:
   bool select(llvm::function_ref<bool(const CompileCommand &)> Wanted) {
     size_t Before = Result.Named.size();
     llvm::copy_if(Known, std::back_inserter(Result.Named), Wanted);
-    return Result.Named.size() > Before;
+    bool Found = Result.Named.size() > Before;
+    UsesDatabase |= Found;
+    return Found;
   }
 
   void selectFile(const std::string &File) {
@@ -221,6 +248,7 @@ private:
   std::vector<CompileCommand> Known;
   /// Why an entry could not be translated, by file.
   std::map<std::string, std::string> Untranslated;
+  bool UsesDatabase = false;
   Plan Result;
 };
 

@@ -40,6 +40,13 @@ std::string prefixOf(StringRef Program) {
   return path::parent_path(path::parent_path(Program)).str();
 }
 
+/// A GCC may be installed for C alone.
+bool hasCxxLibrary(const std::string &Installation) {
+  return fs::exists(Installation + "/libstdc++.so") ||
+         fs::exists(Installation + "/cc1plus") ||
+         fs::exists(Installation + "/include/c++");
+}
+
 /// The folder PREFIX/lib/gcc/TRIPLE/VERSION of a compiler such as g++-12, or
 /// the newest one there.
 std::string gccInstallation(StringRef Compiler) {
@@ -49,8 +56,7 @@ std::string gccInstallation(StringRef Compiler) {
   for (const std::string &Triple : listFolder(prefixOf(Compiler) + "/lib/gcc"))
     for (const std::string &Folder : listFolder(Triple)) {
       llvm::VersionTuple Version;
-      if (Version.tryParse(path::filename(Folder)) ||
-          !fs::exists(Folder + "/crtbegin.o"))
+      if (Version.tryParse(path::filename(Folder)) || !hasCxxLibrary(Folder))
         continue;
       // Cross compilers share lib/gcc, and carry their triple in their name.
       StringRef Name = path::filename(Compiler);
@@ -93,11 +99,14 @@ llvm::Expected<Toolkit> findToolkit(const Flags &Command, StringRef Directory,
         Roots.push_back(path::parent_path(Folder.Path).str());
   for (const char *Variable : {"CUDA_PATH", "CUDA_HOME"})
     Roots.push_back(llvm::sys::Process::GetEnv(Variable).value_or(""));
-  Roots.push_back(prefixOf(locate("nvcc", Directory)));
-  Roots.emplace_back("/usr/local/cuda");
   for (const std::string &Root : Roots)
     if (std::optional<Toolkit> Found = toolkitAt(Root))
       return *Found;
+  if (std::optional<Toolkit> Found =
+          toolkitAt(prefixOf(locate("nvcc", Directory))))
+    return *Found;
+  if (std::optional<Toolkit> Found = toolkitAt("/usr/local/cuda"))
+    return *Found;
   return llvm::createStringError(
       "no CUDA toolkit found: pass --cuda-path, set CUDA_PATH, or put nvcc on "
       "PATH");
@@ -105,6 +114,9 @@ llvm::Expected<Toolkit> findToolkit(const Flags &Command, StringRef Directory,
 
 std::vector<std::string> hostCompilerFlags(const Flags &Command,
                                            StringRef Directory) {
+  if (llvm::any_of(Command.Semantic,
+                   [](StringRef Flag) { return Flag.starts_with("--gcc-"); }))
+    return {};
   std::string Compiler = hostCompiler(Command, Directory);
   std::string Installation = gccInstallation(Compiler);
   if (Installation.empty())

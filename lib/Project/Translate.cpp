@@ -37,6 +37,12 @@ std::string standardOf(const Flags &Read, Language Lang) {
   return Standard.str();
 }
 
+/// Of any toolkit, since --cuda-path may overrule the build's.
+bool isToolkitInclude(StringRef Folder) {
+  Folder.consume_back("/cccl");
+  return llvm::sys::fs::exists(Folder + "/crt/host_defines.h");
+}
+
 /// The toolkit's headers are system headers, however the build names them.
 void addPaths(const Flags &Read, const Toolkit &Cuda, CompileCommand &Command) {
   std::string Libraries = Cuda.Include + "/cccl";
@@ -45,7 +51,7 @@ void addPaths(const Flags &Read, const Toolkit &Cuda, CompileCommand &Command) {
   };
   for (const auto &[Option, Path] : Read.Paths) {
     bool InToolkit = Option == "-I" && isWithin(Path, Cuda.Include);
-    if (Path != Cuda.Include && Path != Libraries)
+    if (!isToolkitInclude(Path))
       Add(InToolkit ? "-isystem" : StringRef(Option), Path);
   }
   // Moving /usr/include forwards would break the C++ library's #include_next.
@@ -84,6 +90,8 @@ Translator::translate(const DatabaseEntry &Entry) {
   llvm::append_range(Command.ClangFlags, Read->Semantic);
   if (Read->RelocatableDeviceCode && Command.Lang == Language::Cuda)
     llvm::append_values(Command.ClangFlags, "-fgpu-rdc", "-D__CUDACC_RDC__");
+  if (!Entry.LinkFolder.empty())
+    llvm::append_values(Command.ClangFlags, "-iquote", Entry.LinkFolder);
   addPaths(*Read, *Cuda, Command);
   return Command;
 }
