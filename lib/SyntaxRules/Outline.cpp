@@ -1,5 +1,6 @@
 #include "SyntaxRules/Outline.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -27,6 +28,15 @@ bool runsOnce(const DoStmt &Loop) {
     return Number->getValue().isZero();
   const auto *Truth = dyn_cast<CXXBoolLiteralExpr>(Condition);
   return Truth && !Truth->getValue();
+}
+
+/// A source file that another includes is taken as a part of that one.
+bool isInHeader(const ParsedUnit &Unit, SourceLocation Where) {
+  const SourceManager &Sources = Unit.sources();
+  StringRef Path =
+      Unit.pathOf(Sources.getFileID(Sources.getExpansionLoc(Where)));
+  return !llvm::is_contained({".cu", ".c", ".cc", ".cpp", ".cxx"},
+                             llvm::sys::path::extension(Path));
 }
 
 } // namespace
@@ -133,12 +143,12 @@ bool Outline::hasUnseenCallers(const Function &Callee) const {
   if (Declared.isMain() || Declared.getParentFunctionOrMethod())
     return false;
   // Each file that includes a header must reach the same verdict on it.
-  if (!Unit.sources().isInMainFile(Callee.Body->getBeginLoc()))
+  if (isInHeader(Unit, Callee.Body->getBeginLoc()))
     return true;
   if (!Declared.isExternallyVisible())
     return false;
   return !DefinesMain ||
-         !Unit.sources().isInMainFile(Declared.getFirstDecl()->getLocation());
+         isInHeader(Unit, Declared.getFirstDecl()->getLocation());
 }
 
 llvm::DenseSet<const Function *>

@@ -79,7 +79,7 @@ llvm::Expected<Fix> addCheck(const CheckContext &Checks, const Event &Launch,
   bool Clears = IsStale && MayStop;
   std::string Clear = "(void)cudaGetLastError()";
   std::string ClearStatement =
-      Clears ? Clear + "; /* Drop any earlier error. */" : "";
+      Clears ? Clear + "; " + ClearingComment.str() : "";
   Fix Result{Safety::Safe, "check the launch with " + Chosen->Name};
   if (!Site->Statement) {
     Result.Edits = {
@@ -116,9 +116,8 @@ std::vector<Finding> findUncheckedLaunches(const CheckContext &Checks) {
           return false;
         if (Call.Use != StatusUse::Discarded)
           return Call.Use != StatusUse::Stops;
-        return Checks.Limits.ofCall(Call).Check != Tolerance::Stop ||
-               Call.Node->getEndLoc().isMacroID() ||
-               !Checks.Chosen.enables(UncheckedCallRule.Name);
+        return Code.owner(Call.Node)->Runs == Side::Host &&
+               Checks.Limits.ofCall(Call).Check != Tolerance::Stop;
       });
 
   std::vector<Finding> Findings;

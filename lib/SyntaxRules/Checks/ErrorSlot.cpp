@@ -30,7 +30,7 @@ const Event *leadingRead(const Outline &Code, ArrayRef<Event> Events) {
   return nullptr;
 }
 
-void linkBackwards(const Outline &Code, std::vector<Event> &Events) {
+void linkBackwards(std::vector<Event> &Events) {
   for (size_t I = Events.size(); I-- > 1;) {
     const Event &Next = Events[I];
     Event &Here = Events[I - 1];
@@ -40,10 +40,8 @@ void linkBackwards(const Outline &Code, std::vector<Event> &Events) {
       continue;
     }
     Here.Reader = Next.Reader;
-    Here.LaunchFollows = Next.LaunchFollows || Next.Kind == Event::Launch;
-    Here.WorkFollows =
-        Next.WorkFollows ||
-        (Next.Kind == Event::Call && !isWait(Code.calleeName(Next.Node)));
+    Here.LaunchFollows = Next.LaunchFollows || Next.Launches;
+    Here.WorkFollows = Next.WorkFollows || Next.Works;
   }
 }
 
@@ -71,12 +69,22 @@ const std::vector<Event> &ErrorSlot::timeline(const Function &In) {
   if (!IsNew)
     return Slot->second;
   std::vector<Event> Events;
-  for (const Stmt *Node : In.Statements)
-    if (std::optional<Event> Next = eventOf(Node))
-      Events.push_back(*Next);
+  Summary Whole;
+  for (const Stmt *Node : In.Statements) {
+    std::optional<Event> Next = eventOf(Node);
+    if (!Next)
+      continue;
+    Summary Inside = Summaries.lookup(Next->Callee);
+    Next->Launches = Next->Kind == Event::Launch || Inside.Launches;
+    Next->Works = Inside.Works ||
+                  (Next->Kind == Event::Call && !isWait(Code.calleeName(Node)));
+    Whole = {Whole.Launches || Next->Launches, Whole.Works || Next->Works};
+    Events.push_back(*Next);
+  }
+  Summaries[&In] = Whole;
   Slot->second = std::move(Events);
 
-  linkBackwards(Code, Slot->second);
+  linkBackwards(Slot->second);
   for (const Event &Next : Slot->second) {
     ByNode[Next.Node] = &Next;
     if (Next.Kind == Event::Read && Next.Use == StatusUse::Handled)
@@ -109,7 +117,8 @@ std::optional<Event> ErrorSlot::eventOf(const Stmt *Node) {
   if (Callee && !Lambda) {
     ArrayRef<Event> Inside = timeline(*Callee);
     if (const Event *Read = leadingRead(Code, Inside);
-        Read && !Read->LaunchFollows && Read->Use <= StatusUse::Handled)
+        Read && !Summaries.lookup(Callee).Launches &&
+        Read->Use <= StatusUse::Handled)
       return Event{Event::Read, Node, Status ? Uses.of(Value) : Read->Use,
                    nullptr, Callee};
     if (Inside.empty() && !Status)

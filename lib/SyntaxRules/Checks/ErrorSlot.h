@@ -28,14 +28,20 @@ struct Event {
   const StatusKind *Status = nullptr;
   const Function *Callee = nullptr;
 
+  /// It launches, or makes a call other than a wait, itself or in its callee.
+  bool Launches = false, Works = false;
+
   /// The next read in the function, and what lies before it.
   const Event *Reader = nullptr;
   bool LaunchFollows = false;
-  /// A call other than a wait.
   bool WorkFollows = false;
   /// The next event in the function.
   const Event *Next = nullptr;
 };
+
+/// Ends the statement that clears the slot before a checked launch, and tells
+/// it from one by which the program excuses the call above.
+constexpr llvm::StringRef ClearingComment = "/* Drop any earlier error. */";
 
 class ErrorSlot {
 public:
@@ -53,6 +59,10 @@ public:
   staleLaunches(llvm::function_ref<bool(const Event &)> Survives) const;
 
 private:
+  struct Summary {
+    bool Launches = false, Works = false;
+  };
+
   const std::vector<Event> &timeline(const Function &In);
   std::optional<Event> eventOf(const clang::Stmt *Node);
   const Event *readerAfterReturn(const Function &In) const;
@@ -60,6 +70,7 @@ private:
   const Outline &Code;
   const StatusUses &Uses;
   std::map<const Function *, std::vector<Event>> Timelines;
+  llvm::DenseMap<const Function *, Summary> Summaries;
   llvm::DenseMap<const clang::Stmt *, const Event *> ByNode;
   /// By outermost loop, a read in it that handles failures.
   llvm::DenseMap<const clang::Stmt *, const Event *> LoopReaders;

@@ -22,6 +22,13 @@ bool canShowFailure(const VarDecl &Output) {
          !Output.getType()->isFloatingType();
 }
 
+bool isClearingForLaunch(const Outline &Code, const Event &Read) {
+  const SourceManager &Sources = Code.Unit.sources();
+  auto [File, End] = Sources.getDecomposedSpellingLoc(Read.Node->getEndLoc());
+  return Sources.getBufferData(File).drop_front(End).ltrim("); \t").starts_with(
+      ClearingComment);
+}
+
 /// The test of a loop around Call, if it mentions the variable.
 const Stmt *retryTest(const Outline &Code, const Stmt *Call,
                       const VarDecl *Output) {
@@ -112,7 +119,7 @@ void Tolerances::findCleanUps(const Function &In) {
   for (const Event &Step : llvm::reverse(Slot.events(In))) {
     const Event *Next = Step.Next;
     if (Next && Next->Use >= StatusUse::Waived &&
-        (Next->Kind == Event::Read ||
+        ((Next->Kind == Event::Read && !isClearingForLaunch(Code, *Next)) ||
          (Cleared.contains(Next) &&
           Code.calleeName(Next->Node) == Code.calleeName(Step.Node))))
       Cleared.insert(&Step);
@@ -175,7 +182,12 @@ std::optional<Tolerance> Tolerances::byOutput(const Event &Call) const {
     if (!Output || !canShowFailure(*Output))
       continue;
     const Stmt *Next = Code.nextMention(Output, Call.Node);
-    if (Next && isTested(Code, Next))
+    // A number that is tested only after further calls is just a result.
+    bool IsPrompt =
+        Next && (Output->getType()->isPointerType() || !Call.Next ||
+                 Code.position(Next) < Code.position(Call.Next->Node) ||
+                 Code.calleeName(Call.Next->Node) == Name);
+    if (IsPrompt && isTested(Code, Next))
       return Tolerance{Tolerance::Leave,
                        "the program tests the call's output instead", Next};
     if (const Stmt *Test = retryTest(Code, Call.Node, Output))

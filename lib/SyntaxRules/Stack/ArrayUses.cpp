@@ -149,6 +149,24 @@ private:
                                    CXXOperatorCallExpr>(Above);
     if (Bytes && IsTight)
       Uses.TightSizes.insert(*Bytes);
+    if (Bytes && Operator && !IsTight && countsElements(*Operator))
+      if (std::optional<Span> Count = placeOf(*Operator))
+        Uses.Counts[*Bytes] = *Count;
+  }
+
+  bool countsElements(const BinaryOperator &Quotient) const {
+    const auto *Divisor = dyn_cast<UnaryExprOrTypeTraitExpr>(
+        Quotient.getRHS()->IgnoreParenImpCasts());
+    return Quotient.getOpcode() == BO_Div && Divisor &&
+           Divisor->getKind() == UETT_SizeOf &&
+           Code.owner(&Quotient)->Decl == Array.getParentFunctionOrMethod() &&
+           ASTContext::hasSameType(
+               Divisor->getTypeOfArgument(),
+               Array.getType()->getAsArrayTypeUnsafe()->getElementType()) &&
+           (Divisor->isArgumentType() ||
+            isa<ArraySubscriptExpr>(
+                Divisor->getArgumentExpr()->IgnoreParens())) &&
+           !mayNeedConstant(&Quotient);
   }
 
   /// True for what std::array and std::vector do alike.

@@ -13,6 +13,9 @@ struct ArrayUses {
   Places Decays, Addresses, Sizes;
   /// Those of Sizes that would bind differently as a product.
   std::set<Span> TightSizes;
+  /// Each "sizeof a / sizeof a[0]" that need not be a constant, by its first
+  /// sizeof.
+  std::map<Span, Span> Counts;
   /// The OpenMP "private" clauses that list it.
   std::vector<Clause> PrivateClauses;
 

@@ -50,10 +50,14 @@ private:
   }
 
   void replaceSizes(const std::string &Product) {
-    for (const std::optional<Span> &Size : Uses.Sizes)
-      Result.UseEdits.push_back({*Size, Uses.TightSizes.contains(*Size)
-                                            ? "(" + Product + ")"
-                                            : Product});
+    for (const std::optional<Span> &Size : Uses.Sizes) {
+      if (Plan.Chosen == HeapPlan::Container && Uses.Counts.contains(*Size))
+        Result.UseEdits.push_back({Uses.Counts.at(*Size), Name + ".size()"});
+      else
+        Result.UseEdits.push_back({*Size, Uses.TightSizes.contains(*Size)
+                                              ? "(" + Product + ")"
+                                              : Product});
+    }
   }
 
   void writeContainer() {

@@ -7,15 +7,31 @@ using namespace clang;
 namespace cudafix::syntax {
 namespace {
 
-/// The statement with its line, if it has the line to itself.
+/// The comment that ends the statement's line, with the space before it.
+StringRef trailingComment(const StatementText &Text) {
+  StringRef Rest =
+      Text.file().drop_front(Text.span().End).take_until([](char C) {
+        return C == '\r' || C == '\n';
+      });
+  return Rest.ltrim().starts_with("//") ? Rest : "";
+}
+
+/// The statement and its comment, with their line if they have it to
+/// themselves.
 Span withOwnLine(const StatementText &Text) {
   Span Bytes = Text.span();
+  Bytes.End += trailingComment(Text).size();
   StringRef Before = Text.file().take_front(Bytes.Begin).rtrim(" \t");
   StringRef After = Text.file().drop_front(Bytes.End).ltrim(" \t\r");
   if (Before.ends_with("\n") && After.consume_front("\n"))
     return {Bytes.File, unsigned(Before.size()),
             unsigned(Text.file().size() - After.size())};
   return Bytes;
+}
+
+bool leavesNothing(ArrayRef<const HeapMove *> Moves) {
+  return llvm::all_of(
+      Moves, [](const HeapMove *Move) { return Move && Move->HoistPoint; });
 }
 
 std::vector<Edit> splice(const Declaration &Whole,
@@ -50,8 +66,6 @@ std::vector<Edit> splice(const Declaration &Whole,
     }
     Gap.Begin = Part.Bytes.End;
   }
-  if (!OpenType)
-    return {{withOwnLine(Whole.Text), ""}};
   return Edits;
 }
 
@@ -113,11 +127,19 @@ Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
     else if (auto Class = Setting.Pins->definition(*Move->Array, File))
       Needs.insert(*Class);
   }
+  StringRef Comment;
+  if (!leavesNothing(ByPart)) {
+    for (Edit &Next : splice(Whole, ByPart))
+      Edits.insert(std::move(Next));
+  } else if (Point->separator() == " ") {
+    Edits.insert({Whole.Text.span(), ""});
+  } else {
+    Edits.insert({withOwnLine(Whole.Text), ""});
+    Comment = trailingComment(Whole.Text);
+  }
   if (Point)
-    Edits.insert(
-        Point->prepend(llvm::join(Hoisted, ";" + Point->separator()) + ";"));
-  for (Edit &Next : splice(Whole, ByPart))
-    Edits.insert(std::move(Next));
+    Edits.insert(Point->prepend(llvm::join(Hoisted, ";" + Point->separator()) +
+                                ";" + Comment.str()));
   return {Safety::Safe,
           summaryOf(ByPart),
           {Edits.begin(), Edits.end()},
