@@ -67,7 +67,7 @@ TEST_F(FixLoop, AFileMustParseUnderEachOfItsCommands) {
 }
 
 TEST_F(FixLoop, ChecksACallThatAFixInsertsEvenWithThatRuleOff) {
-  source("a.cu", "void f() {\n  cudaFree(0);\n  int wait;\n}\n");
+  source("a.cu", "int main() {\n  cudaFree(0);\n  int wait;\n}\n");
   Rules = {{"int wait;", "cudaDeviceSynchronize();"}};
   Request.SettingsFor = [](llvm::StringRef) {
     return Settings{.DisabledRules = {"unchecked-call"}};
