@@ -165,6 +165,8 @@ Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
   auto Accept = [&](size_t Index, StringRef Bytes) {
     ByteReader In(Bytes);
     decode(In, Results[Index].Findings);
+    if (!In.isWhole())
+      Results[Index] = {{}, "the analysis gave no result"};
   };
   std::vector<size_t> Due;
   for (auto [Index, Job] : llvm::enumerate(Jobs)) {

@@ -10,7 +10,10 @@ namespace cudafix {
 namespace {
 
 /// A quoted include is then looked up beside the link, not beside the file.
-bool isBuiltThroughLink(const CompileCommand &Command) {
+bool isLinked(const CompileCommand &Command) {
+  if (llvm::sys::fs::file_status Status;
+      !llvm::sys::fs::status(Command.File, Status) && Status.getLinkCount() > 1)
+    return true;
   return llvm::any_of(Command.Original, [&](StringRef Word) {
     StringRef Folder = path::parent_path(Word);
     return isSourceName(Word) &&
@@ -47,9 +50,11 @@ Remit::Terms &Remit::lookUp(const std::string &File) {
   return Found;
 }
 
-void Remit::noteRead(const std::string &File, bool IsMain) {
+void Remit::noteRead(const std::string &File, const std::string &Main) {
   Terms &Found = lookUp(File);
-  Found.IsWatched |= IsMain ? Found.IsNamed : !Found.Foreign;
+  // Main may be there only because it includes a header that was named.
+  bool IsWanted = Found.IsNamed || lookUp(Main).IsNamed;
+  Found.IsWatched |= IsWanted && (File == Main || !Found.Foreign);
 }
 
 void Remit::noteUnprovable(const std::string &File, const std::string &Why) {
@@ -119,25 +124,23 @@ std::optional<std::string> Remit::whyForbidden(const Fix &Repair) {
 
 HelperPolicy Remit::helperPolicy() {
   HelperPolicy Policy{Project.Root};
-  std::set<std::string> Sources;
-  for (const CompileCommand &Command : Project.Named) {
-    if (const Terms &Found = lookUp(Command.File);
-        Found.Chosen && !Found.Foreign)
-      Sources.insert(Command.File);
-    if (isBuiltThroughLink(Command))
+  for (const CompileCommand &Command : Project.Named)
+    if (isLinked(Command))
       Policy.Linked.insert(Command.File);
-  }
-  if (Sources.empty())
+  if (!Project.Named.empty() &&
+      Project.Named.front().File == Project.Named.back().File)
+    Policy.LoneFile = Project.Named.front().File;
+  if (Request.InlineHelpers)
     return Policy;
-  if (Sources.size() == 1)
-    Policy.LoneFile = *Sources.begin();
-  // In sorted order, what holds the first and the last holds them all.
-  StringRef Common =
-      findUpwards(path::parent_path(*Sources.begin()), [&](StringRef Folder) {
-        return isWithin(*Sources.rbegin(), Folder);
-      });
-  if (!Request.InlineHelpers)
-    Policy.Folder = Common;
+  for (const auto &[File, Found] : Known) {
+    if (!Found.IsWatched || !Found.IsNamed || Found.Foreign || !Found.Chosen)
+      continue;
+    StringRef Start = Policy.Folder.empty() ? path::parent_path(File)
+                                            : StringRef(Policy.Folder);
+    Policy.Folder = findUpwards(Start, [&](StringRef Folder) {
+                      return isWithin(File, Folder);
+                    }).str();
+  }
   return Policy;
 }
 

@@ -29,8 +29,8 @@ public:
   Remit(const RunRequest &Request, const Plan &Project);
 
   const Terms &terms(const std::string &File) { return lookUp(File); }
-  /// A named file's parse read File, which is its own if IsMain.
-  void noteRead(const std::string &File, bool IsMain);
+  /// The parse of Main, one of the plan's named commands, read File.
+  void noteRead(const std::string &File, const std::string &Main);
   void noteUnprovable(const std::string &File, const std::string &Why);
 
   /// Whether its rule is on, and it lies in or involves the files asked for.
@@ -40,6 +40,8 @@ public:
   /// Whether the settings ask for fixes as safe as Found's.
   bool wantsRepair(const Finding &Found);
 
+  /// New headers go to the folder that holds all the editable files read so
+  /// far.
   HelperPolicy helperPolicy();
 
 private:

@@ -104,7 +104,7 @@ void Workspace::read(llvm::ArrayRef<const CompileCommand *> Commands,
       fail(New, describe(New.Latest.Errors));
     else if (AreNamed)
       for (const Input &Read : New.Latest.Inputs)
-        Limits.noteRead(Read.File, Read.File == New.Job.Command->File);
+        Limits.noteRead(Read.File, New.Job.Command->File);
   }
 }
 

@@ -18,7 +18,7 @@ struct HelperPolicy {
   std::string Folder;
   /// Set if only one file is analysed. It keeps helpers that it alone needs.
   std::string LoneFile;
-  /// Files that the build reaches through a link, from another folder.
+  /// Files that the build may reach through a link, from another folder.
   std::set<std::string, std::less<>> Linked;
 };
 

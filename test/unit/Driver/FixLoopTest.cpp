@@ -99,6 +99,12 @@ TEST_F(SharedHeader, IsEditedOnceForAllIncluders) {
   EXPECT_EQ(read("h.h"), "extern int fresh;\n");
 }
 
+TEST_F(SharedHeader, NamedAloneDrawsNoFindingsInItsIncluders) {
+  write("other.h", Header);
+  write("a.cpp", "#include \"h.h\"\n#include \"other.h\"\n" + Header);
+  EXPECT_EQ(fate({"h.h"}), "fixed");
+}
+
 TEST_F(SharedHeader, IsLeftUnlessNamed) {
   EXPECT_EQ(fate({"a.cpp"}), "the fix must edit h.h, which was not named; "
                              "name it too, or its folder");
