@@ -38,7 +38,7 @@ StringRef quotedName(StringRef Message) {
 bool testsDevicePass(const SourceManager &Sources) {
   for (unsigned Index = 0; Index < Sources.local_sloc_entry_size(); ++Index) {
     const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
-    if (!Entry.isFile() ||
+    if (!Entry.isFile() || !Entry.getFile().getContentCache().OrigEntry ||
         SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
       continue;
     std::optional<StringRef> Text =

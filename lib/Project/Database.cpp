@@ -1,6 +1,7 @@
 #include "Project/Database.h"
+#include "Core/Limits.h"
 #include "Core/Paths.h"
-#include "Project/Flags.h"
+#include "Project/Words.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -27,6 +28,23 @@ static bool fromJSON(const json::Value &Value, DatabaseEntry &Entry,
   return true;
 }
 
+/// llvm::json::parse recurses without a limit.
+static bool nestsTooDeeply(StringRef Text) {
+  unsigned Depth = 0;
+  bool InString = false;
+  for (size_t At = 0; At < Text.size() && Depth <= MaxBracketDepth; ++At) {
+    if (Text[At] == '"')
+      InString = !InString;
+    else if (InString)
+      At += Text[At] == '\\';
+    else if (Text[At] == '[' || Text[At] == '{')
+      ++Depth;
+    else if (Depth > 0 && (Text[At] == ']' || Text[At] == '}'))
+      --Depth;
+  }
+  return Depth > MaxBracketDepth;
+}
+
 llvm::Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
   auto Buffer = llvm::MemoryBuffer::getFile(Path);
   if (!Buffer)
@@ -34,7 +52,9 @@ llvm::Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
                                    Path + ": " + Buffer.getError().message());
   StringRef Text = (*Buffer)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
-  auto Entries = json::parse<std::vector<DatabaseEntry>>(Text, "entries");
+  auto Entries = nestsTooDeeply(Text)
+                     ? llvm::createStringError("it nests too deeply")
+                     : json::parse<std::vector<DatabaseEntry>>(Text, "entries");
   if (!Entries)
     return llvm::createStringError("malformed compilation database " + Path +
                                    ": " + toString(Entries.takeError()));

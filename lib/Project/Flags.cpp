@@ -1,11 +1,11 @@
 #include "Project/Flags.h"
 #include "Core/Paths.h"
+#include "Project/Options.h"
+#include "Project/Words.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/StringSaver.h"
 
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -16,135 +16,6 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr unsigned MaxResponseFiles = 256;
-
-enum class Role {
-  Path,
-  Define,
-  Undefine,
-  Standard,
-  Language,
-  Output,
-  HostCompiler,
-  HostOptions,
-  OptionsFile,
-  Rdc,
-  DefaultStream,
-  CudaPath,
-  Skipped,
-};
-
-/// An option that takes a value: as the next word, after "=", or joined.
-struct Option {
-  StringRef Name;
-  Role Meaning;
-  bool Joins = false;
-  StringRef ClangName = {};
-};
-
-constexpr Option NvccOptions[] = {
-    {"-I", Role::Path, true, "-I"},
-    {"--include-path", Role::Path, false, "-I"},
-    {"-isystem", Role::Path, true, "-isystem"},
-    {"--system-include", Role::Path, false, "-isystem"},
-    {"-include", Role::Path, false, "-include"},
-    {"--pre-include", Role::Path, false, "-include"},
-    {"-D", Role::Define, true},
-    {"--define-macro", Role::Define},
-    {"-U", Role::Undefine, true},
-    {"--undefine-macro", Role::Undefine},
-    {"-std", Role::Standard},
-    {"--std", Role::Standard},
-    {"-x", Role::Language},
-    {"--x", Role::Language},
-    {"-o", Role::Output},
-    {"--output-file", Role::Output},
-    {"-ccbin", Role::HostCompiler},
-    {"--compiler-bindir", Role::HostCompiler},
-    {"-Xcompiler", Role::HostOptions},
-    {"--compiler-options", Role::HostOptions},
-    {"-optf", Role::OptionsFile},
-    {"--options-file", Role::OptionsFile},
-    {"-rdc", Role::Rdc},
-    {"--relocatable-device-code", Role::Rdc},
-    {"-default-stream", Role::DefaultStream},
-    {"--default-stream", Role::DefaultStream},
-    // The values of these look like options, and are meant for other tools.
-    {"-Xptxas", Role::Skipped},
-    {"--ptxas-options", Role::Skipped},
-    {"-Xlinker", Role::Skipped},
-    {"--linker-options", Role::Skipped},
-    {"-Xnvlink", Role::Skipped},
-    {"--nvlink-options", Role::Skipped},
-    {"-Xarchive", Role::Skipped},
-    {"--archive-options", Role::Skipped},
-    {"-Xcudafe", Role::Skipped},
-    {"-Xcicc", Role::Skipped},
-    {"-Xfatbin", Role::Skipped},
-};
-
-constexpr Option GnuOptions[] = {
-    {"-I", Role::Path, true, "-I"},
-    {"--include-directory", Role::Path, false, "-I"},
-    {"-isystem", Role::Path, true, "-isystem"},
-    {"-iquote", Role::Path, true, "-iquote"},
-    {"-idirafter", Role::Path, true, "-idirafter"},
-    {"-include", Role::Path, false, "-include"},
-    {"--include", Role::Path, false, "-include"},
-    {"-imacros", Role::Path, false, "-include"},
-    {"--sysroot", Role::Path, false, "--sysroot"},
-    {"-D", Role::Define, true},
-    {"-U", Role::Undefine, true},
-    {"-std", Role::Standard},
-    {"--std", Role::Standard},
-    {"-x", Role::Language, true},
-    {"-o", Role::Output},
-    {"--cuda-path", Role::CudaPath},
-    {"-include-pch", Role::Skipped},
-    {"-Xlinker", Role::Skipped},
-    {"-Xassembler", Role::Skipped},
-    {"-Xcuda-ptxas", Role::Skipped},
-    {"-Xarch_device", Role::Skipped},
-    {"-mllvm", Role::Skipped},
-};
-
-bool changesMeaning(StringRef Word) {
-  static constexpr StringRef Exact[] = {
-      "-fno-exceptions", "-fexceptions",    "-fno-rtti",     "-frtti",
-      "-fsigned-char",   "-funsigned-char", "-fshort-enums", "-fshort-wchar",
-      "-fms-extensions", "-fchar8_t",       "-fno-char8_t",  "-pthread",
-      "-nostdinc",       "-nostdinc++",     "-mfma",         "-mf16c",
-      "-mbmi",           "-mbmi2",          "-mpopcnt",      "-maes",
-      "-mavx",           "-mavx2",          "-mavx512f",     "-mavx512bw",
-      "-mavx512dq",      "-mavx512vl",      "-msse3",        "-mssse3",
-      "-msse4",          "-msse4.1",        "-msse4.2",      "-m32"};
-  static constexpr StringRef Prefixes[] = {
-      "-march=", "-stdlib=", "--gcc-toolchain=", "--gcc-install-dir="};
-  return llvm::is_contained(Exact, Word) ||
-         llvm::any_of(Prefixes,
-                      [&](StringRef Start) { return Word.starts_with(Start); });
-}
-
-/// nvcc splits a value at each comma that is neither escaped nor quoted.
-Words splitList(StringRef Value) {
-  Words Items(1);
-  bool Quoted = false;
-  for (size_t At = 0; At < Value.size(); ++At) {
-    Quoted ^= Value[At] == '"';
-    if (Value.substr(At).starts_with("\\,"))
-      Items.back() += Value[++At];
-    else if (Value[At] == ',' && !Quoted)
-      Items.emplace_back();
-    else
-      Items.back() += Value[At];
-  }
-  llvm::erase(Items, "");
-  return Items;
-}
-
-StringRef unquote(StringRef Value) {
-  bool Quoted = Value.size() > 1 && Value.front() == '"' && Value.back() == '"';
-  return Quoted ? Value.drop_front().drop_back() : Value;
-}
 
 /// Takes the option's value off Rest if Word is that option.
 std::optional<StringRef> takeValue(const Option &Known, StringRef Word,
@@ -169,8 +40,8 @@ public:
       if (Word.consume_front("@"))
         readResponseFile(Word, Nvcc);
       // nvcc forwards what it does not know to the host compiler.
-      else if (!(Nvcc && readOption(NvccOptions, Word, Rest, true)) &&
-               !readOption(GnuOptions, Word, Rest, false))
+      else if (!(Nvcc && readOption(nvccOptions(), Word, Rest, true)) &&
+               !readOption(gnuOptions(), Word, Rest, false))
         readSwitch(Word);
     }
   }
@@ -201,7 +72,7 @@ private:
   /// A value may follow its option in a later -Xcompiler.
   void readHostOptions() {
     bool AwaitsValue =
-        !HostWords.empty() && llvm::any_of(GnuOptions, [&](const Option &O) {
+        !HostWords.empty() && llvm::any_of(gnuOptions(), [&](const Option &O) {
           return O.Name == HostWords.back();
         });
     if (!AwaitsValue)
@@ -307,14 +178,6 @@ bool isLauncher(StringRef Word) {
 }
 
 } // namespace
-
-Words splitShellWords(StringRef Text) {
-  llvm::BumpPtrAllocator Arena;
-  llvm::StringSaver Saver(Arena);
-  llvm::SmallVector<const char *> Split;
-  llvm::cl::TokenizeGNUCommandLine(Text, Saver, Split);
-  return {Split.begin(), Split.end()};
-}
 
 llvm::Expected<Flags> readFlags(ArrayRef<std::string> Command,
                                 StringRef Directory) {

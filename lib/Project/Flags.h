@@ -37,9 +37,6 @@ struct Flags {
   std::vector<std::string> Semantic;
 };
 
-/// Splits a command line or a response file at unquoted white space.
-std::vector<std::string> splitShellWords(llvm::StringRef Text);
-
 /// Command starts with the compiler. Options that cannot change a parse are
 /// dropped, known or not. Fails only on a response file that cannot be read.
 llvm::Expected<Flags> readFlags(llvm::ArrayRef<std::string> Command,

@@ -1,0 +1,43 @@
+// The compiler options that bear on a parse.
+#ifndef CUDAFIX_PROJECT_OPTIONS_H
+#define CUDAFIX_PROJECT_OPTIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace cudafix {
+
+enum class Role {
+  Path,
+  Define,
+  Undefine,
+  Standard,
+  Language,
+  Output,
+  HostCompiler,
+  HostOptions,
+  OptionsFile,
+  Rdc,
+  DefaultStream,
+  CudaPath,
+  Skipped,
+};
+
+/// An option that takes a value: as the next word, after "=", or joined.
+struct Option {
+  llvm::StringRef Name;
+  Role Meaning;
+  bool Joins = false;
+  llvm::StringRef ClangName = {};
+};
+
+llvm::ArrayRef<Option> nvccOptions();
+/// Those of GCC and Clang.
+llvm::ArrayRef<Option> gnuOptions();
+
+/// True for a one-word option of GCC and Clang that changes what code means.
+bool changesMeaning(llvm::StringRef Word);
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.20)
+project(app LANGUAGES C CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+configure_file(src/generated.cu.in generated.cu)
+add_executable(app src/main.cu src/host.cpp src/plain.cpp src/legacy.c
+  third_party/library.cu ${PROJECT_BINARY_DIR}/generated.cu)
+target_include_directories(app PRIVATE "my include")
+target_compile_definitions(app PRIVATE N=4 "GREETING=\"hello world\"")
+target_compile_options(app PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-DVIA_HOST>)
+target_link_libraries(app PRIVATE CUDA::cudart)

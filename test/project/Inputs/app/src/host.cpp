@@ -1,0 +1,2 @@
+#include "device.h"
+void host() { cudaDeviceSynchronize(); }

@@ -1,0 +1,1 @@
+int plain() { return N; }
