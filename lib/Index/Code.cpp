@@ -1,0 +1,46 @@
+#include "Index/Code.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cudafix {
+
+const Node *withoutCasts(const Node *Expression) {
+  while (Expression->is(NodeKind::Cast))
+    Expression = Expression->child(0);
+  return Expression;
+}
+
+const Node *withoutImplicitCasts(const Node *Expression) {
+  while (Expression->is(NodeKind::Cast) && Expression->Implicit)
+    Expression = Expression->child(0);
+  return Expression;
+}
+
+const Variable *variableRead(const Node *Expression) {
+  Expression = withoutCasts(Expression);
+  if (!Expression->is(NodeKind::Load))
+    return nullptr;
+  while (Expression->is(NodeKind::Load) || Expression->is(NodeKind::Cast))
+    Expression = Expression->child(0);
+  return Expression->Var;
+}
+
+bool encloses(const Node *Outer, const Node *Inner) {
+  while (Inner && Inner != Outer)
+    Inner = Inner->Parent;
+  return Inner != nullptr;
+}
+
+bool anyNode(const Node *Root, llvm::function_ref<bool(const Node &)> Test) {
+  return Root && (Test(*Root) || llvm::any_of(Root->Children, [&](auto *Child) {
+                    return anyNode(Child, Test);
+                  }));
+}
+
+void forEachNode(const Node *Root, llvm::function_ref<void(const Node &)> Use) {
+  anyNode(Root, [&](const Node &Each) {
+    Use(Each);
+    return false;
+  });
+}
+
+} // namespace cudafix

@@ -1,0 +1,157 @@
+// Calls, launches, and the expressions that create objects.
+#include "Lower/Lowering.h"
+
+using namespace clang;
+
+namespace cudafix {
+namespace {
+
+/// Longer initialiser lists are tables, whose values tell the rules nothing.
+constexpr size_t MostParts = 32;
+
+/// The toolkit's functions that only fill in a struct, field by field.
+bool makesStruct(const FunctionDecl &Callee) {
+  return Callee.getIdentifier() &&
+         llvm::is_contained({"make_cudaExtent", "make_cudaPitchedPtr",
+                             "make_cudaPos", "make_int2", "make_int3",
+                             "make_uint2", "make_uint3"},
+                            Callee.getName());
+}
+
+bool isTrivialAssignment(const FunctionDecl *Callee) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  return Method && Method->isTrivial() &&
+         (Method->isCopyAssignmentOperator() ||
+          Method->isMoveAssignmentOperator());
+}
+
+} // namespace
+
+Node *Lowering::call(const CallExpr &Source) {
+  const FunctionDecl *Callee = Source.getDirectCallee();
+  if (Callee && !Unit.isUserCode(Callee->getLocation())) {
+    if (makesStruct(*Callee))
+      return aggregate(Source, {Source.getArgs(), Source.getNumArgs()});
+    if (Callee->isConstexpr() && Source.getNumArgs() == 0 &&
+        !isa<CXXMemberCallExpr>(Source))
+      if (Node *Constant = folded(Source))
+        return Constant;
+  }
+
+  Children Parts;
+  const auto *Method = dyn_cast<CXXMemberCallExpr>(&Source);
+  if (Method && Callee) {
+    Node *Named = make(NodeKind::Callable, *Source.getCallee());
+    Named->Callee = function(Callee);
+    Parts = {Named, expression(Method->getImplicitObjectArgument())};
+  } else {
+    Parts = {expression(Source.getCallee())};
+  }
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Source);
+  if (Launch)
+    for (unsigned Index = 0; Index < 4; ++Index)
+      Parts.push_back(expression(Launch->getConfig()->getArg(Index)));
+  for (const Expr *Argument : Source.arguments())
+    Parts.push_back(expression(Argument));
+
+  if (isTrivialAssignment(Callee) && Parts.size() == 3) {
+    Node *Value =
+        makeImplicit(NodeKind::Load, *Parts[2], Parts[2]->Ty, {Parts[2]});
+    return make(NodeKind::Assign, Source, {Parts[1], Value});
+  }
+  Node *Result =
+      make(Launch ? NodeKind::Launch : NodeKind::Call, Source, Parts);
+  Result->Callee = Callee ? function(Callee) : nullptr;
+  return Result;
+}
+
+Node *Lowering::construct(const CXXConstructExpr &Source) {
+  const CXXConstructorDecl *Constructor = Source.getConstructor();
+  if (Source.isElidable())
+    if (const auto *Held = dyn_cast<MaterializeTemporaryExpr>(Source.getArg(0)))
+      return expression(Held->getSubExpr());
+  if (Constructor->isTrivial() && Source.getNumArgs() == 1) {
+    Node *Copy = make(NodeKind::Load, Source, {expression(Source.getArg(0))});
+    Copy->Implicit = true;
+    return Copy;
+  }
+  if (Constructor->getParent()->getName() == "dim3" &&
+      Source.getNumArgs() == 3 && !Source.getType()->isArrayType())
+    return aggregate(Source, {Source.getArgs(), Source.getNumArgs()});
+  if (Constructor->isTrivial() && Source.requiresZeroInitialization())
+    return aggregate(Source, {});
+
+  Children Arguments;
+  for (const Expr *Argument : Source.arguments())
+    Arguments.push_back(expression(Argument));
+  Node *Result = make(NodeKind::Construct, Source, Arguments);
+  Result->Callee = function(Constructor);
+  Result->Variant = Constructor->isTrivial();
+  return Result;
+}
+
+Node *Lowering::aggregate(const Expr &Source, ArrayRef<const Expr *> Values) {
+  const Type *Whole = type(Source.getType());
+  if (Whole->isScalar() && Values.empty())
+    return make(NodeKind::Constant, Source);
+  bool IsArray = Whole->Kind == TypeKind::Array;
+  if (Values.size() > MostParts)
+    return make(NodeKind::Unknown, Source);
+  if (!IsArray && !Values.empty() &&
+      (Values.size() != Whole->Fields.size() ||
+       Source.getType()->isUnionType()))
+    return unknown(Source);
+
+  Children Parts;
+  for (auto [Index, Each] : llvm::enumerate(Values)) {
+    if (!Each)
+      continue;
+    Node *Value = expression(Each);
+    const Variable *Field = IsArray ? nullptr : Whole->Fields[Index];
+    Node *Part = makeImplicit(NodeKind::Part, *Value,
+                              Field ? Field->Ty : Whole->Element, {Value});
+    Part->Var = Field;
+    Part->Number = Field ? Field->Offset : Index * Whole->Element->Size;
+    Parts.push_back(Part);
+  }
+  return make(NodeKind::Aggregate, Source, Parts);
+}
+
+Node *Lowering::allocation(const CXXNewExpr &Source) {
+  const FunctionDecl *Allocator = Source.getOperatorNew();
+  bool InPlace = Allocator && Allocator->isReservedGlobalPlacementOperator();
+  Node *Result =
+      make(NodeKind::New, Source,
+           {expression(Source.getArraySize().value_or(nullptr)),
+            expression(Source.getInitializer()),
+            InPlace ? expression(Source.getPlacementArg(0)) : nullptr});
+  Result->Variant = Source.isArray();
+  Result->Subject = type(Source.getAllocatedType());
+  Result->CustomAllocator =
+      !Allocator || Unit.isUserCode(Allocator->getLocation());
+  return Result;
+}
+
+Node *Lowering::lambda(const LambdaExpr &Source) {
+  Children Captures;
+  for (auto [Taken, Value] :
+       llvm::zip(Source.captures(), Source.capture_inits())) {
+    if (!Taken.capturesVariable() && !Taken.capturesThis())
+      continue;
+    const Variable *Var =
+        Taken.capturesThis() ? nullptr : variable(Taken.getCapturedVar());
+    bool Copies = Var && (Source.isInitCapture(&Taken) ||
+                          (Taken.getCaptureKind() == LCK_ByCopy &&
+                           Var->Ty->isScalar() && !Var->Ty->Reference));
+    Node *Capture =
+        make(NodeKind::Capture, Source, {Copies ? expression(Value) : nullptr});
+    Capture->Var = Var;
+    Captures.push_back(Capture);
+  }
+  Node *Result = make(NodeKind::Lambda, Source, Captures);
+  if (!Source.isGenericLambda())
+    Result->Callee = function(Source.getCallOperator());
+  return Result;
+}
+
+} // namespace cudafix

@@ -1,0 +1,146 @@
+// Statements. The loops of C++ all become one kind.
+#include "Lower/Lowering.h"
+#include "clang/AST/StmtOpenMP.h"
+
+using namespace clang;
+
+namespace cudafix {
+
+Node *Lowering::declarations(const DeclStmt &Source) {
+  Children Each;
+  for (const Decl *Declared : Source.decls()) {
+    const auto *Var = dyn_cast<VarDecl>(Declared);
+    if (!Var || !Var->hasLocalStorage())
+      continue;
+    const VariableArrayType *Sized =
+        Context.getAsVariableArrayType(Var->getType());
+    Node *Declaration =
+        make(NodeKind::Declare, Source,
+             {expression(Var->getInit()),
+              Sized ? expression(Sized->getSizeExpr()) : nullptr});
+    Declaration->Var = variable(Var);
+    Each.push_back(Declaration);
+  }
+  // An implicit Block opens no scope.
+  Node *Group = make(NodeKind::Block, Source, Each);
+  Group->Implicit = true;
+  return Group;
+}
+
+Node *Lowering::scoped(const Stmt &Source, const Stmt *Init,
+                       const Stmt *ConditionVariable, Node *Main) {
+  if (!Init && !ConditionVariable)
+    return Main;
+  Node *Scope = make(NodeKind::Block, Source,
+                     {statement(Init), statement(ConditionVariable), Main});
+  Scope->Variant = true;
+  return Scope;
+}
+
+Node *Lowering::rangeLoop(const CXXForRangeStmt &Source) {
+  const VarDecl *Var = Source.getLoopVariable();
+  const Type *Held = type(Var->getType().getNonReferenceType());
+  Node *Range = expression(Source.getRangeInit());
+  Node *Value = makeImplicit(NodeKind::Element, *Range, Held, {Range});
+  Value->IsAddress = true;
+  if (!Var->getType()->isReferenceType())
+    Value = makeImplicit(NodeKind::Load, *Range, Held, {Value});
+  Node *Declaration = makeImplicit(NodeKind::Declare, *Range, Held, {Value});
+  Declaration->Var = variable(Var);
+  Node *Body =
+      make(NodeKind::Block, Source, {Declaration, statement(Source.getBody())});
+  Body->Variant = true;
+  Node *More = makeImplicit(NodeKind::Unknown, *Range, type(Context.BoolTy));
+  return scoped(Source, Source.getInit(), nullptr,
+                make(NodeKind::Loop, Source, {More, nullptr, Body}));
+}
+
+Node *Lowering::statement(const Stmt *Source) {
+  if (!Source)
+    return nullptr;
+  if (const auto *Value = dyn_cast<Expr>(Source))
+    return expression(Value);
+  if (const auto *Declared = dyn_cast<DeclStmt>(Source))
+    return declarations(*Declared);
+  if (const auto *Block = dyn_cast<CompoundStmt>(Source)) {
+    Children Each;
+    for (const Stmt *Inner : Block->body())
+      Each.push_back(statement(Inner));
+    return make(NodeKind::Block, *Source, Each);
+  }
+  if (const auto *If = dyn_cast<IfStmt>(Source))
+    return scoped(*Source, If->getInit(), If->getConditionVariableDeclStmt(),
+                  make(NodeKind::If, *Source,
+                       {If->getCond() ? expression(If->getCond())
+                                      : make(NodeKind::Unknown, *Source),
+                        statement(If->getThen()), statement(If->getElse())}));
+  if (const auto *For = dyn_cast<ForStmt>(Source))
+    return scoped(*Source, For->getInit(), nullptr,
+                  make(NodeKind::Loop, *Source,
+                       {expression(For->getCond()), expression(For->getInc()),
+                        statement(For->getBody())}));
+  if (const auto *While = dyn_cast<WhileStmt>(Source))
+    return make(
+        NodeKind::Loop, *Source,
+        {expression(While->getCond()), nullptr, statement(While->getBody())});
+  if (const auto *Do = dyn_cast<DoStmt>(Source)) {
+    Node *Loop =
+        make(NodeKind::Loop, *Source,
+             {expression(Do->getCond()), nullptr, statement(Do->getBody())});
+    Loop->Variant = true;
+    return Loop;
+  }
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(Source))
+    return rangeLoop(*Range);
+  if (const auto *Switch = dyn_cast<SwitchStmt>(Source))
+    return scoped(
+        *Source, Switch->getInit(), Switch->getConditionVariableDeclStmt(),
+        make(NodeKind::Switch, *Source,
+             {expression(Switch->getCond()), statement(Switch->getBody())}));
+  if (const auto *Case = dyn_cast<SwitchCase>(Source)) {
+    Node *Result =
+        make(NodeKind::Case, *Source, {statement(Case->getSubStmt())});
+    const auto *Valued = dyn_cast<CaseStmt>(Case);
+    Result->Variant = !Valued || Valued->caseStmtIsGNURange();
+    if (!Result->Variant)
+      Result->Number =
+          Valued->getLHS()->EvaluateKnownConstInt(Context).getExtValue();
+    return Result;
+  }
+  if (const auto *Label = dyn_cast<LabelStmt>(Source)) {
+    Node *Result =
+        make(NodeKind::Label, *Source, {statement(Label->getSubStmt())});
+    Result->Number = Unit.sources().getFileOffset(
+        Unit.sources().getFileLoc(Label->getDecl()->getLocation()));
+    return Result;
+  }
+  if (const auto *Goto = dyn_cast<GotoStmt>(Source)) {
+    Node *Result = make(NodeKind::Goto, *Source);
+    Result->Number = Unit.sources().getFileOffset(
+        Unit.sources().getFileLoc(Goto->getLabel()->getLocation()));
+    return Result;
+  }
+  if (const auto *Return = dyn_cast<ReturnStmt>(Source)) {
+    const VarDecl *Elided = Return->getNRVOCandidate();
+    Node *Result = make(NodeKind::Return, *Source,
+                        {Elided ? nullptr : expression(Return->getRetValue())});
+    Result->Var = Elided ? variable(Elided) : nullptr;
+    return Result;
+  }
+  if (isa<BreakStmt>(Source))
+    return make(NodeKind::Break, *Source);
+  if (isa<ContinueStmt>(Source))
+    return make(NodeKind::Continue, *Source);
+  if (const auto *Marked = dyn_cast<AttributedStmt>(Source))
+    return statement(Marked->getSubStmt());
+  if (const auto *Try = dyn_cast<CXXTryStmt>(Source))
+    return statement(Try->getTryBlock());
+  if (const auto *Parallel = dyn_cast<OMPExecutableDirective>(Source))
+    return Parallel->hasAssociatedStmt() ? statement(Parallel->getRawStmt())
+                                         : make(NodeKind::Block, *Source);
+  if (isa<NullStmt>(Source))
+    return make(NodeKind::Block, *Source);
+  return unknown(*Source);
+}
+
+} // namespace cudafix
