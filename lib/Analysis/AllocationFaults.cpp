@@ -1,0 +1,105 @@
+// Whether a buffer's use shows that it was allocated with the wrong size.
+#include "Analysis/Origin.h"
+#include "Analysis/SizeFaults.h"
+
+namespace cudafix {
+namespace {
+
+/// A rounded-up grid may reach this many elements past the count.
+constexpr int64_t LargestBlock = 1024;
+
+} // namespace
+
+bool SizeFaults::proveAllocation(const Object &Buffer, SizeFault &Fault) {
+  const Poly &Given = Buffer.Pitch ? Buffer.Request->Number : *Buffer.Size;
+  int64_t Element = elementOf(Fault.Typed)->Size;
+  auto Prove = [&](Evidence::Kind Is, const Node *Where) {
+    Fault.Proof.push_back({Is, Where});
+    return true;
+  };
+
+  for (const ApiCall *Call : Buffer.Calls) {
+    const SizeFault *Other =
+        Call->Bytes ? ofArgument(*Call, Call->Bytes) : nullptr;
+    if (Other && Other->Is == Fault.Is && !Other->Proof.empty() &&
+        Call->total() == Given) {
+      Fault.Meant = Other->Meant;
+      Fault.Measure = Other->Measure;
+      Fault.Proof = Other->Proof;
+      return true;
+    }
+  }
+  if (!Fault.grows())
+    return false;
+  if (const Use *Exact = useEndingAt(Buffer, Fault.Meant, Element);
+      Exact && !fits(Exact->End, Given))
+    return Prove(Evidence::Indexed, Exact->Made->Expr);
+  for (const ApiCall *Call : Buffer.Calls)
+    if (Call->Bytes && Call->total() == Fault.Meant)
+      return Prove(Evidence::Transferred, Call->Expr);
+  for (const Use &Each : usesOf(Buffer)) {
+    Poly End = Run.Atoms.atMost(Each.End);
+    bool FarPast = Each.Sure >= Confidence::Likely &&
+                   fits(Given * 3, End * 2 + Element * 8) &&
+                   (!End.constant() || exceeds(End, Given + Element * 2));
+    if (FarPast && fits(End, Fault.Meant + Element * LargestBlock))
+      return Prove(Evidence::Indexed, Each.Made->Expr);
+  }
+  return false;
+}
+
+bool SizeFaults::typesSuffice(const Object &Buffer, const SizeFault &Fault) {
+  int64_t Element = elementOf(Fault.Typed)->Size;
+  if (Fault.Is == Mistake::ScaledTwice)
+    return Fault.SizeOfs.size() == 2 &&
+           useEndingAt(Buffer, Fault.Meant, Element) &&
+           llvm::all_of(usesOf(Buffer), [&](const Use &Each) {
+             return fits(Each.End, Fault.Meant);
+           });
+  if (!isPlainSlip(Fault))
+    return false;
+  // The buffer may really hold the other type, or be meant to be this size.
+  int64_t Measured = Fault.SizeOfs[0]->Expr->Number;
+  if (llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
+        return Each->Ty->Size == Measured && elementOf(Fault.Typed)->isScalar();
+      }))
+    return false;
+  if (Fault.grows())
+    return !useEndingAt(Buffer, Fault.Size->Number, Element);
+  return llvm::none_of(usesOf(Buffer),
+                       [&](const Use &Each) {
+                         return exceeds(Run.Atoms.atLeast(Each.End),
+                                        Fault.Meant);
+                       }) &&
+         llvm::none_of(Buffer.Calls, [&](const ApiCall *Call) {
+           return Call->Bytes && exceeds(Call->total(), Fault.Meant) &&
+                  !derivesFrom(Call->Bytes, [&](const Value &Part) {
+                    return Part.is(NodeKind::SizeOf) && Part.Number == Measured;
+                  });
+         });
+}
+
+void SizeFaults::judgeAllocation(const Object &Buffer, bool NeedsProof) {
+  const Value *Typed = Buffer.Call ? Buffer.Call->Typed : nullptr;
+  const Moment *At = Buffer.Call;
+  if (Buffer.Memory == Space::Shared && !Buffer.Accesses.empty()) {
+    At = Buffer.Accesses.front()->In->Grid;
+    for (const Value *Each = Buffer.Accesses.front()->Address; Each && !Typed;
+         Each = Each->From[0])
+      if (Each->is(NodeKind::Subscript))
+        Typed = Each;
+  }
+  std::optional<SizeFault> Fault =
+      At && Buffer.Size
+          ? suspect(*At, Buffer.Request,
+                    Buffer.Call ? Buffer.Call->Count : nullptr, Typed)
+          : std::nullopt;
+  if (!Fault)
+    return;
+  Fault->Allocated = &Buffer;
+  if (proveAllocation(Buffer, *Fault) ||
+      (!NeedsProof && Buffer.Call && typesSuffice(Buffer, *Fault)))
+    add(*Fault);
+}
+
+} // namespace cudafix

@@ -1,0 +1,207 @@
+// What the functions of the API table do to memory.
+#include "Analysis/Interpreter.h"
+#include "Analysis/Origin.h"
+
+namespace cudafix {
+namespace {
+
+/// Up to this size a copy is followed cell by cell, for the pointers in it.
+constexpr int64_t LargestFollowedCopy = 1024;
+
+const Type *recordOf(const Node &Argument) {
+  return Argument.Ty->Kind == TypeKind::Pointer ? Argument.Ty->Element
+                                                : Argument.Ty;
+}
+
+} // namespace
+
+const Value *Interpreter::member(const Value *Address, const Type *Record,
+                                 llvm::ArrayRef<llvm::StringRef> Names) {
+  for (llvm::StringRef Name : Names) {
+    auto Found = llvm::find_if(Record->Fields, [&](const Variable *Each) {
+      return Each->Name == Name;
+    });
+    if (Found == Record->Fields.end())
+      return nullptr;
+    Record = (*Found)->Ty;
+    Address = field(Address, (*Found)->Offset, Record->Size);
+  }
+  return Store.read(*Address, Record);
+}
+
+void Interpreter::assignRoles(ApiCall &Call) {
+  for (auto [Letter, Given, Written] :
+       llvm::zip(Call.Entry->Roles, Call.Arguments,
+                 llvm::drop_begin(Call.Expr->Children))) {
+    auto Member = [&, Given = Given, Written = Written](auto... Names) {
+      return member(Given, recordOf(*Written), {Names...});
+    };
+    switch (static_cast<Role>(Letter)) {
+    case Role::Result:
+      Call.Result = Given;
+      break;
+    case Role::Destination:
+      Call.Destination = Written->Ty->isScalar() ? Given : Member("ptr");
+      break;
+    case Role::DestinationSymbol:
+      Call.Destination = Given;
+      break;
+    case Role::Source:
+    case Role::SourceSymbol:
+      Call.Source = Given;
+      break;
+    case Role::Buffer:
+      Call.Buffer = Given;
+      break;
+    case Role::Bytes:
+      Call.Bytes = Given;
+      break;
+    case Role::Count:
+      Call.Count = Given;
+      break;
+    case Role::Height:
+      Call.Height = Given;
+      break;
+    case Role::DestinationPitch:
+      Call.DestinationPitch = Given;
+      break;
+    case Role::SourcePitch:
+      Call.SourcePitch = Given;
+      break;
+    case Role::Offset:
+      Call.Offset = Given;
+      break;
+    case Role::Kind:
+      Call.Kind = Given;
+      break;
+    case Role::Stream:
+      Call.Stream = Given;
+      break;
+    case Role::Extent:
+      Call.Bytes = Member("width");
+      Call.Height = Member("height");
+      break;
+    case Role::Parameters: {
+      const Value *To = Member("dstArray"), *From = Member("srcArray");
+      Call.Destination = Member("dstPtr", "ptr");
+      Call.Source = Member("srcPtr", "ptr");
+      if (To && From && truth(*To) == false && truth(*From) == false) {
+        Call.DestinationPitch = Member("dstPtr", "pitch");
+        Call.SourcePitch = Member("srcPtr", "pitch");
+        Call.Bytes = Member("extent", "width");
+        Call.Height = Member("extent", "height");
+        Call.Kind = Member("kind");
+      }
+      break;
+    }
+    case Role::ResultPitch:
+    case Role::Other:
+      break;
+    }
+  }
+}
+
+const Value *Interpreter::apiAllocate(ApiCall &Call) {
+  const Node &Expr = *Call.Expr;
+  Poly Pitch = Call.Height ? Run.Atoms.fresh() : 0;
+  Object *Fresh = Call.Allocated =
+      allocate(Expr, Call.Entry->Allocator, Call.Entry->Memory, Call.Bytes,
+               Call.Height ? Run.Atoms.fresh() : Call.total());
+  Fresh->Pitch = Pitch.atom();
+  Fresh->Call = Rehearsing ? nullptr : &Call;
+  if (Call.Entry->Name == "realloc")
+    expose(Call.Arguments[0], true, 0);
+  if (Call.Count || Call.Entry->Name == "realloc")
+    Store.forget({.Target = Fresh});
+  const Value *Pointer =
+      Store.keep({.Target = Fresh, .Expr = &Expr, .In = Active->Call});
+  if (!Call.Result)
+    return Pointer;
+
+  store(Expr, Call.Result, &PointerType, Pointer);
+  // As if the pointer were read back, where its address is taken.
+  const Value *Taken = sourceOf(Call.Result);
+  const Value *Slot = Taken->is(NodeKind::AddressOf) ? Taken->From[0] : nullptr;
+  if (Slot && Slot->Expr && Slot->Expr->Ty->Kind == TypeKind::Pointer &&
+      Slot->Expr->Ty->Element->Size) {
+    Node &Read = Run.Reads.emplace_back(*Slot->Expr);
+    Read.Kind = NodeKind::Load;
+    Read.IsAddress = false;
+    Read.Children = {Slot->Expr};
+    Call.Typed = Store.keep({.Target = Fresh,
+                             .Expr = &Read,
+                             .In = Slot->In,
+                             .From = {Pointer, Slot}});
+  }
+  size_t PitchAt = Call.Entry->Roles.find(static_cast<char>(Role::ResultPitch));
+  if (PitchAt != llvm::StringRef::npos) {
+    store(Expr, Call.Arguments[PitchAt], &LengthType, Store.keep({Pitch}));
+  } else if (Call.Height) {
+    // A cudaPitchedPtr: the pointer, its pitch, and the extent.
+    Store.forget(*field(Call.Result, 8, 24));
+    Store.write(field(Call.Result, 8, 8), &LengthType, Store.keep({Pitch}));
+  }
+  return unknown(Expr, false);
+}
+
+void Interpreter::apiCopy(const ApiCall &Call) {
+  const Value *To = Call.Destination, *From = Call.Source;
+  if (!To || !To->Target)
+    return;
+  std::optional<int64_t> Size =
+      Call.Bytes && !Call.Height ? Call.total().constant() : std::nullopt;
+  if (Call.Offset && Call.Offset->Number != 0)
+    Size.reset();
+  std::vector<Cell> Copied;
+  if (From && From->Target && Size && *Size <= LargestFollowedCopy &&
+      !From->Target->Aliased)
+    Copied = Store.cells(*From->Target);
+  else if (From)
+    expose(From, false, 0);
+
+  // A copy that overruns a pointer is reported; the pointer is still followed.
+  if (addressOfHandle(To) && Size != PointerType.Size)
+    return;
+  if (Size >= 0)
+    Store.forget(*To, *Size);
+  else
+    Store.forget({.Target = To->Target});
+  noteAssignment(*To->Target, Call.Expr, nullptr);
+  for (const Cell &Each : Copied)
+    if (auto At = (Each.Address->Number - From->Number).constant();
+        At >= 0 && *At + Each.Ty->Size <= *Size)
+      Store.write(field(To, *At, Each.Ty->Size), Each.Ty, Each.Held);
+}
+
+const Value *Interpreter::apiCall(const Node &Expr, const Api &Entry,
+                                  Values Arguments) {
+  if (Arguments.size() < Entry.Roles.size())
+    return nullptr;
+  ApiCall Rehearsed;
+  ApiCall &Call = Rehearsing ? Rehearsed : Run.Calls.emplace_back();
+  static_cast<Moment &>(Call) = now(&Expr);
+  Call.Entry = &Entry;
+  Call.Arguments = Arguments;
+  assignRoles(Call);
+  for (const Value *Each : {Call.Destination, Call.Source, Call.Buffer})
+    if (Each && Each->Target && !Rehearsing && Entry.Does != Effect::Release)
+      Each->Target->Calls.push_back(&Call);
+
+  switch (Entry.Does) {
+  case Effect::Allocate:
+    return Call.Bytes ? apiAllocate(Call) : nullptr;
+  case Effect::Release:
+    release(Expr, Call.Buffer, Entry.Allocator);
+    break;
+  case Effect::Register:
+    if (Object *Target = Call.Buffer->Target;
+        Target && Target->Memory == Space::Host)
+      Target->Memory = Space::Pinned;
+    break;
+  default:
+    apiCopy(Call);
+  }
+  return unknown(Expr, false);
+}
+
+} // namespace cudafix

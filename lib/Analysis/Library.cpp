@@ -1,0 +1,228 @@
+// The parts of the standard library and Thrust that carry sizes and pointers.
+// A vector is two cells, its pointer and its length; a smart pointer is one.
+#include "Analysis/Interpreter.h"
+
+namespace cudafix {
+namespace {
+
+bool isVector(const Type *Ty) {
+  return Ty->Model == Container::Vector || Ty->Model == Container::DeviceVector;
+}
+
+bool isCount(const Node *Argument) {
+  return Argument && Argument->Ty->Kind == TypeKind::Integer &&
+         !Argument->IsAddress;
+}
+
+/// The container that a method is called on, which may derive from its owner.
+const Type *containerOf(const Node &Object) {
+  const Type *Ty = withoutImplicitCasts(&Object)->Ty;
+  return Ty->Kind == TypeKind::Pointer ? Ty->Element : Ty;
+}
+
+} // namespace
+
+const Value *Interpreter::length(const Value *Container, const Type *Ty) {
+  if (isVector(Ty))
+    return Store.read(*field(Container, PointerType.Size, 8), &LengthType);
+  return Ty->Element->Size ? Store.keep({Ty->Size / Ty->Element->Size})
+                           : Store.unknown(&LengthType, false);
+}
+
+const Value *Interpreter::elements(const Value *Container, const Type *Ty) {
+  if (Ty->Kind == TypeKind::Array || Ty->Model == Container::FixedArray)
+    return Container;
+  if (Ty->Model == Container::None)
+    return nullptr;
+  const Value *First = Store.read(*field(Container, 0, 8), &PointerType);
+  if (!First->Target || First->Target->Born == Birth::Unset)
+    return Store.unknown(&PointerType, false);
+  if (Object *Held = First->Target;
+      isVector(Ty) && !Held->Size && Held->Born == Birth::Unknown) {
+    Held->Memory =
+        Ty->Model == Container::Vector ? Space::Unknown : Space::Device;
+    Held->Ty = Ty->Element;
+    Held->Request = length(Container, Ty);
+    Held->Size = Held->Request->Number * Ty->Element->Size;
+  }
+  return First;
+}
+
+void Interpreter::resize(const Node &Expr, const Value *Vector, const Type *Ty,
+                         const Value *Count) {
+  // Another allocator may well hand out pinned or managed memory.
+  Space Memory =
+      Ty->Model == Container::DeviceVector ? Space::Device
+      : Ty->Name.contains(", ") && Ty->Name.contains_insensitive("alloc")
+          ? Space::Unknown
+          : Space::Host;
+  Object *Held = allocate(Expr, Family::Container, Memory, Count,
+                          Count->Number * Ty->Element->Size);
+  Held->Ty = Ty->Element;
+  Store.forget({.Target = Held});
+  Store.write(field(Vector, 0, 8), &PointerType, Store.pointerTo(Held));
+  Store.write(field(Vector, PointerType.Size, 8), &LengthType, Count);
+  if (Vector->Target)
+    noteAssignment(*Vector->Target, &Expr, nullptr);
+}
+
+bool Interpreter::constructContainer(const Node &Expr, const Value *This,
+                                     Values Arguments) {
+  const Node *First = Expr.child(0);
+  if (Expr.Ty->Model == Container::SmartPointer && First &&
+      First->Ty->Kind == TypeKind::Pointer && !First->IsAddress) {
+    Store.write(This, &PointerType, Arguments[0]);
+    return true;
+  }
+  if (!isVector(Expr.Ty) || !First)
+    return false;
+  if (isCount(First)) {
+    resize(Expr, This, Expr.Ty, Arguments[0]);
+    if (Expr.child(1) && !Expr.child(1)->Implicit)
+      expose(elements(This, Expr.Ty), false, 0);
+    return true;
+  }
+  const Type *Other = withoutImplicitCasts(First)->Ty;
+  if (!isVector(Other) || !Expr.Callee->Parameters[0]->Ty->Element->Const)
+    return false;
+  resize(Expr, This, Expr.Ty, length(Arguments[0], Other));
+  expose(elements(This, Expr.Ty), false, 0);
+  return true;
+}
+
+const Value *Interpreter::containerCall(const Node &Expr,
+                                        const Function &Callee,
+                                        const Value *This, Values Arguments) {
+  const Type *Ty = containerOf(*Expr.child(1));
+  llvm::StringRef Name = Callee.Name;
+  if (Ty->Model == Container::None)
+    return nullptr;
+  bool Smart = Ty->Model == Container::SmartPointer;
+  if (Name == "size")
+    return relabel(Expr, length(This, Ty));
+  if (Name == "empty") {
+    Value Result = derive(Expr);
+    Result.Number =
+        Run.Atoms.apply(Operator::Equal, length(This, Ty)->Number, 0);
+    return Store.keep(Result);
+  }
+  if (isVector(Ty) && (Name == "resize" || Name == "assign") &&
+      isCount(Expr.child(2))) {
+    resize(Expr, This, Ty, Arguments[0]);
+    return unknown(Expr, false);
+  }
+  if (Smart && Name == "reset" && Arguments.size() == 1 &&
+      !Expr.child(2)->IsAddress) {
+    Store.write(field(This, 0, 8), &PointerType, Arguments[0]);
+    return unknown(Expr, false);
+  }
+
+  bool Indexes = Name == "operator[]" || Name == "at";
+  bool Iterates = Name.ends_with("begin") || Name.ends_with("end") ||
+                  Name == "back" || Name == "capacity";
+  if (!Indexes && !Iterates &&
+      !llvm::is_contained({"data", "front", "get", "operator*", "operator->"},
+                          Name))
+    return nullptr;
+  const Value *First = elements(This, Ty);
+  if (Iterates || (Ty->Model == Container::DeviceVector && Name != "data")) {
+    expose(First, true, 0);
+    return unknown(Expr, Indexes);
+  }
+  Value Result = derive(Expr, First, Indexes ? Arguments[0] : nullptr);
+  if (Indexes)
+    Result.Number = First->Number + Arguments[0]->Number * Ty->Element->Size;
+  if (Expr.IsAddress || Expr.Ty->isScalar())
+    return Store.keep(Result);
+  // Thrust wraps the pointer in a struct.
+  const Value *Wrapper =
+      Store.pointerTo(create(Birth::Temporary, &Expr, Expr.Ty));
+  Store.write(Wrapper, &PointerType, Store.keep(Result));
+  return relabel(Expr, Wrapper);
+}
+
+const Value *Interpreter::mathCall(const Node &Expr, const Function &Callee,
+                                   Values Arguments) {
+  llvm::StringRef Name = Callee.Name;
+  if (Arguments.empty() || !Expr.Ty->isScalar() ||
+      Expr.Ty->Kind == TypeKind::Pointer)
+    return nullptr;
+  Value Result = derive(Expr);
+  if (Name == "ceil" || Name == "ceilf") {
+    Result.Number = Run.Atoms.ceiling(Arguments[0]->Number);
+  } else if (Name == "floor" || Name == "floorf") {
+    Result.Number = Run.Atoms.apply(Meaning::Truncation, Arguments[0]->Number);
+  } else if (Arguments.size() != 2) {
+    return nullptr;
+  } else if (Name == "__mul24" || Name == "__umul24") {
+    Result.Number = Arguments[0]->Number * Arguments[1]->Number;
+  } else if (Name == "min" || Name == "max") {
+    for (int Index : {0, 1})
+      Result.From[Index] =
+          Expr.child(Index + 1)->IsAddress
+              ? load(*Expr.child(Index + 1), Arguments[Index], Expr.Ty)
+              : Arguments[Index];
+    Result.Number =
+        Run.Atoms.apply(Name == "min" ? Meaning::Minimum : Meaning::Maximum,
+                        Result.From[0]->Number, Result.From[1]->Number);
+  } else {
+    return nullptr;
+  }
+  if (!Expr.IsAddress)
+    return Store.keep(Result);
+  const Value *Held = Store.pointerTo(create(Birth::Temporary, &Expr, Expr.Ty));
+  Store.write(Held, Expr.Ty, Store.keep(Result));
+  return Held;
+}
+
+const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
+                                      const Value *This, Values Arguments) {
+  llvm::StringRef Name = Callee.Name;
+  if (This)
+    return containerCall(Expr, Callee, This, Arguments);
+  if (const Api *Entry = findApi(Name);
+      Entry && (Callee.Namespace.empty() || Callee.Namespace == "std"))
+    return apiCall(Expr, *Entry, Arguments);
+  if (const Value *Number = mathCall(Expr, Callee, Arguments))
+    return Number;
+  if (Arguments.empty())
+    return nullptr;
+
+  const Node &First = *Expr.child(1);
+  if (Name == "__builtin_expect" ||
+      (Arguments.size() == 1 &&
+       (Name == "move" || Name == "forward" || Name == "addressof")))
+    return relabel(Expr, Arguments[0]);
+  if (Name == "raw_pointer_cast")
+    return relabel(Expr, First.Ty->isScalar()
+                             ? Arguments[0]
+                             : Store.read(*Arguments[0], &PointerType));
+  if (Name == "swap" && Arguments.size() == 2 && First.Ty->isScalar()) {
+    const Value *Old = load(First, Arguments[0], First.Ty);
+    store(Expr, Arguments[0], First.Ty,
+          load(*Expr.child(2), Arguments[1], First.Ty));
+    store(Expr, Arguments[1], First.Ty, Old);
+    return unknown(Expr, false);
+  }
+  if (Name == "make_unique" && Expr.Ty->Name.contains("[]")) {
+    const Value *Count = load(First, Arguments[0], First.Ty);
+    Object *Held = allocate(Expr, Family::Container, Space::Host, Count,
+                            Count->Number * Expr.Ty->Element->Size);
+    Held->Ty = Expr.Ty->Element;
+    Store.forget({.Target = Held});
+    const Value *Owner =
+        Store.pointerTo(create(Birth::Temporary, &Expr, Expr.Ty));
+    Store.write(Owner, &PointerType, Store.pointerTo(Held));
+    return relabel(Expr, Owner);
+  }
+  bool Atomic = Name.starts_with("atomic") && Callee.Namespace.empty();
+  if ((Atomic || Name == "__ldg") && First.Ty->Kind == TypeKind::Pointer) {
+    noteAccess(Expr, Arguments[0], First.Ty->Element, Atomic);
+    if (Atomic)
+      Store.forget(*Arguments[0], First.Ty->Element->Size);
+    return unknown(Expr, true);
+  }
+  return nullptr;
+}
+
+} // namespace cudafix

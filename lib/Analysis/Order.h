@@ -1,0 +1,29 @@
+// How two points of the run relate: which can follow which, and where they
+// meet.
+#ifndef CUDAFIX_ANALYSIS_ORDER_H
+#define CUDAFIX_ANALYSIS_ORDER_H
+
+#include "Analysis/Value.h"
+
+namespace cudafix {
+
+/// Whether one execution can pass First and later Second.
+bool mayFollow(const Moment &First, const Moment &Second);
+/// Whether Inner is Outer or lies inside it. Null is the path around all.
+bool isWithin(const Path *Inner, const Path *Outer);
+/// The loops around At that do not also hold Other, innermost first.
+std::vector<const Path *> loopsAround(const Moment &At,
+                                      const Path *Other = nullptr);
+/// The innermost call that holds both; null if they have different roots.
+const Frame *commonFrame(const Frame *A, const Frame *B);
+/// The node of Outer's function that is running at At: At's own, or the call
+/// that leads to it.
+const Node *siteIn(const Frame *Outer, const Moment &At);
+/// What a variable holds at At, if one assignment settles it.
+const Value *valueAt(const Object &Variable, const Moment &At);
+/// Whether nothing is assigned to Variable from First up to Second.
+bool isUnchanged(const Object &Variable, unsigned First, unsigned Second);
+
+} // namespace cudafix
+
+#endif

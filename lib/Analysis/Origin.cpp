@@ -1,0 +1,114 @@
+#include "Analysis/Origin.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace cudafix {
+namespace {
+
+/// A value's history can be as long as the program.
+constexpr size_t MostAncestors = 256;
+
+bool isMinimumOrMaximum(const Value *Given) {
+  return Given->is(NodeKind::Call) && Given->From[1] && !Given->Target;
+}
+
+} // namespace
+
+const Value *passedOn(const Value *Given) {
+  if (!Given->Expr || isMinimumOrMaximum(Given))
+    return nullptr;
+  switch (Given->Expr->Kind) {
+  case NodeKind::Cast:
+  case NodeKind::Load:
+  case NodeKind::Call:
+  case NodeKind::This:
+    return Given->From[0];
+  case NodeKind::Conditional:
+    return Given->From[1] ? nullptr : Given->From[0];
+  default:
+    return nullptr;
+  }
+}
+
+const Value *sourceOf(const Value *Given) {
+  while (const Value *Earlier = passedOn(Given))
+    Given = Earlier;
+  return Given;
+}
+
+const Value *uncast(const Value *Given) {
+  while (Given->is(NodeKind::Cast))
+    Given = Given->From[0];
+  return Given;
+}
+
+const Type *elementOf(const Value *Typed) {
+  const Type *Ty = Typed->Expr->Ty;
+  if (Ty->Kind == TypeKind::Pointer && !Typed->Expr->IsAddress)
+    Ty = Ty->Element;
+  while (Ty->Kind == TypeKind::Array || Ty->Model == Container::FixedArray)
+    Ty = Ty->Element;
+  return Ty;
+}
+
+const Value *typedPointer(const Value *Pointer) {
+  for (; Pointer; Pointer = passedOn(Pointer)) {
+    Pointer = uncast(Pointer);
+    const Node *Expr = Pointer->Expr;
+    if (Expr && (Expr->IsAddress || Expr->Ty->Kind == TypeKind::Pointer) &&
+        elementOf(Pointer)->Size)
+      return Pointer;
+  }
+  return nullptr;
+}
+
+const Value *addressOfHandle(const Value *Pointer) {
+  const Value *Source = sourceOf(Pointer);
+  if (!Source->is(NodeKind::AddressOf))
+    return nullptr;
+  const Type *Ty = Source->Expr->child(0)->Ty;
+  bool IsHandle =
+      Ty->Kind == TypeKind::Pointer ||
+      (Ty->Model != Container::None && Ty->Model != Container::FixedArray);
+  return IsHandle ? Source : nullptr;
+}
+
+const Value *findRead(const Value *Pointer,
+                      llvm::function_ref<bool(const Value &)> Wanted) {
+  for (; Pointer; Pointer = Pointer->From[0])
+    if (Pointer->is(NodeKind::Load) && Pointer->From[1] && Wanted(*Pointer))
+      return Pointer;
+  return nullptr;
+}
+
+std::vector<const Value *> factorsOf(const Value *Size) {
+  std::vector<const Value *> Factors, Pending{Size};
+  while (!Pending.empty() && Factors.size() < MostAncestors) {
+    const Value *Source = sourceOf(Pending.back());
+    Pending.pop_back();
+    if (Source->Expr && Source->Expr->Op == Operator::Multiply)
+      Pending.insert(Pending.end(), {Source->From[1], Source->From[0]});
+    else
+      Factors.push_back(Source);
+  }
+  return Factors;
+}
+
+bool derivesFrom(const Value *Given,
+                 llvm::function_ref<bool(const Value &)> Test) {
+  llvm::SmallPtrSet<const Value *, 16> Seen;
+  std::vector<const Value *> Pending{Given};
+  while (!Pending.empty() && Seen.size() < MostAncestors) {
+    const Value *Next = Pending.back();
+    Pending.pop_back();
+    if (!Next || !Seen.insert(Next).second)
+      continue;
+    if (Test(*Next))
+      return true;
+    // A load's second operand is the address, which gave it nothing.
+    Pending.insert(Pending.end(), Next->From.begin(),
+                   Next->From.begin() + (Next->is(NodeKind::Load) ? 1 : 2));
+  }
+  return false;
+}
+
+} // namespace cudafix

@@ -1,0 +1,181 @@
+// Whether a copy, set or prefetch is given the wrong size or pitch.
+#include "Analysis/Origin.h"
+#include "Analysis/SizeFaults.h"
+
+namespace cudafix {
+namespace {
+
+/// The numbers that Size may be: both of `a < b ? a : b` and of `min(a, b)`.
+std::vector<Poly> alternativesOf(const Value *Size) {
+  std::vector<Poly> Numbers{Size->Number};
+  const Value *Source = sourceOf(Size);
+  if ((Source->is(NodeKind::Conditional) || Source->is(NodeKind::Call)) &&
+      Source->From[1])
+    Numbers.insert(Numbers.end(),
+                   {Source->From[0]->Number, Source->From[1]->Number});
+  return Numbers;
+}
+
+const Node *originOf(const Object &Buffer, const ApiCall &Call) {
+  return Buffer.Made.Expr ? Buffer.Made.Expr : Call.Expr;
+}
+
+} // namespace
+
+std::optional<Poly> SizeFaults::room(const ApiCall &Call,
+                                     const Value *Pointer) const {
+  const Object *Buffer = Pointer->Target;
+  std::optional<Poly> Size = Buffer ? sizeMeant(*Buffer) : std::nullopt;
+  if (!Size || addressOfHandle(Pointer) ||
+      (Buffer->Pitch && (!Call.Height || Pointer->Number != 0)))
+    return std::nullopt;
+  if (Call.Height && !Buffer->Pitch)
+    return Size->dividedBy(Call.Height->Number);
+  bool IsSymbol = Call.Offset && Buffer->Born == Birth::Variable &&
+                  Buffer->Memory != Space::Host;
+  // The address of a symbol given in its place is another rule's fault.
+  if (Call.Offset && Buffer->Born == Birth::Temporary)
+    return std::nullopt;
+  return *Size - Pointer->Number - (IsSymbol ? Call.Offset->Number : 0);
+}
+
+const Object *SizeFaults::overrun(const ApiCall &Call,
+                                  const Poly &Bytes) const {
+  for (const Value *Pointer : pointersOf(Call)) {
+    std::optional<Poly> Room = room(Call, Pointer);
+    if (!Room)
+      continue;
+    std::optional<Reach> Excess = highest(Bytes - *Room, Call, Run.Atoms);
+    bool Varies = Run.Atoms.varies(Bytes) || Run.Atoms.varies(*Room);
+    if (Varies ? Excess && Excess->Sure == Confidence::Certain &&
+                     Excess->Extreme.constant() > 0
+               : exceeds(Bytes, *Room))
+      return Pointer->Target;
+  }
+  return nullptr;
+}
+
+bool SizeFaults::proveTransfer(const ApiCall &Call, SizeFault &Fault) {
+  int64_t Element = elementOf(Fault.Typed)->Size;
+  auto Prove = [&](Evidence::Kind Is, const Node *Where, const Object *Buffer) {
+    Fault.Proof.push_back({Is, Where});
+    Fault.Measure = Buffer;
+    return true;
+  };
+  if (Fault.Is != Mistake::PointerForBuffer && !Fault.grows()) {
+    const Object *Overrun = overrun(Call, Call.total());
+    return Overrun && !overrun(Call, Fault.Meant) &&
+           Prove(Evidence::Sized, originOf(*Overrun, Call), Overrun);
+  }
+
+  std::vector<Poly> Meant{Fault.Meant};
+  if (Fault.Is == Mistake::Count)
+    for (const Poly &Each : llvm::drop_begin(alternativesOf(Fault.Size)))
+      Meant.push_back(Each * Element);
+  for (const Value *Pointer : pointersOf(Call)) {
+    const Object *Buffer = Pointer->Target;
+    std::optional<Poly> Room = room(Call, Pointer);
+    if (!Buffer || !Room)
+      continue;
+    const SizeFault *Own = ofAllocation(*Buffer);
+    // A buffer that is filled exactly was sized the same way, rightly or not.
+    if (*Room == Call.total() && !Own && Buffer->Allocator != Family::Device &&
+        Buffer->Allocator != Family::Malloc &&
+        Buffer->Allocator != Family::Pinned)
+      return false;
+    if (*Room == Call.total() && Buffer->Request &&
+        !suspect(Call, Buffer->Request, nullptr, Fault.Typed))
+      return false;
+  }
+  for (const Value *Pointer : pointersOf(Call)) {
+    const Object *Buffer = Pointer->Target;
+    if (!Buffer || Buffer->isNowhere())
+      continue;
+    std::optional<Poly> Room = room(Call, Pointer);
+    if (Fault.Is == Mistake::PointerForBuffer) {
+      if (!Room || Pointer->Number != 0 || fits(*Room, Call.total()))
+        continue;
+      Fault.Meant = *Room;
+      return Prove(Evidence::Sized, originOf(*Buffer, Call), Buffer);
+    }
+    const SizeFault *Own = ofAllocation(*Buffer);
+    // With literals alone, a quarter of a buffer may well be what is wanted.
+    bool Coincidence = hasLiteralScale(Fault) && !Own;
+    if (Room && llvm::is_contained(Meant, *Room) && !Coincidence)
+      return Prove(Evidence::Sized, originOf(*Buffer, Call), Buffer);
+    const Use *Read =
+        Call.Height || Coincidence || Pointer != Call.Destination
+            ? nullptr
+            : useEndingAt(*Buffer, Pointer->Number + Fault.Meant, Element);
+    if (Read && !Read->Made->Writes && Read->Made->Order > Call.Order &&
+        Run.Atoms.varies(Read->Made->Address->Number))
+      return Prove(Evidence::Indexed, Read->Made->Expr, nullptr);
+  }
+  for (const Value *Pitch : {Call.DestinationPitch, Call.SourcePitch})
+    if (Pitch && Pitch->Number == Fault.Meant && Pitch->Expr &&
+        !hasLiteralScale(Fault))
+      return Prove(Evidence::Sized, Pitch->Expr, nullptr);
+  return false;
+}
+
+void SizeFaults::judgePitch(const ApiCall &Call, const Value *Pitch,
+                            const Value *Pointer) {
+  if (!Pitch || !Pointer || ofArgument(Call, Pitch))
+    return;
+  const SizeFault *Width = ofArgument(Call, Call.Bytes);
+  std::optional<SizeFault> Fault =
+      suspect(Call, Pitch, nullptr, typedPointer(Pointer));
+  const Poly &Row = Width ? Width->Meant : Call.Bytes->Number;
+  // No row can be wider than its pitch.
+  if (Fault && exceeds(Row, Pitch->Number) && fits(Row, Fault->Meant) &&
+      Call.Bytes->Expr) {
+    Fault->Proof.push_back({Evidence::Sized, Call.Bytes->Expr});
+    add(*Fault);
+  }
+}
+
+void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
+  auto Pointers = pointersOf(Call);
+  std::vector<SizeFault> Suspects;
+  size_t Typed = 0;
+  for (const Value *Each : Pointers) {
+    if (addressOfHandle(Each))
+      return;
+    Typed += typedPointer(Each) != nullptr;
+    if (auto Fault = suspect(Call, Call.Bytes, nullptr, typedPointer(Each)))
+      Suspects.push_back(*Fault);
+  }
+  // A size that suits the type at either end is in bytes.
+  if (Suspects.size() < Typed)
+    Suspects.clear();
+
+  if (!ofArgument(Call, Call.Bytes)) {
+    auto Proved = llvm::find_if(
+        Suspects, [&](SizeFault &Each) { return proveTransfer(Call, Each); });
+    const Object *Overrun = NeedsProof ? nullptr : overrun(Call, Call.total());
+    if (Proved != Suspects.end())
+      add(*Proved);
+    else if (Overrun && Call.Bytes->Expr)
+      add({.Is = Mistake::TooLarge,
+           .At = &Call,
+           .Size = Call.Bytes,
+           .Meant = Call.total(),
+           .Measure = Overrun,
+           .Proof = {{Evidence::Sized, originOf(*Overrun, Call)}}});
+    else if (!NeedsProof && !Suspects.empty() &&
+             llvm::all_of(Suspects,
+                          [&](const SizeFault &Each) {
+                            return isPlainSlip(Each) &&
+                                   Each.Meant == Suspects[0].Meant;
+                          }) &&
+             llvm::none_of(Pointers, [&](const Value *Each) {
+               return room(Call, Each) == Call.total() &&
+                      !ofAllocation(*Each->Target);
+             }))
+      add(Suspects[0]);
+  }
+  judgePitch(Call, Call.DestinationPitch, Call.Destination);
+  judgePitch(Call, Call.SourcePitch, Call.Source);
+}
+
+} // namespace cudafix

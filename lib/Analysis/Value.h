@@ -1,0 +1,159 @@
+// What the interpreter computes with: values that remember where they came
+// from, the objects that they point into, and the calls and paths that led
+// there.
+#ifndef CUDAFIX_ANALYSIS_VALUE_H
+#define CUDAFIX_ANALYSIS_VALUE_H
+
+#include "Analysis/Poly.h"
+#include "Cuda/Api.h"
+#include "Index/Code.h"
+#include "llvm/ADT/DenseMap.h"
+#include <array>
+
+namespace cudafix {
+
+struct Access;
+struct ApiCall;
+struct Contents;
+struct Frame;
+struct Launch;
+struct Object;
+struct Release;
+
+/// A number, or a pointer. A struct is handled by its address.
+struct Value {
+  /// For a pointer, its offset in bytes.
+  Poly Number;
+  Object *Target = nullptr;
+  const Function *Callee = nullptr;
+  /// The node that gave the value, if one did, and in which call.
+  const Node *Expr = nullptr;
+  const Frame *In = nullptr;
+  /// The operands, a pointer first. A Load has what was stored and then the
+  /// address; a Call what was returned; a Conditional both arms and the test.
+  std::array<const Value *, 3> From = {};
+  /// The bytes of Target that a pointer into one member stays within.
+  int64_t Low = INT64_MIN, High = INT64_MAX;
+  /// The true result, where it did not fit the type.
+  std::optional<int64_t> Wrapped;
+  bool Uninitialised = false;
+  /// Null or unset on some paths.
+  bool MaybeNull = false;
+
+  bool is(NodeKind Kind) const { return Expr && Expr->is(Kind); }
+  bool is(Operator Op) const { return Expr && Expr->is(Op); }
+};
+
+/// One call of a function.
+struct Frame {
+  const Function *Callee = nullptr;
+  /// The call; for a destructor, what owned the object. Null in a root.
+  const Node *Site = nullptr;
+  const Frame *Caller = nullptr;
+  /// The function that the run began in. Only one root's events are ordered.
+  const Frame *Root = nullptr;
+  /// Null on the host, and in a kernel whose launch is not seen.
+  const Launch *Grid = nullptr;
+  bool OnDevice = false;
+  const Value *This = nullptr;
+  std::vector<const Value *> Arguments;
+  llvm::DenseMap<const Variable *, Object *> Locals{0};
+
+  /// Whether this is Outer, or was called from it.
+  bool isWithin(const Frame *Outer) const {
+    return this == Outer || (Caller && Caller->isWithin(Outer));
+  }
+};
+
+/// Something that holds on a path.
+struct Guard {
+  /// Slack >= 0 if Linear; otherwise only what the condition depends on.
+  Poly Slack;
+  bool Linear = false;
+  const Value *Comparison = nullptr;
+};
+
+/// The branches and loops around a point of the run, innermost first.
+struct Path {
+  const Path *Outer = nullptr;
+  const Node *Origin = nullptr;
+  const Frame *In = nullptr;
+  /// The condition, and the way it went.
+  Poly Test;
+  bool Truth = true;
+  std::vector<Guard> Guards;
+  bool IsLoop = false;
+  /// A loop's counters, and its number of passes if that is known.
+  std::vector<Atom> Counters;
+  std::optional<Poly> Passes;
+  /// A loop that something other than its condition may end.
+  bool MayBreak = false;
+  /// A branch that ends by leaving its function, or the program.
+  bool Returns = false;
+  bool Exits = false;
+};
+
+/// A point of the run.
+struct Moment {
+  unsigned Order = 0;
+  const Node *Expr = nullptr;
+  const Frame *In = nullptr;
+  const Path *Along = nullptr;
+};
+
+/// What a variable was set to; null for something unknown.
+struct Assignment : Moment {
+  const Value *Held = nullptr;
+};
+
+enum class Birth {
+  /// Reached through a pointer that nothing is known about.
+  Unknown,
+  Variable,
+  Temporary,
+  Allocation,
+  /// What null and uninitialised pointers point at.
+  Null,
+  Unset,
+};
+
+/// A variable, a temporary or an allocation.
+struct Object {
+  Birth Born = Birth::Unknown;
+  Space Memory = Space::Unknown;
+  Family Allocator = Family::None;
+  Moment Made;
+  /// The variable; for an Unknown object, the one that pointed at it.
+  const Variable *Var = nullptr;
+  /// The type of a variable, or what new or a container made an array of.
+  const Type *Ty = nullptr;
+  /// In bytes.
+  std::optional<Poly> Size;
+  /// The size as it was given, in bytes; for new[] and containers, the count.
+  const Value *Request = nullptr;
+  const ApiCall *Call = nullptr;
+  /// Set for a pitched allocation, whose Request is the width of a row.
+  std::optional<Atom> Pitch;
+  /// When code that the analysis cannot see first got hold of it.
+  std::optional<unsigned> Exposed;
+  /// A pointer that is no longer followed may point at it.
+  bool Aliased = false;
+
+  /// Host accesses to scalars and structs are left out.
+  std::vector<const Access *> Accesses;
+  std::vector<const ApiCall *> Calls;
+  std::vector<const Release *> Releases;
+  /// Of a scalar variable.
+  std::vector<Assignment> History;
+
+  /// The interpreter's own: the current contents, and a lambda's captures.
+  const Contents *State = nullptr;
+  const Frame *Closure = nullptr;
+  bool OutOfScope = false;
+
+  bool isNowhere() const { return Born == Birth::Null || Born == Birth::Unset; }
+};
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,129 @@
+#include "Cuda/Api.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cudafix {
+namespace {
+
+using enum Effect;
+
+constexpr Api Table[] = {
+    {"cudaMalloc", Allocate, "RB", Family::Device, Space::Device},
+    {"cudaMallocAsync", Allocate, "RB", Family::Device, Space::Device},
+    {"cudaMallocFromPoolAsync", Allocate, "RB", Family::Device},
+    {"cudaMallocManaged", Allocate, "RB", Family::Device, Space::Managed},
+    {"cudaMallocPitch", Allocate, "RrBH", Family::Device, Space::Device},
+    {"cudaMalloc3D", Allocate, "RE", Family::Device, Space::Device},
+    {"cudaMallocHost", Allocate, "RB", Family::Pinned, Space::Pinned},
+    {"cudaHostAlloc", Allocate, "RB", Family::Pinned, Space::Pinned},
+    {"cuMemAlloc", Allocate, "RB", Family::Device, Space::Device},
+    {"cuMemAllocAsync", Allocate, "RB", Family::Device, Space::Device},
+    {"cuMemAllocFromPoolAsync", Allocate, "RB", Family::Device},
+    {"cuMemAllocManaged", Allocate, "RB", Family::Device, Space::Managed},
+    {"cuMemAllocPitch", Allocate, "RrBH", Family::Device, Space::Device},
+    {"cuMemAllocHost", Allocate, "RB", Family::Pinned, Space::Pinned},
+    {"cuMemHostAlloc", Allocate, "RB", Family::Pinned, Space::Pinned},
+    {"malloc", Allocate, "B", Family::Malloc, Space::Host},
+    {"calloc", Allocate, "NB", Family::Malloc, Space::Host},
+    {"realloc", Allocate, "-B", Family::Malloc, Space::Host},
+    {"aligned_alloc", Allocate, "-B", Family::Malloc, Space::Host},
+    {"posix_memalign", Allocate, "R-B", Family::Malloc, Space::Host},
+
+    {"cudaFree", Release, "P", Family::Device},
+    {"cudaFreeAsync", Release, "PT", Family::Device},
+    {"cudaFreeHost", Release, "P", Family::Pinned},
+    {"cuMemFree", Release, "P", Family::Device},
+    {"cuMemFreeAsync", Release, "PT", Family::Device},
+    {"cuMemFreeHost", Release, "P", Family::Pinned},
+    {"free", Release, "P", Family::Malloc},
+
+    {"cudaMemcpy", Copy, "DSBK"},
+    {"cudaMemcpyAsync", Copy, "DSBKT"},
+    {"cudaMemcpyPeer", Copy, "D-S-B"},
+    {"cudaMemcpyPeerAsync", Copy, "D-S-BT"},
+    {"cudaMemcpy2D", Copy, "DpSqBHK"},
+    {"cudaMemcpy2DAsync", Copy, "DpSqBHKT"},
+    {"cudaMemcpy2DToArray", Copy, "---SqBH"},
+    {"cudaMemcpy2DToArrayAsync", Copy, "---SqBH-T"},
+    {"cudaMemcpy2DFromArray", Copy, "Dp---BH"},
+    {"cudaMemcpy2DFromArrayAsync", Copy, "Dp---BH-T"},
+    {"cudaMemcpyToArray", Copy, "---SB"},
+    {"cudaMemcpyFromArray", Copy, "D---B"},
+    {"cudaMemcpy3D", Copy, "X"},
+    {"cudaMemcpy3DAsync", Copy, "XT"},
+    {"cudaMemcpy3DPeer", Copy, "X"},
+    {"cudaMemcpy3DPeerAsync", Copy, "XT"},
+    {"cudaMemcpyToSymbol", Copy, "dSBOK"},
+    {"cudaMemcpyToSymbolAsync", Copy, "dSBOKT"},
+    {"cudaMemcpyFromSymbol", Copy, "DsBOK"},
+    {"cudaMemcpyFromSymbolAsync", Copy, "DsBOKT"},
+    {"cuMemcpy", Copy, "DSB"},
+    {"cuMemcpyAsync", Copy, "DSBT"},
+    {"cuMemcpyPeer", Copy, "D-S-B"},
+    {"cuMemcpyPeerAsync", Copy, "D-S-BT"},
+    {"cuMemcpyHtoD", Copy, "DSB"},
+    {"cuMemcpyHtoDAsync", Copy, "DSBT"},
+    {"cuMemcpyDtoH", Copy, "DSB"},
+    {"cuMemcpyDtoHAsync", Copy, "DSBT"},
+    {"cuMemcpyDtoD", Copy, "DSB"},
+    {"cuMemcpyDtoDAsync", Copy, "DSBT"},
+    {"memcpy", Copy, "DSB"},
+    {"memmove", Copy, "DSB"},
+
+    {"cudaMemset", Fill, "D-B"},
+    {"cudaMemsetAsync", Fill, "D-BT"},
+    {"cudaMemset2D", Fill, "Dp-BH"},
+    {"cudaMemset2DAsync", Fill, "Dp-BHT"},
+    {"cudaMemset3D", Fill, "D-E"},
+    {"cudaMemset3DAsync", Fill, "D-ET"},
+    // The 16- and 32-bit sets count elements, so they are not listed.
+    {"cuMemsetD8", Fill, "D-B"},
+    {"cuMemsetD8Async", Fill, "D-BT"},
+    {"cuMemsetD2D8", Fill, "Dp-BH"},
+    {"memset", Fill, "D-B"},
+
+    {"cudaMemPrefetchAsync", Hint, "PB"},
+    {"cudaMemAdvise", Hint, "PB"},
+    {"cuMemPrefetchAsync", Hint, "PB"},
+    {"cuMemAdvise", Hint, "PB"},
+    {"cudaHostRegister", Register, "PB"},
+    {"cuMemHostRegister", Register, "PB"},
+    {"fread", FileTransfer, "DBN"},
+    {"fwrite", FileTransfer, "SBN"},
+
+    {"cudaDeviceSynchronize", Wait, ""},
+    {"cudaStreamSynchronize", Wait, "T"},
+    {"cudaEventSynchronize", Wait, ""},
+    {"cuCtxSynchronize", Wait, ""},
+    {"cuStreamSynchronize", Wait, "T"},
+    {"cudaDeviceReset", Reset, ""},
+    {"cudaSetDevice", SelectDevice, ""},
+    {"cudaDeviceSetLimit", SetLimit, ""},
+    {"cuCtxSetLimit", SetLimit, ""},
+};
+
+} // namespace
+
+bool Api::waits() const {
+  bool Blocks = Does == Copy || Does == Release;
+  return Does == Wait || Does == Reset ||
+         (isCuda() && Blocks && !Name.ends_with("Async"));
+}
+
+llvm::ArrayRef<Api> apiTable() { return Table; }
+
+const Api *findApi(llvm::StringRef Name) {
+  if (Name.starts_with("cu"))
+    Name = Name.split('_').first;
+  // Old code still uses the names that CUDA 13 dropped.
+  if (Name == "cudaThreadSynchronize")
+    Name = "cudaDeviceSynchronize";
+  else if (Name == "cudaThreadSetLimit")
+    Name = "cudaDeviceSetLimit";
+  else if (Name == "cudaThreadExit")
+    Name = "cudaDeviceReset";
+  const Api *Found =
+      llvm::find_if(Table, [&](const Api &Each) { return Each.Name == Name; });
+  return Found == std::end(Table) ? nullptr : Found;
+}
+
+} // namespace cudafix

@@ -1,0 +1,95 @@
+// The memory functions of CUDA and C as one table: what each does, and the
+// role and unit of each argument.
+#ifndef CUDAFIX_CUDA_API_H
+#define CUDAFIX_CUDA_API_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace cudafix {
+
+/// The values are the letters of Api::Roles.
+enum class Role : char {
+  Other = '-',
+  /// Where the new pointer is stored.
+  Result = 'R',
+  ResultPitch = 'r',
+  Destination = 'D',
+  Source = 'S',
+  /// A pointer that is neither read nor written through.
+  Buffer = 'P',
+  DestinationSymbol = 'd',
+  SourceSymbol = 's',
+  /// A size, or the width of a row, in bytes.
+  Bytes = 'B',
+  /// How many times Bytes.
+  Count = 'N',
+  /// In rows.
+  Height = 'H',
+  DestinationPitch = 'p',
+  SourcePitch = 'q',
+  /// In bytes, into a symbol.
+  Offset = 'O',
+  Kind = 'K',
+  Stream = 'T',
+  /// A cudaExtent whose width is in bytes.
+  Extent = 'E',
+  /// A cudaMemcpy3DParms, whose width is in bytes unless it names an array.
+  Parameters = 'X',
+};
+
+enum class Effect {
+  Allocate,
+  Release,
+  Copy,
+  Fill,
+  /// Prefetches or advises.
+  Hint,
+  Register,
+  /// Reads or writes a file; evidence of a buffer's size, and never judged.
+  FileTransfer,
+  Wait,
+  Reset,
+  SelectDevice,
+  SetLimit,
+};
+
+/// Allocators whose memory one function releases.
+enum class Family { None, New, NewArray, Malloc, Device, Pinned, Container };
+
+enum class Space {
+  Unknown,
+  /// Pageable.
+  Host,
+  Pinned,
+  Device,
+  Managed,
+  Shared,
+  /// A device thread's own variables.
+  Thread,
+  DeviceHeap,
+};
+
+struct Api {
+  llvm::StringRef Name;
+  Effect Does;
+  /// One letter an argument; trailing arguments of no interest are left out.
+  llvm::StringRef Roles;
+  Family Allocator = Family::None;
+  Space Memory = Space::Unknown;
+
+  bool isCuda() const { return Name.starts_with("cu"); }
+  /// Whether the host waits for the device's earlier work.
+  bool waits() const;
+};
+
+/// The values of cudaMemcpyKind.
+enum CopyKind { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice };
+
+llvm::ArrayRef<Api> apiTable();
+/// Ignores the version suffix that the toolkit's macros append.
+const Api *findApi(llvm::StringRef Name);
+
+} // namespace cudafix
+
+#endif
