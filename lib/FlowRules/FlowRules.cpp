@@ -1,12 +1,62 @@
+// The list of rules, and the merging of what they find.
 #include "FlowRules/FlowRules.h"
+#include "FlowRules/FlowRule.h"
 
 namespace cudafix {
 
-std::vector<const RuleInfo *> flowRules() { return {}; }
+extern const FlowRule AllocSize;
+extern const FlowRule CopySize;
 
-std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *>,
-                                  Snapshots &, const Settings &) {
-  return {};
+namespace {
+
+constexpr const FlowRule *Rules[] = {
+    &AllocSize,
+    &CopySize,
+};
+
+void mergeInto(Finding &Kept, const Finding &Again) {
+  if (!Kept.Repair)
+    return;
+  if (Again.Repair && Again.Repair->Edits == Kept.Repair->Edits) {
+    Kept.Repair->Level = std::max(Kept.Repair->Level, Again.Repair->Level);
+    return;
+  }
+  Kept.Repair.reset();
+  Kept.Declined = Again.Repair ? "the callers or instantiations of this code "
+                                 "need different repairs"
+                               : Again.Declined;
+}
+
+} // namespace
+
+std::vector<const RuleInfo *> flowRules() {
+  std::vector<const RuleInfo *> Infos;
+  for (const FlowRule *Each : Rules)
+    Infos.push_back(&Each->Info);
+  return Infos;
+}
+
+std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
+                                  Snapshots &Files, const Settings &Chosen) {
+  if (llvm::none_of(Rules, [&](const FlowRule *Each) {
+        return Chosen.enables(Each->Info.Name);
+      }))
+    return {};
+  Program Code(Units);
+  std::unique_ptr<Trace> Run = interpret(Code);
+  FlowContext Context{Code, *Run, Chosen, Rewriter(Files), SizeFaults(*Run)};
+  for (const FlowRule *Each : Rules)
+    if (Chosen.enables(Each->Info.Name))
+      Each->Check(Context);
+
+  std::map<std::pair<Span, std::string>, Finding> Merged;
+  for (const Finding &Each : Context.Findings) {
+    auto [Entry, IsNew] = Merged.try_emplace({Each.Where, Each.Rule}, Each);
+    if (!IsNew)
+      mergeInto(Entry->second, Each);
+  }
+  auto Kept = llvm::make_second_range(Merged);
+  return {Kept.begin(), Kept.end()};
 }
 
 } // namespace cudafix

@@ -1,0 +1,36 @@
+#include "FlowRules/SizeRepair.h"
+
+namespace cudafix {
+namespace {
+
+constexpr RuleInfo Info{
+    "copy-size",
+    "A copy, set or prefetch is given the wrong number of bytes",
+    R"(A count in place of bytes copies only the start of a buffer. A size that is
+scaled twice, or larger than its buffer, fails or corrupts memory.
+
+The rule covers the copies, sets, prefetches and registrations of the runtime
+and driver APIs, with their pitches and widths, and `memcpy`, `memmove` and
+`memset`. It needs evidence: a buffer at either end has that many elements, or
+is read that far afterwards. Heights count rows and the extents of CUDA arrays
+count elements, so neither is touched.)",
+    R"(Safe where a buffer proves the size. An allocation with the same fault is repaired
+in the same fix. Unsafe where only the types speak for it. A copy that is simply
+larger than its buffer is only reported, as either size may be the wrong one.)",
+    "std::vector<float> out(n);\n"
+    "cudaMemcpy(out.data(), d_out, n, cudaMemcpyDeviceToHost);\n",
+    "std::vector<float> out(n);\n"
+    "cudaMemcpy(out.data(), d_out, n * sizeof(float), "
+    "cudaMemcpyDeviceToHost);\n"};
+
+void check(FlowContext &Context) {
+  for (const SizeFault &Fault : Context.Sizes.all())
+    if (!Fault.Allocated)
+      reportSizeFault(Context, Info, Fault);
+}
+
+} // namespace
+
+extern const FlowRule CopySize{Info, check};
+
+} // namespace cudafix

@@ -1,0 +1,37 @@
+// What a rule is given, and how it reports.
+#ifndef CUDAFIX_FLOWRULES_FLOWRULE_H
+#define CUDAFIX_FLOWRULES_FLOWRULE_H
+
+#include "Analysis/SizeFaults.h"
+#include "Core/RuleInfo.h"
+#include "Core/Settings.h"
+#include "FlowRules/Rewriter.h"
+
+namespace cudafix {
+
+class FlowContext {
+public:
+  const Program &Code;
+  const Trace &Run;
+  const Settings &Chosen;
+  Rewriter Text;
+  SizeFaults Sizes;
+  /// A place may be reported once for each time that the run passes it. Such
+  /// findings are merged, and keep their repair only if they agree on it.
+  std::vector<Finding> Findings;
+
+  /// The result is good until the next report.
+  Finding &report(const RuleInfo &Rule, const Node &At, std::string Message) {
+    return Findings.emplace_back(
+        Finding{Rule.Name.str(), At.Where.span(), std::move(Message)});
+  }
+};
+
+struct FlowRule {
+  RuleInfo Info;
+  void (*Check)(FlowContext &);
+};
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,58 @@
+// From the nodes of a summary to their text, and to edits that fit its layout.
+#ifndef CUDAFIX_FLOWRULES_REWRITER_H
+#define CUDAFIX_FLOWRULES_REWRITER_H
+
+#include "Analysis/Value.h"
+#include "Core/Snapshots.h"
+
+namespace cudafix {
+
+/// The whole statement around Part, if text can go before and after it.
+const Node *statementOf(const Node *Part);
+/// Whether Expression needs parentheses to be multiplied.
+bool bindsLoosely(const Node &Expression);
+
+inline Edit insertAt(llvm::StringRef File, unsigned Offset, std::string Text) {
+  return {{File.str(), Offset, Offset}, std::move(Text)};
+}
+inline Edit replace(const Node &Old, std::string Text) {
+  return {Old.Where.span(), std::move(Text)};
+}
+inline Note note(const Node &At, std::string Message) {
+  return {At.Where.span(), std::move(Message)};
+}
+
+class Rewriter {
+public:
+  explicit Rewriter(Snapshots &Files) : Files(Files) {}
+
+  /// Empty if the file cannot be read.
+  llvm::StringRef file(llvm::StringRef Path) const;
+  llvm::StringRef of(const Place &Where) const;
+  llvm::StringRef of(const Node &Part) const { return of(Part.Where); }
+  /// The text, in parentheses unless it can be multiplied as it is.
+  std::string factor(const Node &Expression) const;
+  /// The text, in parentheses unless `.member` can follow it.
+  std::string postfix(const Node &Expression) const;
+  /// For a message: on one line, shortened, and in quotes.
+  std::string quoted(const Node &Part) const;
+
+  /// With its semicolon. Statement is a result of statementOf, here and below.
+  Place extent(const Node &Statement) const;
+  /// Lines are statements and comments, not indented. Braces are added where
+  /// Statement is the lone body of a branch or a loop.
+  Edit before(const Node &Statement, llvm::ArrayRef<std::string> Lines) const;
+  Edit after(const Node &Statement, llvm::ArrayRef<std::string> Lines) const;
+  /// Takes the line too, if nothing else is on it.
+  Edit remove(const Node &Statement) const;
+
+private:
+  Edit braced(const Node &Statement, llvm::ArrayRef<std::string> Before,
+              llvm::ArrayRef<std::string> After) const;
+
+  Snapshots &Files;
+};
+
+} // namespace cudafix
+
+#endif

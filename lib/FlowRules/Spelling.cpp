@@ -1,0 +1,218 @@
+#include "FlowRules/Spelling.h"
+#include "Analysis/Order.h"
+#include "Analysis/Origin.h"
+
+namespace cudafix {
+namespace {
+
+constexpr unsigned DeepestSpelling = 64;
+
+const char *symbolOf(Operator Op) {
+  switch (Op) {
+  case Operator::Add:
+    return " + ";
+  case Operator::Subtract:
+    return " - ";
+  case Operator::Multiply:
+    return " * ";
+  case Operator::Divide:
+    return " / ";
+  case Operator::ShiftLeft:
+    return " << ";
+  case Operator::ShiftRight:
+    return " >> ";
+  default:
+    return nullptr;
+  }
+}
+
+bool hasEffects(const Node &Expression) {
+  return anyNode(&Expression, [](const Node &Part) {
+    bool Reads = Part.Callee && Part.Callee->Owner && Part.Callee->Owner->Const;
+    return Part.is(NodeKind::Assign) || Part.is(NodeKind::Step) ||
+           Part.is(NodeKind::Unknown) || Part.is(NodeKind::ThreadIndex) ||
+           (Part.is(NodeKind::Call) && !Reads);
+  });
+}
+
+class Speller {
+public:
+  Speller(const Moment &Known, const Moment &At, const Rewriter &Text)
+      : Known(Known), At(At), Text(Text) {}
+
+  std::optional<Spelled> spell(const Value *Number, unsigned Depth = 0) const {
+    if (Depth > DeepestSpelling)
+      return std::nullopt;
+    if (readsTheSame(Number, Depth))
+      return Spelled{Text.of(*Number->Expr).str(), bindsLoosely(*Number->Expr)};
+    if (const Value *Earlier = passedOn(Number);
+        Earlier && Earlier->Number == Number->Number)
+      if (std::optional<Spelled> Result = spell(Earlier, Depth + 1))
+        return Result;
+    if (std::optional<Spelled> Result = recombine(Number, Depth))
+      return Result;
+    if (Number->is(NodeKind::SizeOf) && Number->Number.constant() &&
+        !Number->Expr->Subject->Spelling.empty() &&
+        !Number->In->Callee->Instantiated)
+      return Spelled{"sizeof(" + Number->Expr->Subject->Spelling.str() + ")"};
+    if (std::optional<int64_t> Fixed = Number->Number.constant())
+      return Spelled{std::to_string(*Fixed)};
+    if (const Variable *Holder = findVariable(At, [&](const Value &Held) {
+          return Held.Number == Number->Number;
+        }))
+      return Spelled{Holder->Name.str()};
+    return std::nullopt;
+  }
+
+private:
+  std::optional<Spelled> recombine(const Value *Number, unsigned Depth) const {
+    const char *Symbol =
+        Number->is(NodeKind::Binary) ? symbolOf(Number->Expr->Op) : nullptr;
+    if (!Symbol || Number->Expr->Ty->Kind != TypeKind::Integer)
+      return std::nullopt;
+    std::optional<Spelled> Left = spell(Number->From[0], Depth + 4);
+    std::optional<Spelled> Right = spell(Number->From[1], Depth + 4);
+    if (!Left || !Right)
+      return std::nullopt;
+    bool Multiplies = Number->is(Operator::Multiply);
+    Right->Loose |= !Multiplies && llvm::is_contained(Right->Text, '*');
+    return Spelled{Left->factor() + Symbol + Right->factor(), !Multiplies};
+  }
+
+  /// Whether the value's own text means the same at At.
+  bool readsTheSame(const Value *Number, unsigned Depth) const {
+    const Node *Expr = Number->Expr;
+    if (!Expr || !Expr->Editable || Depth > DeepestSpelling ||
+        hasEffects(*Expr))
+      return false;
+    if (Expr->is(NodeKind::Binary))
+      return Number->From[0] && Number->From[1] &&
+             (readsTheSame(Number->From[0], Depth + 1) &&
+              readsTheSame(Number->From[1], Depth + 1));
+    if (Expr->is(NodeKind::Cast))
+      return readsTheSame(Number->From[0], Depth + 1);
+    bool SameCall = Number->In == At.In;
+    // A macro or a type is taken to be known below a use of it in one file.
+    if (Expr->is(NodeKind::Constant) || Expr->is(NodeKind::SizeOf))
+      return SameCall || (!Expr->Variant && !Number->In->Callee->Instantiated &&
+                          Expr->Where.File == At.Expr->Where.File &&
+                          Expr->Where.Begin < At.Expr->Where.Begin);
+    if (Expr->is(NodeKind::Load) && Expr->child(0)->is(NodeKind::Name)) {
+      const Object &Read = *Number->From[1]->Target;
+      const Value *Held = valueAt(Read, At);
+      return isVisible(Read, At) &&
+             (Held ? Held->Number == Number->Number
+                   : Read.Ty->Const || Read.History.empty());
+    }
+    return SameCall && !anyNode(Expr, [&](const Node &Part) {
+             if (!Part.is(NodeKind::Name) || Part.Var->Kind >= Storage::Global)
+               return false;
+             const Object *Read = At.In->Locals.lookup(Part.Var);
+             return !Read || !isVisible(*Read, At) ||
+                    !isUnchanged(*Read, Known.Order, At.Order);
+           });
+  }
+
+  const Moment &Known, &At;
+  const Rewriter &Text;
+};
+
+} // namespace
+
+Moment momentBefore(const Node &Statement, const Frame *Owner,
+                    const Moment &Event) {
+  const Path *Along = Event.Along;
+  for (const Path *Each = Along; Each; Each = Each->Outer)
+    if (Each->In == Owner
+            ? encloses(&Statement, Each->Origin)
+            : Each->In->isWithin(Owner) &&
+                  encloses(&Statement,
+                           siteIn(Owner, {0, Each->Origin, Each->In})))
+      Along = Each->Outer;
+  return {Event.Order, &Statement, Owner, Along};
+}
+
+bool isVisible(const Object &Local, const Moment &At) {
+  const Variable *Var = Local.Var;
+  if (!Var || Var->Name.empty() || Local.Born != Birth::Variable)
+    return false;
+  const Place &Here = At.Expr->Where;
+  if (!Local.Made.In)
+    return Var->Kind != Storage::Device &&
+           (Var->Where.File != Here.File || Var->Where.Begin < Here.Begin) &&
+           (Var->Kind >= Storage::Global || !Var->Initial);
+  if (Local.Made.In != At.In)
+    return false;
+  const Node *Declaration = Local.Made.Expr;
+  if (Var->Kind == Storage::Parameter)
+    return true;
+  const Node *Scope = Declaration->Parent;
+  if (Scope && Scope->Implicit)
+    Scope = Scope->Parent;
+  return Declaration->Where.End <= Here.Begin && encloses(Scope, At.Expr);
+}
+
+const Variable *findVariable(const Moment &At,
+                             llvm::function_ref<bool(const Value &)> Wanted) {
+  const Object *Best = nullptr;
+  for (auto [Var, Local] : At.In->Locals) {
+    if (!Local || Var->Ty->Kind != TypeKind::Integer || !isVisible(*Local, At))
+      continue;
+    const Value *Held = valueAt(*Local, At);
+    if (Held && !Held->Target && Wanted(*Held) &&
+        (!Best || Best->Made.Order < Local->Made.Order))
+      Best = Local;
+  }
+  bool Hidden = Best && llvm::any_of(At.In->Locals, [&](const auto &Other) {
+                  return Other.second && Other.first->Name == Best->Var->Name &&
+                         Other.second->Made.Order > Best->Made.Order &&
+                         isVisible(*Other.second, At);
+                });
+  return Best && !Hidden ? Best->Var : nullptr;
+}
+
+std::optional<Spelled> spell(const Value *Number, const Moment &Known,
+                             const Moment &At, const Rewriter &Text) {
+  return Speller(Known, At, Text).spell(Number);
+}
+
+std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
+                                         const Rewriter &Text) {
+  const Type *Element = elementOf(Pointer);
+  // The same pointer, as the function that is being edited sees it.
+  const Value *Local = Pointer;
+  while (Local && Local->In != At)
+    Local = passedOn(Local) ? typedPointer(passedOn(Local)) : nullptr;
+  if (Local && elementOf(Local)->Name == Element->Name)
+    Element = elementOf(Local);
+  else
+    Local = nullptr;
+
+  bool Generic = At->Callee->Instantiated;
+  llvm::StringRef Spelling = Element->Spelling;
+  // In a template only a parameter's name is known to suit every instance.
+  bool IsParameter = !Spelling.empty() && Spelling != Element->Name && Local &&
+                     Local->Expr->is(NodeKind::Load) &&
+                     Local->Expr->child(0)->is(NodeKind::Name);
+  if (!Generic && Local && !Spelling.empty() &&
+      !Local->Expr->is(NodeKind::Call) &&
+      !anyNode(Local->Expr,
+               [](const Node &Part) { return Part.is(NodeKind::Member); }))
+    return "sizeof(" + Spelling.str() + ")";
+  if (Generic && IsParameter)
+    return "sizeof(" + Spelling.str() + ")";
+  if (!Generic && !Element->Name.contains('('))
+    return "sizeof(" + Element->Name.str() + ")";
+  if (!Local || !Local->Expr->Editable)
+    return std::nullopt;
+  const Node &Expr = *Local->Expr;
+  if (Expr.is(NodeKind::AddressOf))
+    return Expr.child(0)->Ty == Element
+               ? std::optional("sizeof(" + Text.of(*Expr.child(0)).str() + ")")
+               : std::nullopt;
+  return Expr.Ty->Element->Name == Element->Name
+             ? std::optional("sizeof(*" + Text.postfix(Expr) + ")")
+             : std::nullopt;
+}
+
+} // namespace cudafix

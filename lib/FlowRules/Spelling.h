@@ -1,0 +1,41 @@
+// Writes a value in the program's own names, for use at another place.
+#ifndef CUDAFIX_FLOWRULES_SPELLING_H
+#define CUDAFIX_FLOWRULES_SPELLING_H
+
+#include "FlowRules/Rewriter.h"
+
+namespace cudafix {
+
+struct Spelled {
+  std::string Text;
+  /// Needs parentheses to be multiplied.
+  bool Loose = false;
+
+  std::string factor() const { return Loose ? "(" + Text + ")" : Text; }
+};
+
+/// The point just before Statement, which is running in Owner at Event.
+Moment momentBefore(const Node &Statement, const Frame *Owner,
+                    const Moment &Event);
+
+/// Whether a local or a global can be named at At.
+bool isVisible(const Object &Variable, const Moment &At);
+
+/// A local or a parameter that holds a number for which Wanted is true at At;
+/// the last one declared.
+const Variable *findVariable(const Moment &At,
+                             llvm::function_ref<bool(const Value &)> Wanted);
+
+/// An expression that gives, at At, what Number was at Known. Nothing if it
+/// depends on what cannot be named there, or on what changes in between.
+std::optional<Spelled> spell(const Value *Number, const Moment &Known,
+                             const Moment &At, const Rewriter &Text);
+
+/// `sizeof` of what Pointer, a result of typedPointer, points at, in a form
+/// that is right at At for every instantiation.
+std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
+                                         const Rewriter &Text);
+
+} // namespace cudafix
+
+#endif
