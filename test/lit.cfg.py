@@ -47,9 +47,22 @@ def has_gpu():
     return bool(listing) and listing.stdout.startswith(b"GPU")
 
 
+def preprocesses(text):
+    nvcc = installed("nvcc")
+    with tempfile.NamedTemporaryFile("w", suffix=".c") as probe:
+        print(text, file=probe, flush=True)
+        return nvcc and subprocess.run([nvcc, "-E", probe.name], capture_output=True).returncode == 0
+
+
 optional = ["bear", "compute-sanitizer", "fish", "pre-commit", "zsh"]
 config.available_features.update(filter(installed, optional))
 config.available_features.update(filter(None, lit_config.params.get("with", "").split(",")))
+# What the rule tests need of the toolkit, which a minimal one lacks.
+for probe in ["cudnn.h", "cusolverDn.h", "nccl.h"]:
+    if preprocesses(f"#include <{probe}>"):
+        config.available_features.add(probe)
+if preprocesses("#if __CUDACC_VER_MAJOR__ < 13\n#error\n#endif"):
+    config.available_features.add("cuda-13")
 if has_gpu():
     config.available_features.add("gpu")
     config.environment["CUDAFIX_TEST_GPU"] = "1"

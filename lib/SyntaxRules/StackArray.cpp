@@ -18,7 +18,8 @@ If together they pass the limit (1 MiB by default), it reports the large ones.
 
 It also reports an array with a run-time length, unless the file shows a small
 bound for it: constants, `min`, `%`, a guard or assertion above it, the
-arguments of all callers, a narrow type, or a count of devices or threads.
+arguments of all callers, a narrow type, a `strlen`, or a count of devices or
+threads.
 
 Static, thread-local, `__shared__` and device arrays are not on the host stack.)",
     R"(The fix is safe. The array becomes a `std::vector` where every use is an

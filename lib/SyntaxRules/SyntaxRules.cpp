@@ -8,24 +8,41 @@ using namespace syntax;
 
 namespace {
 
-/// A macro may expand one piece of text many times. It is edited only if
-/// every expansion asks for the same edit.
+bool areApart(const Fix &Left, const Fix &Right) {
+  return llvm::none_of(Left.Edits, [&](const Edit &One) {
+    return llvm::any_of(Right.Edits, [&](const Edit &Other) {
+      return One.Range == Other.Range;
+    });
+  });
+}
+
+/// One use of a macro can hold several calls, each with its own text, or many
+/// expansions of one text, which must all ask for the same edit.
+void merge(Finding &First, const Finding &Next) {
+  if (!First.Repair || First.Repair == Next.Repair)
+    return;
+  if (Next.Repair && areApart(*First.Repair, *Next.Repair)) {
+    llvm::append_range(First.Repair->Edits, Next.Repair->Edits);
+    llvm::append_range(First.Repair->Needs, Next.Repair->Needs);
+    First.Repair->Level = std::max(First.Repair->Level, Next.Repair->Level);
+    return;
+  }
+  First.Declined = Next.Repair ? "this text is expanded more than once, and no "
+                                 "one edit suits every expansion"
+                               : Next.Declined;
+  First.Repair.reset();
+}
+
 std::vector<Finding> onePerPlace(std::vector<Finding> All) {
   std::vector<Finding> Merged;
   std::map<std::pair<Span, std::string>, size_t> Seen;
   for (Finding &Next : All) {
     auto [Slot, IsNew] =
         Seen.try_emplace({Next.Where, Next.Rule}, Merged.size());
-    if (IsNew) {
+    if (IsNew)
       Merged.push_back(std::move(Next));
-      continue;
-    }
-    Finding &First = Merged[Slot->second];
-    if (First.Repair && First.Repair != Next.Repair) {
-      First.Repair.reset();
-      First.Declined = "this text is expanded more than once, and no one "
-                       "edit suits every expansion";
-    }
+    else
+      merge(Merged[Slot->second], Next);
   }
   return Merged;
 }

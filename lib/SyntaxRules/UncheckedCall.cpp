@@ -26,13 +26,14 @@ of throwing.
 
 The check only warns (`WARN_CUDA_CALL`) in destructors, deleters, exit handlers
 and what they call, in a function that only releases and may be called from
-another file, in clean-up after a failure or a reset, and for prefetches and
-advice. The fix is unsafe for a project function whose body is in another file.
+another file, in clean-up after a failure or a reset, for prefetches and
+advice, and for `cudaSetDevice` of a fixed device other than the first. The fix is unsafe for a project function whose body is in another file.
 
 There is no fix where the program expects a failure: it clears or reads the
 error next, tests the call's output, counts devices, enables peer access or
-registers host memory. Cast such a call to `(void)` to say so. Nor is there one
-in a macro's body or a `__host__ __device__` function.)",
+registers host memory. Cast such a call to `(void)` to say so. A macro's body is edited only
+if its file defines it and one edit suits all its expansions, and a
+`__host__ __device__` function only under `#ifndef __CUDA_ARCH__`.)",
     "cudaMalloc(&d_in, bytes);\n",
     "CHECK_CUDA_CALL(cudaMalloc(&d_in, bytes));\n",
     /*IsErrorCheck=*/true};
@@ -53,7 +54,9 @@ const Stmt *wrappedWith(const Outline &Code, const Stmt *Call) {
   const Stmt *Whole = Call;
   for (const Stmt *Node = Call, *Above; isa<Expr>(Above = Code.parent(Node));
        Node = Above) {
-    if (isa<ConditionalOperator>(Above))
+    if (isa<ConditionalOperator>(Above) ||
+        (isa<ParenExpr>(Above) && Above->getBeginLoc().isFileID() &&
+         Whole == Node))
       Whole = Above;
     else if (const auto *Comma = dyn_cast<BinaryOperator>(Above);
              Comma && Comma->getLHS() == Node)
@@ -69,7 +72,11 @@ llvm::Expected<Fix> wrap(const CheckContext &Checks, const Event &Call,
   llvm::Expected<CheckSite> Site = Checks.siteOf(Whole);
   if (!Site)
     return Site.takeError();
-  StringRef Text = sourceText(Code.Unit, Whole->getSourceRange()).value_or("");
+  const SourceManager &Sources = Code.Unit.sources();
+  StringRef Text = Sources
+                       .getBufferData(Sources.getFileID(
+                           Sources.getExpansionLoc(Whole->getEndLoc())))
+                       .slice(Site->Bytes.Begin, Site->Bytes.End);
   if (Text.contains("#if") || Text.contains("#e"))
     return llvm::createStringError("it has a preprocessor directive inside");
   llvm::Expected<Check> Chosen =
@@ -78,8 +85,8 @@ llvm::Expected<Fix> wrap(const CheckContext &Checks, const Event &Call,
   if (!Chosen)
     return Chosen.takeError();
 
-  bool Parenthesise =
-      !Chosen->TakesCommas && (Whole != Call.Node || hasBareComma(Text));
+  bool Parenthesise = !Chosen->TakesCommas &&
+                      (isa<ConditionalOperator>(Whole) || hasBareComma(Text));
   bool NeedsBlock = Chosen->Shape == CheckShape::Block && Site->Governor;
   std::string Open = Chosen->Name + (Parenthesise ? "((" : "(");
   Fix Result{Safety::Safe, "check it with " + Chosen->Name};
@@ -132,7 +139,7 @@ bool isCheckedByItsMacro(const Outline &Code, const Event &Call) {
 
 std::vector<Finding> findUncheckedCalls(const CheckContext &Checks) {
   const Outline &Code = Checks.Code;
-  std::vector<Finding> Findings;
+  std::vector<std::pair<const Stmt *, Finding>> Findings;
   for (const Function &In : Code.functions()) {
     std::set<Span> Read = readInMacros(Checks, In);
     for (const Event &Call : Checks.Slot.events(In)) {
@@ -149,10 +156,10 @@ std::vector<Finding> findUncheckedCalls(const CheckContext &Checks) {
         continue;
       if (Limit.Check != Tolerance::Leave)
         setRepair(Found, wrap(Checks, Call, Limit));
-      Findings.push_back(std::move(Found));
+      Findings.emplace_back(Call.Node, std::move(Found));
     }
   }
-  return Findings;
+  return Checks.agreed(std::move(Findings));
 }
 
 } // namespace cudafix::syntax

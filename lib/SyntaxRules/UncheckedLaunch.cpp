@@ -27,8 +27,7 @@ program survived it or the caller is in another file, the slot is cleared before
 the launch. A function that only launches and may be called from another file
 gets a check that warns and peeks, so that its caller can still read the error.
 
-There is no fix for a launch that is only a part of a macro's body, or in a
-`__host__ __device__` function.)",
+Macros and `__host__ __device__` functions are treated as by `unchecked-call`.)",
     "scale<<<blocks, threads>>>(d_data, n);\n",
     "scale<<<blocks, threads>>>(d_data, n);\n"
     "CHECK_CUDA_CALL(cudaGetLastError());\n",
@@ -55,7 +54,7 @@ bool isRead(const CheckContext &Checks, const Event &Launch,
 
 Tolerance toleranceOf(const CheckContext &Checks, const Event &Launch,
                       const Function &In) {
-  Tolerance General = Checks.Limits.ofFunction(In);
+  Tolerance General = Checks.Limits.ofPlace(Launch.Node);
   if (General.Check == Tolerance::Stop && !Launch.WorkFollows &&
       !Launch.Reader && Checks.Code.hasUnseenCallers(In))
     return {Tolerance::Warn, "a caller in another file may read this error"};
@@ -68,8 +67,7 @@ llvm::Expected<Fix> addCheck(const CheckContext &Checks, const Event &Launch,
   if (!Site)
     return Site.takeError();
   llvm::Expected<Check> Chosen = Checks.Chooser.choose(
-      {runtimeStatus(), Launch.Node, Site->Bytes.File,
-       Site->Statement ? CheckShape::Block : CheckShape::Expression, MayStop,
+      {runtimeStatus(), Launch.Node, Site->Bytes.File, Site->Room, MayStop,
        /*WrapsNode=*/false});
   if (!Chosen)
     return Chosen.takeError();
@@ -81,7 +79,11 @@ llvm::Expected<Fix> addCheck(const CheckContext &Checks, const Event &Launch,
   std::string ClearStatement =
       Clears ? Clear + "; " + ClearingComment.str() : "";
   Fix Result{Safety::Safe, "check the launch with " + Chosen->Name};
-  if (!Site->Statement) {
+  if (Site->IsInBlock) {
+    if (Clears)
+      Result.Edits.push_back(insertBefore(Site->Bytes, Clear + "; "));
+    Result.Edits.push_back(insertAfter(Site->Bytes, "; " + Test));
+  } else if (!Site->Statement) {
     Result.Edits = {
         insertBefore(Site->Bytes, Clears ? "(" + Clear + ", " : "("),
         insertAfter(Site->Bytes, ", " + Test + ")")};
@@ -120,7 +122,7 @@ std::vector<Finding> findUncheckedLaunches(const CheckContext &Checks) {
                Checks.Limits.ofCall(Call).Check != Tolerance::Stop;
       });
 
-  std::vector<Finding> Findings;
+  std::vector<std::pair<const Stmt *, Finding>> Findings;
   for (const Function &In : Code.functions())
     for (const Event &Launch : Checks.Slot.events(In)) {
       if (Launch.Kind != Event::Launch || isRead(Checks, Launch, In))
@@ -134,9 +136,9 @@ std::vector<Finding> findUncheckedLaunches(const CheckContext &Checks) {
       if (Limit.Check != Tolerance::Leave)
         setRepair(Found, addCheck(Checks, Launch,
                                   Limit.Check == Tolerance::Stop, IsStale));
-      Findings.push_back(std::move(Found));
+      Findings.emplace_back(Launch.Node, std::move(Found));
     }
-  return Findings;
+  return Checks.agreed(std::move(Findings));
 }
 
 } // namespace cudafix::syntax

@@ -36,6 +36,11 @@ public:
   /// The error says why no check fits.
   llvm::Expected<Check> choose(const CheckRequest &Request) const;
 
+  /// True if the file already hands statuses to that macro or function.
+  bool isInUse(llvm::StringRef Name, clang::FileID File) const {
+    return UsedInFile.contains({Name, File});
+  }
+
 private:
   std::optional<Check> named(const CheckRequest &Request) const;
   const ProjectCheck *reusable(const CheckRequest &Request,

@@ -17,6 +17,8 @@ struct CheckSite {
   /// The "if" or loop whose unbraced body it is.
   const clang::Stmt *Governor = nullptr;
   CheckShape Room = CheckShape::Expression;
+  /// Another statement can follow it directly, though a macro is involved.
+  bool IsInBlock = false;
 };
 
 class CheckContext {
@@ -31,12 +33,21 @@ public:
   Finding describe(const clang::Stmt *Node, std::string Message,
                    const Tolerance &Limit) const;
 
+  /// An edit in a macro's body reaches every expansion. This withdraws it
+  /// unless
+  /// all of them asked for it. Each finding comes with its call or launch.
+  std::vector<Finding>
+  agreed(std::vector<std::pair<const clang::Stmt *, Finding>> Found) const;
+
   const Outline &Code;
   const Settings &Chosen;
   const StatusUses Uses;
   const ErrorSlot Slot;
   const Tolerances Limits;
   const CheckChooser Chooser;
+
+private:
+  llvm::Expected<Span> bytesOf(const clang::Stmt &Node) const;
 };
 
 } // namespace cudafix::syntax

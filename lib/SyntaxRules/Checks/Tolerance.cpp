@@ -1,4 +1,5 @@
 #include "SyntaxRules/Checks/Tolerance.h"
+#include "Edit/Conditionals.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -20,6 +21,17 @@ bool canShowFailure(const VarDecl &Output) {
     return true;
   return Output.hasInit() && !isa<CXXConstructExpr>(Output.getInit()) &&
          !Output.getType()->isFloatingType();
+}
+
+/// Its value, if it is a constant.
+std::optional<int64_t> firstArgument(const Outline &Code, const Event &Step) {
+  const auto *Call = dyn_cast<CallExpr>(Step.Node);
+  Expr::EvalResult Known;
+  if (!Call || Call->getNumArgs() == 0 || Call->getArg(0)->isValueDependent() ||
+      !Call->getArg(0)->IgnoreParenCasts()->EvaluateAsInt(Known,
+                                                          Code.Unit.Context))
+    return std::nullopt;
+  return Known.Val.getInt().getExtValue();
 }
 
 bool isClearingForLaunch(const Outline &Code, const Event &Read) {
@@ -80,7 +92,9 @@ bool Tolerances::onlyReleases(const Function &In) const {
   bool Releases = false;
   for (const Event &Step : Slot.events(In)) {
     StringRef Name = Code.calleeName(Step.Node);
-    bool IsRelease = Step.Kind != Event::Launch && isRelease(Name);
+    // cudaFree(0) is how programs start the runtime.
+    bool IsRelease = Step.Kind != Event::Launch && isRelease(Name) &&
+                     firstArgument(Code, Step) != 0;
     if (!IsRelease && !isWait(Name) && !Name.contains("etDevice") &&
         (Step.Kind == Event::Launch || Step.Kind == Event::Call))
       return false;
@@ -126,14 +140,19 @@ void Tolerances::findCleanUps(const Function &In) {
   }
 }
 
-Tolerance Tolerances::ofFunction(const Function &In) const {
-  if (In.Runs == Side::HostAndDevice)
+Tolerance Tolerances::ofPlace(const Stmt *Node) const {
+  const Function &In = *Code.owner(Node);
+  if (In.Runs == Side::HostAndDevice &&
+      !isOnlyInHostPass(Code.Unit, In.Body->getBeginLoc(), Node->getBeginLoc()))
     return {Tolerance::Leave,
             "the function also runs on the device, where a host check cannot"};
   if (In.Decl->isConstexpr() && !In.Decl->getParentFunctionOrMethod())
     return {Tolerance::Leave, "the function is constexpr"};
   if (Teardown.contains(&In))
     return {Tolerance::Warn, "this may run in a destructor or after main"};
+  if (takesStatus(*In.Decl) && !In.Decl->getParentFunctionOrMethod() &&
+      Slot.events(In).size() == 1)
+    return {Tolerance::Warn, "the function is already reporting a failure"};
   if (Failure == OnError::Throw &&
       (isNoexceptExceptionSpec(In.Decl->getExceptionSpecType()) ||
        In.Decl->getExceptionSpecType() == EST_DynamicNone))
@@ -142,7 +161,7 @@ Tolerance Tolerances::ofFunction(const Function &In) const {
 }
 
 Tolerance Tolerances::ofCall(const Event &Call) const {
-  Tolerance General = ofFunction(*Code.owner(Call.Node));
+  Tolerance General = ofPlace(Call.Node);
   if (General.Check == Tolerance::Leave)
     return General;
   if (StringRef Why = whyFailureIsNormal(Code.calleeName(Call.Node));
@@ -157,6 +176,10 @@ Tolerance Tolerances::ofCall(const Event &Call) const {
     return {Tolerance::Warn,
             "this may be cleaning up after a failure or a reset",
             Trouble->Node};
+  if (Code.calleeName(Call.Node) == "cudaSetDevice" &&
+      firstArgument(Code, Call) > 0)
+    return {Tolerance::Warn,
+            "without that device the program goes on with the first one"};
   // Prefetches and advice are refused where managed memory is limited.
   if (StringRef Name = Code.calleeName(Call.Node);
       Name.contains("MemPrefetch") || Name.contains("MemAdvise"))

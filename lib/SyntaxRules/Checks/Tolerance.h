@@ -22,8 +22,8 @@ public:
 
   /// For a call whose status is discarded.
   Tolerance ofCall(const Event &Call) const;
-  /// What the function itself allows of any check in it.
-  Tolerance ofFunction(const Function &In) const;
+  /// What the function around Node allows of any check there.
+  Tolerance ofPlace(const clang::Stmt *Node) const;
 
 private:
   bool onlyReleases(const Function &In) const;

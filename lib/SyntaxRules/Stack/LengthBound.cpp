@@ -7,6 +7,8 @@ namespace {
 
 /// More devices, processors or arguments than a program meets.
 constexpr uint64_t MostDevices = 64, MostThreads = 1024, MostArguments = 1024;
+/// A C string that sizes a stack buffer is a name or a path.
+constexpr uint64_t LongestString = 4096;
 
 uint64_t boundOfType(const ASTContext &Context, QualType Type) {
   if (const EnumDecl *Enumeration = Type->getAsEnumDecl();
@@ -125,6 +127,8 @@ uint64_t LengthBounds::ofCall(const CallExpr &Call) {
     return of(Call.getArg(2));
   if (Name.starts_with("omp_get_") || Name == "hardware_concurrency")
     return MostThreads;
+  if (Name == "strlen")
+    return LongestString;
 
   const Function *Callee = Code.definition(Code.callee(&Call));
   if (!Callee)
@@ -208,6 +212,9 @@ uint64_t LengthBounds::writtenAt(const DeclRefExpr &Mention) {
     if (Writer == "cudaGetDeviceCount" || Writer == "cuDeviceGetCount")
       return MostDevices;
   }
+  // A length in a declarator is read, though the AST shows no conversion.
+  if (isa_and_nonnull<DeclStmt>(Above))
+    return Code.receiver(Node) ? Unbounded : 0;
   return isa_and_nonnull<ConditionalOperator>(Above) ? 0 : Unbounded;
 }
 

@@ -1,0 +1,18 @@
+// Which of nvcc's two passes sees a piece of text.
+#ifndef CUDAFIX_EDIT_CONDITIONALS_H
+#define CUDAFIX_EDIT_CONDITIONALS_H
+
+#include "clang/Basic/SourceLocation.h"
+
+namespace cudafix {
+
+class ParsedUnit;
+
+/// True if a test of __CUDA_ARCH__ alone, written between From and Where,
+/// keeps Where from the device pass.
+bool isOnlyInHostPass(const ParsedUnit &Unit, clang::SourceLocation From,
+                      clang::SourceLocation Where);
+
+} // namespace cudafix
+
+#endif

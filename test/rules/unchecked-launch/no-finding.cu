@@ -1,0 +1,38 @@
+// RUN: %check-rule %s unchecked-launch -- -rdc=true
+#include <cstdlib>
+__global__ void child() {}
+__global__ void parent() { child<<<1, 1>>>(); }
+
+static void checkLast() {
+  if (cudaGetLastError() != cudaSuccess)
+    exit(1);
+}
+static void attempt(int threads) { child<<<1, threads>>>(); }
+static void start() { child<<<1, 1>>>(); }
+
+void severalThenOneRead() {
+  child<<<1, 1>>>();
+  parent<<<1, 1>>>();
+  cudaDeviceSynchronize();
+  checkLast();
+}
+void callerChecks() {
+  start();
+  checkLast();
+}
+int callerTunes() {
+  int threads = 4096;
+  do
+    attempt(threads /= 2);
+  while (cudaGetLastError() != cudaSuccess);
+  return threads;
+}
+void allowedToFail() {
+  child<<<1, 4096>>>();
+  cudaGetLastError();
+}
+cudaError_t returnsIt(int *d) {
+  child<<<1, 1>>>();
+  cudaMemset(d, 0, 4);
+  return cudaGetLastError();
+}
