@@ -22,6 +22,11 @@ std::string realPath(StringRef Path, StringRef Directory) {
   return std::string(Absolute);
 }
 
+std::string shortPath(StringRef File) {
+  File.consume_front(realPath(".") + "/");
+  return File.str();
+}
+
 bool isWithin(StringRef Path, StringRef Folder) {
   return !Folder.empty() && Path.consume_front(Folder.rtrim('/')) &&
          (Path.empty() || Path.front() == '/');

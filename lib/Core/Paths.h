@@ -14,6 +14,9 @@ namespace cudafix {
 /// Directory, or at the current folder.
 std::string realPath(llvm::StringRef Path, llvm::StringRef Directory = {});
 
+/// Relative to the current folder if it lies there, for messages.
+std::string shortPath(llvm::StringRef File);
+
 /// True if Path is Folder or lies below it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 

@@ -1,4 +1,5 @@
 #include "Driver/FixLoop.h"
+#include "Core/Paths.h"
 #include "Driver/Rules.h"
 
 namespace cudafix {

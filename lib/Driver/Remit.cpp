@@ -25,11 +25,6 @@ bool isLinked(const CompileCommand &Command) {
 
 } // namespace
 
-std::string shortPath(StringRef File) {
-  File.consume_front(realPath(".") + "/");
-  return File.str();
-}
-
 Remit::Remit(const RunRequest &Request, const Plan &Project)
     : Request(Request), Project(Project),
       NamedPaths(Project.Scope.begin(), Project.Scope.end()) {}

@@ -7,9 +7,6 @@
 
 namespace cudafix {
 
-/// Relative to the current folder if it lies there, for messages.
-std::string shortPath(llvm::StringRef File);
-
 class Remit {
 public:
   struct Terms {

@@ -38,11 +38,10 @@ llvm::Expected<TrialResult> verifyFixes(const RunRequest &Request,
                                         Snapshots &Files) {
   VerifyRequest Trials{*Request.Verify, Project.Root, Project.BuildFolder};
   Trials.Jobs = Request.Jobs;
-  Trials.Others = Project.Others;
   for (const CompileCommand &Command : Project.Named) {
     const Remit::Terms &Terms = Limits.terms(Command.File);
-    bool WasAnalysed = Terms.Chosen && Terms.Unprovable.empty();
-    (WasAnalysed ? Trials.Named : Trials.Others).push_back(Command);
+    if (Terms.Chosen && Terms.Unprovable.empty())
+      Trials.Named.push_back(Command);
   }
   if (Trials.Named.empty())
     return llvm::createStringError("there is no analysed file to verify");

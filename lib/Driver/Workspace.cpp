@@ -1,4 +1,5 @@
 #include "Driver/Workspace.h"
+#include "Core/Paths.h"
 #include "Core/Text.h"
 #include "Index/Linkage.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -41,8 +41,6 @@ struct VerifyRequest {
   std::string BuildFolder;
   /// The files that were analysed, changed or not.
   std::vector<CompileCommand> Named;
-  /// The rest of the database.
-  std::vector<CompileCommand> Others;
   std::vector<CandidateFix> Fixes;
   /// The text with only these of Fixes, given as ascending indices. Never
   /// called from two threads at once.

@@ -1,0 +1,228 @@
+#include "Verify/Bench.h"
+#include "Core/Paths.h"
+#include "Verify/Scratch.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ThreadPool.h"
+
+using namespace llvm;
+
+namespace cudafix::verifier {
+namespace {
+
+std::string firstErrors(const ProcessResult &Build) {
+  constexpr unsigned Wanted = 3;
+  const std::string Log = Build.Err + "\n" + Build.Out;
+  std::string Errors;
+  unsigned Count = 0;
+  for (StringRef Line : split(Log, '\n'))
+    if ((Line.contains("error:") || Line.contains("undefined reference")) &&
+        Count++ < Wanted)
+      Errors += "\n" + Line.rtrim().str();
+  return Errors.empty() ? lastWords(Build) : Errors;
+}
+
+std::optional<sys::TimePoint<>> lastWritten(const std::string &File) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(File, Status))
+    return std::nullopt;
+  return Status.getLastModificationTime();
+}
+
+bool timedOut(const Observation &Seen) {
+  return Seen.failedRun() && Seen.failedRun()->Ended.How == Ending::TimedOut;
+}
+
+} // namespace
+
+const Run *Observation::failedRun() const {
+  auto Found = find_if(Runs, [](const Run &R) { return !R.Ended.succeeded(); });
+  return Found == Runs.end() ? nullptr : &*Found;
+}
+
+const SanitizerResult *Observation::failedCheck() const {
+  auto Found = find_if(
+      Checks, [](const SanitizerResult &R) { return R.ErrorCount > 0; });
+  return Found == Checks.end() ? nullptr : &*Found;
+}
+
+Bench::Bench(const Setting &World, Recipe &How, const FixSet &Offered)
+    : World(World), How(How), Tree(World.Runs.freshPath("")) {
+  for (size_t Fix : Offered)
+    (How.concerns(World.Request.Fixes[Fix].Where.File) ? Own : Foreign)
+        .insert(Fix);
+  Stamped.insert(World.NamedFiles.begin(), World.NamedFiles.end());
+  for (const CandidateFix &Fix : World.Request.Fixes)
+    Stamped.insert(Fix.Where.File);
+  if (auto Final = World.Texts.with(Offered); survives(Final.takeError()))
+    set_union(Stamped, make_first_range((*Final)->changed()));
+  survives(How.prepare(Tree));
+}
+
+Bench::~Bench() { removeScratchPath(Tree.base()); }
+
+bool Bench::survives(Error Failure) {
+  if (!Failure)
+    return true;
+  std::string Message = Tree.unshadow(toString(std::move(Failure)));
+  std::scoped_lock Guard(BreakageLock);
+  if (Breakage.empty())
+    Breakage = std::move(Message);
+  return false;
+}
+
+Error Bench::takeError() const {
+  return isBroken() ? createStringError(Breakage) : Error::success();
+}
+
+Error Bench::lay(const Version &Text) {
+  set_union(Stamped, make_first_range(Text.changed()));
+  std::map<std::string, StringRef> Texts;
+  for (const std::string &File : Stamped)
+    if (How.concerns(File) && isWithin(File, World.Request.Root))
+      Texts[File] = Text.text(File);
+  return Proof.lay(Texts, Tree);
+}
+
+bool Bench::load(const FixSet &Fixes, Trial &Result) {
+  if (isBroken() || Loaded == Fixes)
+    return !isBroken();
+  if (std::exchange(Loaded, std::nullopt))
+    Pristine.restore(Tree);
+  if (!survives(lay(*Result.Text)))
+    return false;
+  const Inventory Earlier(Tree);
+  Expected<ProcessResult> Build = How.build(Tree);
+  if (!survives(Build.takeError()))
+    return false;
+  Pristine = Inventory(Tree);
+  Proof.inspect(Pristine.writtenSince(Earlier));
+  if (!Build->succeeded()) {
+    Result.BuildErrors = Tree.unshadow(firstErrors(*Build));
+    if (Result.Built)
+      survives(createStringError("'" + How.name() + "' fails on text that it " +
+                                 "built before" + Result.BuildErrors));
+    return false;
+  }
+  Result.Compiled = Proof.builtSources();
+  Loaded = Fixes;
+  return std::exchange(KnowsPrograms, true) ||
+         survives(How.programs(Tree).moveInto(Programs));
+}
+
+const Trial &Bench::build(const FixSet &Fixes) {
+  auto [Entry, IsNew] = Trials.try_emplace(Fixes);
+  Trial &Result = Entry->second;
+  if (!IsNew)
+    return Result;
+  FixSet Whole = Fixes;
+  if (!Fixes.empty())
+    set_union(Whole, Foreign);
+  if (Error Failure = World.Texts.with(Whole).moveInto(Result.Text))
+    Result.BuildErrors = "\n" + toString(std::move(Failure));
+  else
+    Result.Built = load(Fixes, Result);
+  return Result;
+}
+
+/// Commands from --run may build on each other, so they keep their order, and
+/// those that are not asked for still run. Other programs are independent.
+void Bench::pass(ArrayRef<size_t> Which, function_ref<void(size_t)> Action) {
+  const VerifyOptions &Options = World.Request.Options;
+  Pristine.restore(Tree);
+  if (Options.Runs.empty()) {
+    DefaultThreadPool Pool(hardware_concurrency(
+        Options.OutputFiles.empty() ? World.Request.Jobs : 1));
+    for (size_t Index : Which)
+      Pool.async(Action, Index);
+    return;
+  }
+  for (size_t Index = 0; Index <= Which.back() && !isBroken(); ++Index) {
+    if (is_contained(Which, Index))
+      Action(Index);
+    else
+      runPlainly(Programs[Index]);
+  }
+}
+
+Run Bench::runPlainly(const Program &What) {
+  std::vector<std::pair<std::string, std::optional<sys::TimePoint<>>>> Outputs;
+  for (const std::string &Name : World.Request.Options.OutputFiles) {
+    std::string File = realPath(Tree.redirect(Name), What.Folder);
+    Outputs.emplace_back(File, lastWritten(File));
+  }
+  Run Result;
+  survives(World.Runs.run(What).moveInto(Result.Ended));
+  for (const auto &[File, Then] : Outputs)
+    Result.Files.push_back(lastWritten(File) == Then ? std::nullopt
+                                                     : readScratchFile(File));
+  return Result;
+}
+
+void Bench::sanitize(Trial &Subject, ArrayRef<size_t> Which) {
+  auto Source = [&](const Frame &At) {
+    return At.Line
+               ? Subject.Text->line(realPath(Tree.unshadow(At.File)), At.Line)
+               : "";
+  };
+  for (const std::string &Tool : World.Request.Options.Sanitizers) {
+    auto Check = [&](size_t Index) {
+      SanitizerResult &Result = Subject.Seen.at(Index).Checks.emplace_back();
+      survives(Sanitizer(World.Machine, World.Runs)
+                   .check(Programs[Index], Tool, Source)
+                   .moveInto(Result));
+    };
+    if (World.Machine.Sanitizer.empty())
+      for_each(Which, Check);
+    else
+      pass(Which, Check);
+  }
+}
+
+void Bench::observe(const FixSet &Fixes, ArrayRef<size_t> Which,
+                    unsigned Times) {
+  Trial &Subject = Trials.at(Fixes);
+  auto Select = [&](function_ref<bool(const Observation &)> Wanted) {
+    return filter_to_vector(Which, [&](size_t Index) {
+      return !timedOut(Subject.Seen[Index]) && Wanted(Subject.Seen[Index]);
+    });
+  };
+  auto NeedsRun = [&](const Observation &O) { return O.Runs.size() < Times; };
+  for (auto Due = Select(NeedsRun);
+       !Due.empty() && Subject.Built && load(Fixes, Subject);
+       Due = Select(NeedsRun)) {
+    Proof.watchProducts();
+    pass(Due, [&](size_t Index) {
+      Subject.Seen.at(Index).Runs.push_back(runPlainly(Programs[Index]));
+    });
+    // A launcher's machine may see the files through a cache.
+    if (Due.size() == Programs.size() && World.Runs.isLocal())
+      Subject.Idle = Proof.idleSources();
+  }
+  auto Due = Select([](const Observation &O) { return O.Checks.empty(); });
+  if (!Due.empty() && Subject.Built &&
+      !World.Request.Options.Sanitizers.empty() && load(Fixes, Subject))
+    sanitize(Subject, Due);
+}
+
+void Bench::observeAll(const FixSet &Fixes, unsigned Times) {
+  build(Fixes);
+  observe(Fixes, to_vector(seq(Programs.size())), Times);
+}
+
+const Observation &Bench::observe(const FixSet &Fixes, size_t Index,
+                                  unsigned Times) {
+  build(Fixes);
+  observe(Fixes, ArrayRef(Index), Times);
+  return Trials.at(Fixes).Seen[Index];
+}
+
+void Bench::revisit(const FixSet &Fixes, size_t Index,
+                    function_ref<void(const Program &)> Action) {
+  if (build(Fixes).Built && load(Fixes, Trials.at(Fixes)))
+    pass(Index, [&](size_t) { Action(Programs[Index]); });
+}
+
+} // namespace cudafix::verifier

@@ -1,0 +1,29 @@
+// A file's own compile command, made to work in a shadow tree.
+#ifndef CUDAFIX_VERIFY_COMPILELINE_H
+#define CUDAFIX_VERIFY_COMPILELINE_H
+
+#include "Core/CompileCommand.h"
+#include "Verify/ShadowTree.h"
+
+namespace cudafix::verifier {
+
+class CompileLine {
+public:
+  /// Paths into Folders are redirected to Tree, response files are read, and
+  /// options that name an output are dropped.
+  CompileLine(const CompileCommand &Command, const ShadowTree &Tree,
+              const std::vector<std::string> &Folders);
+
+  std::vector<std::string> compiling(const std::string &Object) const;
+  /// An Architecture, as "sm_90", replaces those in an nvcc command.
+  std::vector<std::string> linking(const std::string &Executable,
+                                   llvm::StringRef Architecture) const;
+
+private:
+  std::vector<std::string> Words;
+  bool IsNvcc;
+};
+
+} // namespace cudafix::verifier
+
+#endif

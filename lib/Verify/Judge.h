@@ -1,0 +1,17 @@
+// From what one program did before and after, to its verdict and the evidence.
+#ifndef CUDAFIX_VERIFY_JUDGE_H
+#define CUDAFIX_VERIFY_JUDGE_H
+
+#include "Verify/Witness.h"
+
+namespace cudafix::verifier {
+
+/// Compares the version with Fixes, which builds, with the original.
+ProgramVerdict judge(Witness Program, const FixSet &Fixes);
+
+/// As "ends with exit status 1", for a version that is not clean.
+std::string describeFailure(Witness Program, const FixSet &Fixes);
+
+} // namespace cudafix::verifier
+
+#endif

@@ -1,0 +1,52 @@
+// Runs a program under compute-sanitizer, and keeps the sanitizer's own
+// failings apart from the program's.
+#ifndef CUDAFIX_VERIFY_SANITIZER_H
+#define CUDAFIX_VERIFY_SANITIZER_H
+
+#include "Verify/Platform.h"
+#include "Verify/SanitizerLog.h"
+
+namespace cudafix::verifier {
+
+struct SanitizerResult {
+  std::string Tool;
+  /// False where the tool could not say whether the program is clean.
+  bool Concluded = false;
+  std::uint64_t ErrorCount = 0;
+  /// The first of the errors.
+  std::vector<SanitizerRecord> Errors;
+  /// What went unchecked, and why.
+  std::string Unchecked;
+};
+
+class Sanitizer {
+public:
+  using LineText = llvm::function_ref<llvm::StringRef(const Frame &)>;
+
+  Sanitizer(const Platform &Machine, Runner &Runs)
+      : Machine(Machine), Runs(Runs) {}
+
+  /// Source gives the text that was compiled at a frame.
+  llvm::Expected<SanitizerResult> check(const Program &What,
+                                        llvm::StringRef Tool, LineText Source);
+
+  /// A memcheck log with leaks too. After a fault nothing can be freed, so they
+  /// tell where the allocation that an access missed was made.
+  llvm::Expected<SanitizerLog> traceAllocations(const Program &What);
+
+private:
+  struct Session {
+    ProcessResult Ended;
+    SanitizerLog Log;
+  };
+
+  llvm::Expected<Session> run(const Program &What, llvm::StringRef Tool,
+                              llvm::ArrayRef<std::string> Flags);
+
+  const Platform &Machine;
+  Runner &Runs;
+};
+
+} // namespace cudafix::verifier
+
+#endif

@@ -1,0 +1,57 @@
+#include "Verify/Scratch.h"
+#include "Core/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <filesystem>
+
+using namespace llvm;
+
+namespace cudafix::verifier {
+
+Expected<std::unique_ptr<Scratch>> Scratch::create(bool Shared) {
+  SmallString<128> Parent, Unique;
+  if (!Shared || !sys::path::cache_directory(Parent))
+    sys::path::system_temp_directory(/*erasedOnReboot=*/true, Parent);
+  std::error_code Failure = sys::fs::create_directories(Parent);
+  if (!Failure)
+    Failure =
+        sys::fs::createUniqueDirectory(realPath(Parent) + "/" + Prefix, Unique);
+  if (!Failure)
+    Failure = sys::fs::setPermissions(Unique, sys::fs::owner_all);
+  if (Failure)
+    return createStringError("cannot make a folder to verify in under " +
+                             Parent + ": " + Failure.message());
+  // The pause lets the commands that were running in the folder be stopped.
+  Expected<Lifeline> Janitor =
+      Lifeline::start("sleep 2; rm -rf " + shellQuote(Unique));
+  if (!Janitor)
+    return Janitor.takeError();
+  return std::make_unique<Scratch>(std::string(Unique), std::move(*Janitor));
+}
+
+Scratch::~Scratch() { removeScratchPath(Folder); }
+
+Error writeScratchFile(StringRef Path, StringRef Text) {
+  if (std::error_code Failure =
+          sys::fs::create_directories(sys::path::parent_path(Path)))
+    return createFileError(Path, Failure);
+  return writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Text;
+    return Error::success();
+  });
+}
+
+std::optional<std::string> readScratchFile(const Twine &Path) {
+  if (auto Buffer = MemoryBuffer::getFile(Path))
+    return (*Buffer)->getBuffer().str();
+  return std::nullopt;
+}
+
+void removeScratchPath(const std::string &Path) {
+  std::error_code Ignored;
+  std::filesystem::remove_all(Path, Ignored);
+}
+
+} // namespace cudafix::verifier

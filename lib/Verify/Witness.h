@@ -1,0 +1,39 @@
+// The questions about one program that verdicts and blame are decided by.
+// Each builds and runs whatever it needs to answer.
+#ifndef CUDAFIX_VERIFY_WITNESS_H
+#define CUDAFIX_VERIFY_WITNESS_H
+
+#include "Verify/Bench.h"
+#include "Verify/Comparison.h"
+
+namespace cudafix::verifier {
+
+/// The version with no fixes.
+inline const FixSet Original;
+
+struct Witness {
+  Bench &Lab;
+  /// Into Bench::programs.
+  size_t Index;
+
+  const Observation &observe(const FixSet &Fixes, unsigned Times = 1) const {
+    return Lab.observe(Fixes, Index, Times);
+  }
+  /// What an added check printed about a failed call; nothing if none did.
+  std::optional<std::string> checkReport(const FixSet &Fixes) const;
+  /// It builds, succeeds, passes the sanitizers, and no added check objects.
+  bool isClean(const FixSet &Fixes) const;
+  /// Whether its input may have changed, because a program before it failed in
+  /// the original and no longer does.
+  bool followsRepair(const FixSet &Fixes) const;
+  /// Of stdout and the output files. Both versions must be clean.
+  Comparison compare(const FixSet &Reference, const FixSet &Fixes) const;
+};
+
+FixSet errorChecksIn(const FixSet &Fixes, const VerifyRequest &Request);
+/// The fixes that may rightly change what a clean run prints.
+FixSet repairsIn(const FixSet &Fixes, const VerifyRequest &Request);
+
+} // namespace cudafix::verifier
+
+#endif
