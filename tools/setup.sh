@@ -34,11 +34,10 @@ install_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}" || fail "${advice[@]}"
 }
 
-install_build_packages() {
-  install_packages clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev llvm-22-tools lld-22 \
-    libcli11-dev libdtl-dev libgtest-dev zlib1g-dev libzstd-dev \
-    ccache cmake g++ git make ninja-build python3 "$@"
-}
+# shellcheck disable=SC2034 # The scripts that source this file use it.
+build_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev llvm-22-tools lld-22
+  libcli11-dev libdtl-dev libgtest-dev zlib1g-dev libzstd-dev
+  ccache cmake g++ git make ninja-build python3)
 
 install_toolkit() {
   local conda packages=(cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-driver-dev
