@@ -29,7 +29,7 @@ public:
       return llvm::createStringError("its declarator is too involved");
     if (Plan.Chosen == HeapPlan::Pointer)
       writePointer();
-    else if (Text.Variable.hasAttr<AlignedAttr>())
+    else if (Text.Variable.hasAttr<AlignedAttr>() || startsAsString())
       writeHolder();
     else
       writeReference();
@@ -154,7 +154,14 @@ private:
                 Text.Head, Name, Text.Suffix, Storage));
   }
 
-  /// Alignment belongs to the declaration, so that goes into a struct whole.
+  /// GCC takes no string in the braces of a nested array's "new".
+  bool startsAsString() const {
+    return Code.Unit.Context.getBaseElementType(Text.Variable.getType())
+               ->isAnyCharacterType() &&
+           StringRef(Text.Initialiser).contains('"');
+  }
+
+  /// Keeps what belongs to the declaration, by putting it in a struct whole.
   void writeHolder() {
     std::string Holder = freshName("holder");
     add(formatv("struct {0} {{ {1}; }", Holder, Text.Original));

@@ -24,7 +24,7 @@ static bool arrays() {
   // CHECK-FIXES: std::unique_ptr<float[][1024][2048]> grid_storage(new float[1][1024][2048]{
   char text[4 * N] = "abc";
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'text'
-  // CHECK-FIXES: char (&text)[4 * N] = text_storage[0];
+  // CHECK-FIXES: struct text_holder { char text[4 * N] = "abc"; };
   bool flags[N] = {};
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'flags'
   // CHECK-FIXES: bool (&flags)[N] = flags_storage[0];
