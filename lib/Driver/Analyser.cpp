@@ -80,7 +80,7 @@ std::string Analyser::parseAndJudge(const FileJob &Job) {
                  {ProvesFix, Request.Project.CacheFolder, ExpectsReuse},
                  [&](const ParsedUnit &Unit) {
                    Findings = runSyntaxRules(Unit, Job.Chosen);
-                   Summary = serialise(summarise(Unit));
+                   Summary = PackedSummary::pack(summarise(Unit));
                  });
   };
   ParseResult Parsed = Parse(Job.ProvesFix);
@@ -123,7 +123,7 @@ std::optional<FileResult> Analyser::accept(StringRef Bytes) {
   decode(In, Result.Findings);
   StringRef Summary = In.text();
   if (Result.Errors.empty())
-    Result.Summary = deserialise(Summary);
+    Result.Summary = PackedSummary::read(Summary);
   if (!In.isWhole() || (Result.Errors.empty() && !Result.Summary))
     return std::nullopt;
   Result.Digest = llvm::xxh3_64bits(Bytes);
@@ -159,6 +159,21 @@ std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
   return Results;
 }
 
+std::string Analyser::judgeProgram(const ProgramJob &Job) {
+  std::vector<UnitSummary> Summaries;
+  for (const FileResult *File : Job.Files) {
+    std::optional<UnitSummary> Whole = File->Summary->unpack();
+    if (!Whole)
+      return {};
+    Summaries.push_back(std::move(*Whole));
+  }
+  auto Program = llvm::to_vector(llvm::make_pointer_range(Summaries));
+  ByteWriter Out;
+  encode(Out, runFlowRules(Program, Files, Job.Chosen));
+  Store.store(Job.key(), Out.Bytes);
+  return std::move(Out.Bytes);
+}
+
 std::vector<ProgramResult>
 Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
   std::vector<ProgramResult> Results(Jobs.size());
@@ -177,17 +192,7 @@ Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
   }
   runInWorkers(
       Due.size(), Limits,
-      [&](size_t Task) {
-        const ProgramJob &Job = Jobs[Due[Task]];
-        std::vector<const UnitSummary *> Program;
-        Program.reserve(Job.Files.size());
-        for (const FileResult *File : Job.Files)
-          Program.push_back(&*File->Summary);
-        ByteWriter Out;
-        encode(Out, runFlowRules(Program, Files, Job.Chosen));
-        Store.store(Job.key(), Out.Bytes);
-        return std::move(Out.Bytes);
-      },
+      [&](size_t Task) { return judgeProgram(Jobs[Due[Task]]); },
       [&](size_t Task, llvm::Expected<std::string> Bytes) {
         if (Bytes)
           Accept(Due[Task], *Bytes);

@@ -5,7 +5,7 @@
 #include "Driver/Driver.h"
 #include "Driver/ResultCache.h"
 #include "Driver/Workers.h"
-#include "Index/Summary.h"
+#include "Index/PackedSummary.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace cudafix {
@@ -32,7 +32,7 @@ struct FileResult {
   /// The file and its non-system headers.
   std::vector<Input> Inputs;
   std::vector<Finding> Findings;
-  std::optional<UnitSummary> Summary;
+  std::optional<PackedSummary> Summary;
   /// Stands for Summary and Inputs.
   std::uint64_t Digest = 0;
 };
@@ -65,6 +65,7 @@ private:
   std::uint64_t digestOf(llvm::StringRef File);
   std::string keyOf(const FileJob &Job);
   std::string parseAndJudge(const FileJob &Job);
+  std::string judgeProgram(const ProgramJob &Job);
   std::optional<FileResult> accept(llvm::StringRef Bytes);
 
   const RunRequest &Request;

@@ -50,14 +50,15 @@ Neighbours::takeMentioning(llvm::ArrayRef<std::string> Names,
 
   Commands Taken;
   for (const std::string &Name : Names) {
-    size_t Found = 0;
-    for (auto Ring = ByDistance.begin(); Ring != ByDistance.end() && !Found;
-         ++Ring) {
-      for (Candidate *Each : Ring->second)
-        if (Found < MaxFilesForOneName && Each->mentions(Name) && ++Found &&
-            !std::exchange(Each->IsTaken, true))
-          Taken.push_back(Each->Command);
-    }
+    std::vector<Candidate *> Nearest;
+    for (auto Ring = ByDistance.begin();
+         Ring != ByDistance.end() && Nearest.empty(); ++Ring)
+      llvm::copy_if(Ring->second, std::back_inserter(Nearest),
+                    [&](Candidate *Each) { return Each->mentions(Name); });
+    for (Candidate *Each :
+         llvm::ArrayRef(Nearest).take_front(MaxFilesForOneName))
+      if (!std::exchange(Each->IsTaken, true))
+        Taken.push_back(Each->Command);
   }
   return Taken;
 }

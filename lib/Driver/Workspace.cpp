@@ -45,7 +45,7 @@ std::vector<const UnitSummary *> summariesOf(llvm::ArrayRef<Unit *> Units) {
   std::vector<const UnitSummary *> Summaries;
   Summaries.reserve(Units.size());
   for (const Unit *Each : Units)
-    Summaries.push_back(&*Each->Latest.Summary);
+    Summaries.push_back(&Each->Latest.Summary->interface());
   return Summaries;
 }
 

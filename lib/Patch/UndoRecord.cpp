@@ -31,14 +31,20 @@ std::vector<std::string> stateFolders() {
   return Folders;
 }
 
-std::error_code openLock(const std::string &Folder, int &Descriptor) {
+std::error_code takeLock(const std::string &Folder, int &Descriptor) {
   if (auto Failure = fs::create_directories(Folder, true, fs::owner_all))
     return Failure;
   // A record says which files to overwrite, so only one's own are trusted.
   fs::file_status Status;
   if (fs::status(Folder, Status) || Status.getUser() != geteuid())
     return std::make_error_code(std::errc::permission_denied);
-  return fs::openFileForWrite(Folder + "/lock", Descriptor, fs::CD_OpenAlways);
+  if (auto Failure =
+          fs::openFileForWrite(Folder + "/lock", Descriptor, fs::CD_OpenAlways))
+    return Failure;
+  std::error_code Failure = fs::lockFile(Descriptor);
+  if (Failure)
+    close(Descriptor);
+  return Failure;
 }
 
 /// How closely Record stands for Place; 0 if it does not.
@@ -90,9 +96,7 @@ llvm::Expected<std::unique_ptr<UndoStore>> UndoStore::lock() {
   std::string Problem;
   for (std::string &Folder : stateFolders()) {
     int Descriptor = -1;
-    std::error_code Failure = openLock(Folder, Descriptor);
-    if (!Failure && (Failure = fs::lockFile(Descriptor)))
-      close(Descriptor);
+    std::error_code Failure = takeLock(Folder, Descriptor);
     if (!Failure)
       return std::unique_ptr<UndoStore>(
           new UndoStore(std::move(Folder), Descriptor));

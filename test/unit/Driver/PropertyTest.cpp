@@ -15,8 +15,7 @@ constexpr StringRef Statements[] = {
     "cudaMemset(device, 0, n * sizeof(float));cudaSetDevice(0);",
     "cudaMemcpy(host, device,\n\t     sizeof host, cudaMemcpyDeviceToHost);",
     "scale<<<1, 64>>>(device, 64);",
-    "float big@[400000];\n  big@[n] = 1;\n"
-    "  cudaMemcpy(device, big@, 256, cudaMemcpyHostToDevice);",
+    "float b@[400000];\n  cudaMemcpy(device, b@, 256, cudaMemcpyDefault);",
     "float *d@;\n  cudaMalloc(&d@, 64);\n  scale<<<1, 64>>>(d@, 64);",
     "n += @; // keep: cafe  ",
     "/* keep */\t",
