@@ -1,4 +1,5 @@
 #include "Frontend/LeadingIncludes.h"
+#include "Core/Text.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -10,12 +11,13 @@ namespace path = llvm::sys::path;
 namespace cudafix {
 namespace {
 
+/// As {"include", "<vector>"}.
+struct Directive {
+  StringRef Name, Operand;
+};
+
 /// The directives that open a file.
 struct Opening {
-  /// Each as its name and its first operand, as {"include", "<vector>"}.
-  struct Directive {
-    StringRef Name, Operand;
-  };
   std::vector<Directive> Directives;
   /// True if no code follows them.
   bool IsWholeFile = false;
@@ -48,13 +50,39 @@ std::string lettersOf(StringRef Text) {
   return Letters;
 }
 
+StringRef macroName(StringRef Definition) {
+  return Definition.take_while(isIdentifierCharacter);
+}
+
+/// A constant or a switch, of a kind that no system header defines again.
+bool isPlainDefinition(StringRef Definition) {
+  StringRef Name = macroName(Definition);
+  return !Name.empty() && Name == Name.upper() && !Name.ends_with("_SOURCE") &&
+         !Definition.substr(Name.size()).starts_with("(");
+}
+
+/// Drops the branch that Rest starts in. True if an #else follows it.
+bool skipBranch(llvm::ArrayRef<Directive> &Rest) {
+  for (unsigned Depth = 0; !Rest.empty();) {
+    StringRef Name = Rest.front().Name;
+    if (Depth == 0 && Name.starts_with("elif"))
+      return false;
+    Rest.consume_front();
+    if (Depth == 0 && (Name == "else" || Name == "endif"))
+      return Name == "else";
+    Depth += Name.starts_with("if");
+    Depth -= Name == "endif";
+  }
+  return false;
+}
+
 class Scanner {
 public:
   Scanner(const CompileCommand &Command, const SearchPath &Folders,
           llvm::vfs::FileSystem &Files)
       : Folders(Folders), Files(Files) {
     for (StringRef Macro : Command.Macros)
-      Guards.insert(Macro.drop_front(2).split('=').first);
+      Defined.insert(Macro.drop_front(2).split('=').first);
   }
 
   /// False once it has met something other than an include.
@@ -69,33 +97,59 @@ public:
     if (!Buffer)
       return false;
     Opening Read = readOpening((*Buffer)->getBuffer());
-    llvm::ArrayRef Rest = Read.Directives;
-    bool Guarded = false;
+    return scan(Read.Directives, File) && Read.IsWholeFile;
+  }
+
+  std::vector<LeadingInclude> Includes;
+
+private:
+  bool scan(llvm::ArrayRef<Directive> Rest, StringRef File) {
+    unsigned OpenBranches = 0;
     while (!Rest.empty()) {
       auto [Name, Operand] = Rest.consume_front();
-      if (Name == "ifndef" && !Guarded && opensGuard(Operand, Rest, File)) {
-        Guarded = true;
+      if (Name == "ifndef" && opensGuard(Operand, Rest, File)) {
+        ++OpenBranches;
         Rest.consume_front();
+      } else if ((Name == "if" || Name == "ifdef") &&
+                 asksForOtherSystem(Operand)) {
+        OpenBranches += skipBranch(Rest);
+      } else if (Name == "endif" && OpenBranches > 0) {
+        --OpenBranches;
       } else if (!(Name == "include" && follow(Operand, File)) &&
-                 !(Name == "pragma" && Operand == "once") &&
-                 !(Name == "endif" && Guarded)) {
+                 !(Name == "define" && define(Operand)) &&
+                 !(Name == "pragma" && Operand == "once")) {
         return false;
       }
     }
-    return Read.IsWholeFile;
+    return true;
   }
 
-  std::vector<std::string> Names;
+  /// As "defined(_WIN32) || defined(__APPLE__)".
+  bool asksForOtherSystem(StringRef Condition) const {
+    static constexpr StringRef Others[] = {"defined",   "WIN32",  "_WIN32",
+                                           "WIN64",     "_WIN64", "_MSC_VER",
+                                           "__APPLE__", "MACOSX", "__QNX__"};
+    llvm::SmallVector<StringRef> Words;
+    llvm::SplitString(Condition, Words, " \t()|&");
+    return llvm::all_of(Words, [&](StringRef Word) {
+      return llvm::is_contained(Others, Word) && !Defined.contains(Word);
+    });
+  }
 
-private:
+  bool define(StringRef Definition) {
+    Pending.push_back(Definition.str());
+    return isPlainDefinition(Definition) &&
+           Defined.insert(macroName(Definition)).second;
+  }
+
   /// A macro that is named after the file has not been defined elsewhere.
-  bool opensGuard(StringRef Macro, llvm::ArrayRef<Opening::Directive> Rest,
+  bool opensGuard(StringRef Macro, llvm::ArrayRef<Directive> Rest,
                   StringRef File) {
     return !Rest.empty() && Rest.front().Name == "define" &&
            Rest.front().Operand == Macro &&
            StringRef(lettersOf(Macro))
                .contains(lettersOf(path::filename(File))) &&
-           Guards.insert(Macro).second;
+           Defined.insert(Macro).second;
   }
 
   bool follow(StringRef Operand, StringRef Includer) {
@@ -114,27 +168,40 @@ private:
       if (std::string Header = (Home + "/" + Operand).str();
           Files.exists(Header))
         return scan(Header);
-    if (!llvm::is_contained(Names, Operand))
-      Names.push_back(Operand.str());
+    if (llvm::none_of(Includes, [&](auto &Old) { return Old.Name == Operand; }))
+      Includes.push_back({Operand.str(), std::exchange(Pending, {})});
     return true;
   }
 
   const SearchPath &Folders;
   llvm::vfs::FileSystem &Files;
-  llvm::StringSet<> Guards;
+  llvm::StringSet<> Defined;
+  std::vector<std::string> Pending;
   std::set<llvm::sys::fs::UniqueID> Visited;
 };
 
 } // namespace
 
-std::vector<std::string> leadingIncludes(const CompileCommand &Command,
-                                         const SearchPath &Folders,
-                                         llvm::vfs::FileSystem &Files) {
+std::vector<LeadingInclude> leadingIncludes(const CompileCommand &Command,
+                                            const SearchPath &Folders,
+                                            llvm::vfs::FileSystem &Files) {
   if (llvm::is_contained(Command.ClangFlags, "-include"))
     return {};
   Scanner Scan(Command, Folders, Files);
   Scan.scan(Command.File);
-  return std::move(Scan.Names);
+  return std::move(Scan.Includes);
+}
+
+std::string includeText(llvm::ArrayRef<LeadingInclude> Includes) {
+  std::string Text, Ending;
+  for (const auto &[Name, Definitions] : Includes) {
+    for (const std::string &Definition : Definitions) {
+      Text += "#define " + Definition + "\n";
+      Ending += ("#undef " + macroName(Definition) + "\n").str();
+    }
+    Text += "#include <" + Name + ">\n";
+  }
+  return Text + Ending;
 }
 
 } // namespace cudafix

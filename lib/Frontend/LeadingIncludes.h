@@ -6,11 +6,20 @@
 
 namespace cudafix {
 
-/// Their names, in order. It looks into the project's headers too, and stops at
-/// the first code, macro or condition, so reading these first changes nothing.
-std::vector<std::string> leadingIncludes(const CompileCommand &Command,
-                                         const SearchPath &Folders,
-                                         llvm::vfs::FileSystem &Files);
+struct LeadingInclude {
+  std::string Name;
+  /// What follows each "#define" since the include before, as "N 4".
+  std::vector<std::string> Definitions;
+};
+
+/// It looks into the project's headers too, and stops at the first code or open
+/// question, so that reading these headers before the file changes nothing.
+std::vector<LeadingInclude> leadingIncludes(const CompileCommand &Command,
+                                            const SearchPath &Folders,
+                                            llvm::vfs::FileSystem &Files);
+
+/// Includes them under their macros, which the file itself then defines anew.
+std::string includeText(llvm::ArrayRef<LeadingInclude> Includes);
 
 } // namespace cudafix
 

@@ -90,7 +90,8 @@ std::string flagsKey(const CompileCommand &Command,
 }
 
 /// C headers are read in less time than a preamble of their own takes to write.
-bool isCostly(StringRef Name) {
+bool isCostly(const LeadingInclude &Include) {
+  StringRef Name = Include.Name;
   return Name.contains('/') ||
          (!Name.ends_with(".h") && !Name.starts_with("c"));
 }
@@ -106,7 +107,8 @@ public:
 
   std::optional<Preamble> find(Snapshots &Files) {
     SourceFileSystem View(Command, Files);
-    std::vector<std::string> Includes = leadingIncludes(Command, Folders, View);
+    std::vector<LeadingInclude> Includes =
+        leadingIncludes(Command, Folders, View);
     for (ArrayRef Start = Includes; !Start.empty(); Start = Start.drop_back())
       if (auto Found = obtain(Start, Start.size() == Includes.size()))
         return Found;
@@ -116,16 +118,14 @@ public:
   }
 
 private:
-  std::string textOf(ArrayRef<std::string> Includes) const {
+  std::string textOf(ArrayRef<LeadingInclude> Includes) const {
     std::string Text = dialectPrelude(Command);
     if (!Includes.empty())
-      Text += macroPrelude(Command);
-    for (const std::string &Name : Includes)
-      Text += "#include <" + Name + ">\n";
+      Text += macroPrelude(Command) + includeText(Includes);
     return Text;
   }
 
-  std::optional<Preamble> obtain(ArrayRef<std::string> Includes,
+  std::optional<Preamble> obtain(ArrayRef<LeadingInclude> Includes,
                                  bool MayBuild) {
     std::string Text = textOf(Includes), Key = Flags + Text;
     std::optional<CacheEntry> Compiled;
@@ -158,7 +158,7 @@ private:
 
   /// In a batch, few files share their leading includes with another. Nothing
   /// pays if the cache cannot be written.
-  bool pays(ArrayRef<std::string> Includes, const std::string &Key) const {
+  bool pays(ArrayRef<LeadingInclude> Includes, const std::string &Key) const {
     bool SeenBefore = Store.load(Key + "seen").has_value();
     return Store.store(Key + "seen", "") &&
            (Includes.empty() || Options.ExpectsReuse ||

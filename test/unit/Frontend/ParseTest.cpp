@@ -104,13 +104,26 @@ TEST_F(ParseTest, PrecompilesInABatchOnlyWhatItHasSeenBefore) {
   EXPECT_TRUE(usesPreamble({.CacheFolder = Top + "/cache"}));
 }
 
-TEST_F(ParseTest, PrecompilesThroughTheProjectsHeadersUpToTheFirstMacro) {
+TEST_F(ParseTest, PrecompilesThroughTheProjectsHeadersUpToTheFirstCode) {
   write("system/library", "#pragma once\nint library;");
   write("own.h", "#ifndef OWN_H\n#define OWN_H\n#include <library>\n#endif");
   write("main.cpp", "// Comment\r\n#include \"own.h\"\r\n");
   EXPECT_TRUE(usesPreamble(cached()));
-  Files.replace(path("main.cpp"), "#define EARLY\n#include \"own.h\"\n");
+  Files.replace(path("main.cpp"), "int early;\n#include \"own.h\"\n");
   EXPECT_FALSE(usesPreamble(cached()));
+}
+
+TEST_F(ParseTest, PrecompilesUnderTheMacrosThatPrecedeAnInclude) {
+  write("system/library", "#pragma once\nchar library[SIZE];");
+  for (std::string Size : {"1", "2"}) {
+    Files.replace(path("main.cpp"),
+                  "#ifdef _WIN32\n#include <windows.h>\n#else\n"
+                  "#define SIZE " +
+                      Size +
+                      "\n#endif\n#include <library>\n"
+                      "static_assert(sizeof library == SIZE);");
+    EXPECT_TRUE(usesPreamble(cached()));
+  }
 }
 
 TEST_F(ParseTest, FallsBackFromAHeaderThatCannotBeReadTwice) {
