@@ -3,8 +3,8 @@
 
 namespace cudafix {
 
-Place Place::of(clang::SourceLocation Location,
-                const clang::SourceManager &Sources) {
+TokenPlace TokenPlace::of(clang::SourceLocation Location,
+                          const clang::SourceManager &Sources) {
   auto [File, Offset] = Sources.getDecomposedExpansionLoc(Location);
   clang::OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
   if (!Entry)

@@ -17,23 +17,23 @@ namespace cudafix {
 inline constexpr llvm::StringLiteral SharedAnnotation = "cudafix-shared";
 
 /// A position that means the same in every parse of a file.
-struct Place {
+struct TokenPlace {
   std::string File;
   unsigned Offset = 0;
 
   /// For a token from a macro, the place of the macro's name.
-  static Place of(clang::SourceLocation Location,
-                  const clang::SourceManager &Sources);
-  auto operator<=>(const Place &) const = default;
+  static TokenPlace of(clang::SourceLocation Location,
+                       const clang::SourceManager &Sources);
+  auto operator<=>(const TokenPlace &) const = default;
 };
 
 struct Concessions {
   RemovedApi Removed;
   /// nvcc merges the execution spaces of a function's declarations. These are
   /// the names of those to read as __device__, and as __host__, as well.
-  std::set<Place> OnDevice, OnHost;
+  std::set<TokenPlace> OnDevice, OnHost;
   /// The lengths of run-time arrays whose initialiser is to be passed over.
-  std::set<Place> InitialisedArrays;
+  std::set<TokenPlace> InitialisedArrays;
   /// Read __shared__ as SharedAnnotation, on which Clang sets no conditions.
   bool UncheckedShared = false;
   /// Let device code call host functions.

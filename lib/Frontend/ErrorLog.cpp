@@ -76,9 +76,9 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
 void ErrorLog::add(SourceLocation Location, std::string Message) {
   if (Errors.size() == MaxErrors)
     return;
-  Place Where;
+  TokenPlace Where;
   if (Location.isValid() && Compiler)
-    Where = Place::of(Location, Compiler->getSourceManager());
+    Where = TokenPlace::of(Location, Compiler->getSourceManager());
   if (StringRef(Where.File).starts_with(VirtualFolder))
     Where = {};
   Errors.push_back(
@@ -87,7 +87,7 @@ void ErrorLog::add(SourceLocation Location, std::string Message) {
 
 void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
   auto Here = [&] {
-    return Place::of(Info.getLocation(), Compiler->getSourceManager());
+    return TokenPlace::of(Info.getLocation(), Compiler->getSourceManager());
   };
   switch (Info.getID()) {
   case diag::err_undeclared_var_use:
@@ -117,7 +117,8 @@ void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
       Clashing = Here();
     return;
   case diag::note_previous_declaration:
-    if (std::optional<Place> Later = std::exchange(Clashing, std::nullopt)) {
+    if (std::optional<TokenPlace> Later =
+            std::exchange(Clashing, std::nullopt)) {
       Wanted.OnDevice.insert({*Later, Here()});
       Wanted.OnHost.insert({*Later, Here()});
     }
@@ -143,8 +144,8 @@ void ErrorLog::concedeWrongSideCall(const Diagnostic &Info) {
   // The callee may be device code there, which the rules must know.
   if (PassesDiffer && Info.getID() == diag::note_ovl_candidate_bad_target &&
       !Sources.isInSystemHeader(Info.getLocation())) {
-    Wanted.OnDevice.insert(Place::of(Info.getLocation(), Sources));
-    Wanted.OnHost.insert(Place::of(Info.getLocation(), Sources));
+    Wanted.OnDevice.insert(TokenPlace::of(Info.getLocation(), Sources));
+    Wanted.OnHost.insert(TokenPlace::of(Info.getLocation(), Sources));
   }
 }
 

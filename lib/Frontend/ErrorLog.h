@@ -31,7 +31,7 @@ private:
 
   Concessions &Wanted;
   clang::CompilerInstance *Compiler = nullptr;
-  std::optional<Place> Clashing;
+  std::optional<TokenPlace> Clashing;
 };
 
 } // namespace cudafix

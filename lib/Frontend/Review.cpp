@@ -43,8 +43,8 @@ public:
   }
 
 private:
-  Place placeOf(SourceLocation Location) const {
-    return Place::of(Location, Unit.sources());
+  TokenPlace placeOf(SourceLocation Location) const {
+    return TokenPlace::of(Location, Unit.sources());
   }
 
   void restoreShared(VarDecl &Variable) {

@@ -50,7 +50,8 @@ void TokenFilter::filter(Token &Token) {
   nameLaunchBraces(Token);
   if (Granted.OnDevice.empty() && Granted.InitialisedArrays.empty())
     return;
-  Place Here = Place::of(Token.getLocation(), Compiler.getSourceManager());
+  TokenPlace Here =
+      TokenPlace::of(Token.getLocation(), Compiler.getSourceManager());
   addSpaces(Token, Here);
   hideInitialiser(Token, Here);
 }
@@ -91,7 +92,7 @@ void TokenFilter::nameLaunchBraces(Token &Token) {
 
 /// Acts as "#pragma clang attribute" around one declaration, which Clang makes
 /// while it looks at the "{" or ";" that follows.
-void TokenFilter::addSpaces(const Token &Token, const Place &Here) {
+void TokenFilter::addSpaces(const Token &Token, const TokenPlace &Here) {
   Sema &Actions = Compiler.getSema();
   if (Spaces == Adding::Ending) {
     Actions.ActOnPragmaAttributePop(Token.getLocation(), nullptr);
@@ -118,7 +119,7 @@ void TokenFilter::applyToFunctions(StringRef Attribute, SourceLocation Where) {
                                                    std::move(Subjects));
 }
 
-void TokenFilter::hideInitialiser(Token &Token, const Place &Here) {
+void TokenFilter::hideInitialiser(Token &Token, const TokenPlace &Here) {
   if (!Array && Granted.InitialisedArrays.contains(Here)) {
     Array = Here;
     OpenBrackets = 1;
@@ -131,7 +132,7 @@ void TokenFilter::hideInitialiser(Token &Token, const Place &Here) {
     OpenBrackets -= Token.is(tok::r_square);
     return;
   }
-  Place Length = *std::exchange(Array, std::nullopt);
+  TokenPlace Length = *std::exchange(Array, std::nullopt);
   SourceLocation Start = Token.getLocation();
   if (!Start.isFileID())
     return;

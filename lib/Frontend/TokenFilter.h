@@ -11,7 +11,7 @@
 namespace cudafix {
 
 /// The braces of the initialisers passed over, by the place of the length.
-using HiddenInitialisers = std::map<Place, clang::SourceRange>;
+using HiddenInitialisers = std::map<TokenPlace, clang::SourceRange>;
 
 class TokenFilter {
 public:
@@ -26,9 +26,9 @@ public:
 private:
   bool isTooDeep(const clang::Token &Token);
   void nameLaunchBraces(clang::Token &Token);
-  void addSpaces(const clang::Token &Token, const Place &Here);
+  void addSpaces(const clang::Token &Token, const TokenPlace &Here);
   void applyToFunctions(llvm::StringRef Attribute, clang::SourceLocation Where);
-  void hideInitialiser(clang::Token &Token, const Place &Here);
+  void hideInitialiser(clang::Token &Token, const TokenPlace &Here);
 
   enum class Adding { Off, InDeclarator, Ending };
 
@@ -45,7 +45,7 @@ private:
   clang::AttributeFactory Factory;
   clang::ParsedAttributes Attributes{Factory};
   /// The array whose declarator is being read, and its open brackets.
-  std::optional<Place> Array;
+  std::optional<TokenPlace> Array;
   unsigned OpenBrackets = 0;
 };
 
