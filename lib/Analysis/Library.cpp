@@ -220,6 +220,8 @@ const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
     noteAccess(Expr, Arguments[0], First.Ty->Element, Atomic);
     if (Atomic)
       Store.forget(*Arguments[0], First.Ty->Element->Size);
+    if (Object *Stored = Atomic ? Arguments.back()->Target : nullptr)
+      Stored->Published = true;
     return unknown(Expr, true);
   }
   return nullptr;

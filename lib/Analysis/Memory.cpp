@@ -169,6 +169,8 @@ void Memory::write(const Value *Address, const Type *Ty, const Value *Held) {
   Object *Target = Address->Target;
   if (!Target || Target->isNowhere())
     return;
+  if (Held->Target && Target->Memory != Space::Thread)
+    Held->Target->Published = true;
   Contents State{{}, Target->State->Regions};
   bool Full = Target->State->Cells.size() >= MostCells;
   for (const Cell &Each : Target->State->Cells) {

@@ -138,6 +138,8 @@ struct Object {
   std::optional<unsigned> Exposed;
   /// A pointer that is no longer followed may point at it.
   bool Aliased = false;
+  /// Its address was stored outside a device thread's own variables.
+  bool Published = false;
 
   /// Host accesses to scalars and structs are left out.
   std::vector<const Access *> Accesses;
