@@ -1,0 +1,32 @@
+#include "Project.h"
+
+using namespace cudafix;
+
+namespace {
+
+class Trials : public ProjectTest {
+protected:
+  void SetUp() override {
+    ProjectTest::SetUp();
+    // The wrong fix parses as host code, so only a build can tell.
+    source("a.cu", "#ifndef __CUDA_ARCH__\nint hostOnly();\n#endif\n"
+                   "int main() {\n  int a = 11, b = 22, c = 33;\n"
+                   "  return a + b - c;\n}\n");
+    Rules = {{"11", "10 + 1"}, {"22", "hostOnly()"}, {"33", "30 + 3"}};
+    Request.Verify.emplace();
+  }
+};
+
+TEST_F(Trials, AFixThatBreaksTheBuildIsLeftOutOfWhatIsWritten) {
+  Outcome Result = runOn();
+  ASSERT_TRUE(Result.Verified);
+  EXPECT_EQ(Result.Verified->Result, Verdict::Regressed);
+  ASSERT_EQ(Result.Findings.size(), 3U);
+  EXPECT_TRUE(Result.Findings[0].Applied);
+  EXPECT_FALSE(Result.Findings[1].Applied);
+  EXPECT_TRUE(Result.Findings[1].Found.Declined.starts_with("backed out"));
+  EXPECT_TRUE(llvm::StringRef(read("a.cu"))
+                  .contains("int a = 10 + 1, b = 22, c = 30 + 3;"));
+}
+
+} // namespace
