@@ -30,17 +30,23 @@ bool declaresAt(const MacroBody &Body, size_t Index) {
          isOneOf(Body.at(Index + 1), {"=", ";", "(", "{", "[", ","});
 }
 
-DeclContextLookupResult lookUp(const Outline &Code, const DeclContext &Scope,
-                               StringRef Name) {
-  return Scope.lookup(Code.Unit.Preprocessor.getIdentifierInfo(Name));
+/// True if what follows these words runs exactly once.
+bool isAlwaysReached(ArrayRef<StringRef> Words) {
+  bool InTest = false;
+  for (StringRef Word : Words) {
+    if (isOneOf(Word, {"?", "&&", "||", "for", "while", "return"}) ||
+        (InTest && isOneOf(Word, {")", ";", "{"})))
+      return false;
+    InTest |= Word == "if";
+  }
+  return true;
 }
 
 bool isKnownEverywhere(const Outline &Code, StringRef Word) {
   const IdentifierInfo *Name = Code.Unit.Preprocessor.getIdentifierInfo(Word);
   const DeclContext &Global = *Code.Unit.Context.getTranslationUnitDecl();
   if (Name->getTokenID() != tok::identifier || Name->hasMacroDefinition() ||
-      isOneOf(Word, {"cerr", "cout", "endl"}) ||
-      !lookUp(Code, Global, Word).empty())
+      isOneOf(Word, {"cerr", "cout", "endl"}) || !Global.lookup(Name).empty())
     return true;
   // C keeps no table of its file scope.
   return !Code.Unit.Context.getLangOpts().CPlusPlus &&
@@ -77,12 +83,8 @@ public:
     size_t First =
         llvm::find(Body.Words, MacroBody::Argument) - Body.Words.begin();
     size_t Last = First;
-    // Nothing but a declaration may decide whether the call is made at all.
-    for (size_t I = 0; I + 3 < First; ++I)
-      if (isOneOf(Body.at(I), {"?", "&&", "||", "for", "while", "else"}) ||
-          (Body.at(I) == "if" && Body.at(I + 2) != "(" &&
-           llvm::is_contained(ArrayRef(Body.Words).slice(I, First - I), ")")))
-        return std::nullopt;
+    if (!isAlwaysReached(ArrayRef(Body.Words).take_front(First)))
+      return std::nullopt;
     while (Body.at(First - 1) == "(")
       --First;
     while (Body.at(Last + 1) == ")")

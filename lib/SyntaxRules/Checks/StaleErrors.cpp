@@ -28,7 +28,7 @@ private:
   bool soils(const Event &Step) const {
     if (Step.Kind == Event::Unknown || Soilers.contains(Step.Callee))
       return true;
-    // An unbroken read of the slot also clears it; a peek does not.
+    // A peek leaves the error where it was.
     if (Step.Kind == Event::Read)
       return Step.Use != StatusUse::Stops && isPeek(Step);
     bool ClearedAtOnce =

@@ -1,27 +1,12 @@
 #include "SyntaxRules/Checks/Tolerance.h"
 #include "Edit/Conditionals.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 
 namespace cudafix::syntax {
 namespace {
-
-/// The variable whose address the argument takes, whole or in part.
-const VarDecl *outputOf(const Expr *Argument) {
-  const auto *Address = dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
-  return Address && Address->getOpcode() == UO_AddrOf
-             ? variableOf(Address->getSubExpr())
-             : nullptr;
-}
-
-/// True if a test of the variable can tell that it was never written.
-bool canShowFailure(const VarDecl &Output) {
-  if (Output.getType()->isPointerType())
-    return true;
-  return Output.hasInit() && !isa<CXXConstructExpr>(Output.getInit()) &&
-         !Output.getType()->isFloatingType();
-}
 
 /// Its value, if it is a constant.
 std::optional<int64_t> firstArgument(const Outline &Code, const Event &Step) {
@@ -39,24 +24,6 @@ bool isClearingForLaunch(const Outline &Code, const Event &Read) {
   auto [File, End] = Sources.getDecomposedSpellingLoc(Read.Node->getEndLoc());
   return Sources.getBufferData(File).drop_front(End).ltrim("); \t").starts_with(
       ClearingComment);
-}
-
-/// The test of a loop around Call, if it mentions the variable.
-const Stmt *retryTest(const Outline &Code, const Stmt *Call,
-                      const VarDecl *Output) {
-  for (const Stmt *Node = Call; Node; Node = Code.parent(Node)) {
-    const Expr *Test = nullptr;
-    if (const auto *While = dyn_cast<WhileStmt>(Node))
-      Test = While->getCond();
-    else if (const auto *For = dyn_cast<ForStmt>(Node))
-      Test = For->getCond();
-    if (anyWithin(Test, [&](const Stmt *Part) {
-          const auto *Mention = dyn_cast<DeclRefExpr>(Part);
-          return Mention && Mention->getDecl() == Output;
-        }))
-      return Test;
-  }
-  return nullptr;
 }
 
 } // namespace
@@ -176,6 +143,9 @@ Tolerance Tolerances::ofCall(const Event &Call) const {
     return {Tolerance::Warn,
             "this may be cleaning up after a failure or a reset",
             Trouble->Node};
+  for (const Stmt *Node = Call.Node; Node; Node = Code.parent(Node))
+    if (isa<CXXCatchStmt>(Node))
+      return {Tolerance::Warn, "this is cleaning up after an exception"};
   if (Code.calleeName(Call.Node) == "cudaSetDevice" &&
       firstArgument(Code, Call) > 0)
     return {Tolerance::Warn,
@@ -191,57 +161,6 @@ Tolerance Tolerances::ofCall(const Event &Call) const {
     return {Tolerance::Leave,
             "the callee makes a call that may fail in a correct run"};
   return General;
-}
-
-std::optional<Tolerance> Tolerances::byOutput(const Event &Call) const {
-  StringRef Name = Code.calleeName(Call.Node);
-  // What a copy or a numerical library writes is data, tested for its own sake.
-  if (Name.contains("Memcpy") ||
-      (Call.Status != &runtimeStatus() && Call.Status != &driverStatus() &&
-       !Name.contains("Create")))
-    return std::nullopt;
-  for (const Expr *Argument : cast<CallExpr>(Call.Node)->arguments()) {
-    const VarDecl *Output = outputOf(Argument);
-    if (!Output || !canShowFailure(*Output))
-      continue;
-    const Stmt *Next = Code.nextMention(Output, Call.Node);
-    // A number that is tested only after further calls is just a result.
-    bool IsPrompt =
-        Next && (Output->getType()->isPointerType() || !Call.Next ||
-                 Code.position(Next) < Code.position(Call.Next->Node) ||
-                 Code.calleeName(Call.Next->Node) == Name);
-    if (IsPrompt && isTested(Code, Next))
-      return Tolerance{Tolerance::Leave,
-                       "the program tests the call's output instead", Next};
-    if (const Stmt *Test = retryTest(Code, Call.Node, Output))
-      return Tolerance{Tolerance::Leave,
-                       "the program repeats the call until it has an output",
-                       Test};
-    const Stmt *Value = Next;
-    if (!Next || !Output->hasInit() ||
-        !isa_and_nonnull<ReturnStmt>(Code.consumer(Value)))
-      continue;
-    const Function &In = *Code.owner(Call.Node);
-    if (isResultTested(In))
-      return Tolerance{Tolerance::Leave,
-                       "a caller tests the call's output instead", Next};
-    if (Code.hasUnseenCallers(In))
-      return Tolerance{Tolerance::Warn,
-                       "a caller in another file may test the call's output",
-                       Next};
-  }
-  return std::nullopt;
-}
-
-bool Tolerances::isResultTested(const Function &Callee) const {
-  auto [Known, IsNew] = TestedResults.try_emplace(&Callee);
-  if (IsNew)
-    Known->second = llvm::any_of(Callee.CallSites, [&](const Stmt *Site) {
-      const VarDecl *Kept = Code.receiver(Site);
-      const Stmt *Next = Kept ? Code.nextMention(Kept, Site) : Site;
-      return Next && isTested(Code, Next);
-    });
-  return Known->second;
 }
 
 std::optional<Tolerance> Tolerances::byReader(const Event &Call) const {

@@ -16,6 +16,21 @@ void *tested(size_t bytes) {
   // CHECK-MESSAGES: no fix: the program tests the call's output instead
   return p ? p : malloc(bytes);
 }
+struct Pool {
+  float *block = nullptr, *rows[2] = {};
+  bool grow(void **extra) {
+    cudaMalloc(&block, 1 << 30);
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaMalloc'
+    // CHECK-MESSAGES: no fix: the program tests the call's output instead
+    cudaMalloc((void **)&rows[1], 1 << 30);
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaMalloc'
+    // CHECK-MESSAGES: no fix: the program tests the call's output instead
+    cudaMalloc(extra, 1 << 30);
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaMalloc'
+    // CHECK-MESSAGES: no fix: the program tests the call's output instead
+    return block && rows[1] != nullptr && *extra;
+  }
+};
 void *repeated(size_t bytes) {
   void *p = nullptr;
   while (!p)

@@ -30,6 +30,13 @@ int main() {
   std::shared_ptr<void> owner(nullptr, [](void *q) { cudaFree(q); });
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaFree'
   // CHECK-FIXES: [](void *q) { WARN_CUDA_CALL(cudaFree(q)); }
+  try {
+    throw 1;
+  } catch (int) {
+    cudaStreamSynchronize(0);
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaStreamSynchronize'
+    // CHECK-FIXES: WARN_CUDA_CALL(cudaStreamSynchronize(0));
+  }
   cudaDeviceReset();
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaDeviceReset'
   // CHECK-FIXES: CHECK_CUDA_CALL(cudaDeviceReset());

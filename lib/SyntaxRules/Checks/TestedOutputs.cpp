@@ -1,0 +1,132 @@
+// Recognises a program that learns of a failure from the call's output.
+#include "Edit/SourceSpan.h"
+#include "SyntaxRules/Checks/Tolerance.h"
+
+using namespace clang;
+
+namespace cudafix::syntax {
+namespace {
+
+constexpr const char *OutputIsTested =
+    "the program tests the call's output instead";
+
+/// The variable whose address the argument takes.
+const VarDecl *outputOf(const Expr *Argument) {
+  const auto *Address = dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
+  return Address && Address->getOpcode() == UO_AddrOf
+             ? variableOf(Address->getSubExpr())
+             : nullptr;
+}
+
+/// True if a test of the variable can tell that it was never written.
+bool canShowFailure(const VarDecl &Output) {
+  if (Output.getType()->isPointerType())
+    return true;
+  return Output.hasInit() && !isa<CXXConstructExpr>(Output.getInit()) &&
+         !Output.getType()->isFloatingType();
+}
+
+/// The test of a loop around Call, if it mentions the variable.
+const Stmt *retryTest(const Outline &Code, const Stmt *Call,
+                      const VarDecl *Output) {
+  for (const Stmt *Node = Call; Node; Node = Code.parent(Node)) {
+    const Expr *Test = nullptr;
+    if (const auto *While = dyn_cast<WhileStmt>(Node))
+      Test = While->getCond();
+    else if (const auto *For = dyn_cast<ForStmt>(Node))
+      Test = For->getCond();
+    if (anyWithin(Test, [&](const Stmt *Part) {
+          const auto *Mention = dyn_cast<DeclRefExpr>(Part);
+          return Mention && Mention->getDecl() == Output;
+        }))
+      return Test;
+  }
+  return nullptr;
+}
+
+/// The test of a pointer output that is no plain variable, such as "&s.p" or a
+/// parameter "out", if it is the next thing to spell that output.
+const Stmt *testOfPlace(const Outline &Code, const Stmt *Call,
+                        const Expr *Argument) {
+  constexpr size_t Reach = 100;
+  Argument = Argument->IgnoreParenCasts();
+  QualType Target = Argument->getType()->getPointeeType();
+  std::optional<StringRef> Written =
+      sourceText(Code.Unit, Argument->getSourceRange());
+  if (!Written || (!Target.isNull() && !Target->isPointerType()) ||
+      (Target.isNull() && !Written->starts_with("&")))
+    return nullptr;
+  std::string Place = Written->consume_front("&") ? Written->ltrim().str()
+                                                  : "*" + Written->str();
+
+  ArrayRef<const Stmt *> Later = ArrayRef(Code.owner(Call)->Statements);
+  Later = Later.drop_front(llvm::partition_point(Later,
+                                                 [&](const Stmt *Node) {
+                                                   return Code.position(Node) <=
+                                                          Code.position(Call);
+                                                 }) -
+                           Later.begin());
+  for (const Stmt *Node : Later.take_front(Reach))
+    if (isa<MemberExpr, ArraySubscriptExpr, UnaryOperator, CXXOperatorCallExpr,
+            CXXDependentScopeMemberExpr>(Node) &&
+        sourceText(Code.Unit, Node->getSourceRange()) == Place)
+      return isTested(Code, Node) ? Node : nullptr;
+  return nullptr;
+}
+
+} // namespace
+
+std::optional<Tolerance> Tolerances::byOutput(const Event &Call) const {
+  StringRef Name = Code.calleeName(Call.Node);
+  // What a copy or a numerical library writes is data, tested for its own sake.
+  if (Name.contains("Memcpy") ||
+      (Call.Status != &runtimeStatus() && Call.Status != &driverStatus() &&
+       !Name.contains("Create")))
+    return std::nullopt;
+  for (const Expr *Argument : cast<CallExpr>(Call.Node)->arguments()) {
+    const VarDecl *Output = outputOf(Argument);
+    if (const Stmt *Test =
+            Output ? nullptr : testOfPlace(Code, Call.Node, Argument))
+      return Tolerance{Tolerance::Leave, OutputIsTested, Test};
+    if (!Output || !canShowFailure(*Output))
+      continue;
+    const Stmt *Next = Code.nextMention(Output, Call.Node);
+    // A number that is tested only after further calls is just a result.
+    bool IsPrompt =
+        Next && (Output->getType()->isPointerType() || !Call.Next ||
+                 Code.position(Next) < Code.position(Call.Next->Node) ||
+                 Code.calleeName(Call.Next->Node) == Name);
+    if (IsPrompt && isTested(Code, Next))
+      return Tolerance{Tolerance::Leave, OutputIsTested, Next};
+    if (const Stmt *Test = retryTest(Code, Call.Node, Output))
+      return Tolerance{Tolerance::Leave,
+                       "the program repeats the call until it has an output",
+                       Test};
+    const Stmt *Value = Next;
+    if (!Next || !Output->hasInit() ||
+        !isa_and_nonnull<ReturnStmt>(Code.consumer(Value)))
+      continue;
+    const Function &In = *Code.owner(Call.Node);
+    if (isResultTested(In))
+      return Tolerance{Tolerance::Leave,
+                       "a caller tests the call's output instead", Next};
+    if (Code.hasUnseenCallers(In))
+      return Tolerance{Tolerance::Warn,
+                       "a caller in another file may test the call's output",
+                       Next};
+  }
+  return std::nullopt;
+}
+
+bool Tolerances::isResultTested(const Function &Callee) const {
+  auto [Known, IsNew] = TestedResults.try_emplace(&Callee);
+  if (IsNew)
+    Known->second = llvm::any_of(Callee.CallSites, [&](const Stmt *Site) {
+      const VarDecl *Kept = Code.receiver(Site);
+      const Stmt *Next = Kept ? Code.nextMention(Kept, Site) : Site;
+      return Next && isTested(Code, Next);
+    });
+  return Known->second;
+}
+
+} // namespace cudafix::syntax
