@@ -71,8 +71,9 @@ std::string takeLogicalLine(StringRef &Rest) {
 
 } // namespace
 
-Outline scanDirectives(StringRef Text) {
-  Outline Found{{}, textStart(Text), static_cast<unsigned>(Text.size())};
+DirectiveOutline scanDirectives(StringRef Text) {
+  DirectiveOutline Found{
+      {}, textStart(Text), static_cast<unsigned>(Text.size())};
   bool InHeading = true;
   for (StringRef Rest = Text.drop_front(textStart(Text)); !Rest.empty();) {
     unsigned Begin = Text.size() - Rest.size();

@@ -17,7 +17,7 @@ struct Directive {
   unsigned End = 0;
 };
 
-struct Outline {
+struct DirectiveOutline {
   std::vector<Directive> Directives;
   /// The line after the comments that head the file, such as a licence.
   unsigned AfterHeading = 0;
@@ -25,7 +25,7 @@ struct Outline {
   unsigned FirstCode = 0;
 };
 
-Outline scanDirectives(llvm::StringRef Text);
+DirectiveOutline scanDirectives(llvm::StringRef Text);
 
 } // namespace cudafix
 

@@ -89,7 +89,7 @@ struct Place {
 };
 
 /// Library headers stay with their like, ahead of the project's macros.
-Place choosePlace(const Outline &File, unsigned FirstUse,
+Place choosePlace(const DirectiveOutline &File, unsigned FirstUse,
                   const Conditions &Common, bool OnlyLibraryHeaders) {
   unsigned Limit = std::min(File.FirstCode, FirstUse);
   unsigned Earliest = afterFeatureMacros(File.Directives, Limit);
@@ -146,7 +146,7 @@ std::string Prologue::text() const {
   return Text;
 }
 
-Insertion placePrologue(StringRef Text, const Outline &File,
+Insertion placePrologue(StringRef Text, const DirectiveOutline &File,
                         std::vector<unsigned> Uses, Prologue Wanted) {
   if (Uses.empty())
     Uses.push_back(File.FirstCode);

@@ -30,7 +30,7 @@ struct Insertion {
 };
 
 /// File is the outline of Text, and Uses are offsets into it.
-Insertion placePrologue(llvm::StringRef Text, const Outline &File,
+Insertion placePrologue(llvm::StringRef Text, const DirectiveOutline &File,
                         std::vector<unsigned> Uses, Prologue Wanted);
 
 /// New with the line ending that Text has at Offset.

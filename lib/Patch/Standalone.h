@@ -19,7 +19,7 @@ public:
 
 private:
   Snapshots &Files;
-  std::map<std::string, Outline> Outlines;
+  std::map<std::string, DirectiveOutline> Outlines;
 };
 
 } // namespace cudafix

@@ -18,7 +18,7 @@ using Words = std::vector<std::string>;
 constexpr unsigned MaxResponseFiles = 256;
 
 /// Takes the option's value off Rest if Word is that option.
-std::optional<StringRef> takeValue(const Option &Known, StringRef Word,
+std::optional<StringRef> takeValue(const CompilerOption &Known, StringRef Word,
                                    ArrayRef<std::string> &Rest) {
   if (!Word.consume_front(Known.Name))
     return std::nullopt;
@@ -49,20 +49,20 @@ public:
   std::string Failure;
 
 private:
-  bool readOption(ArrayRef<Option> Table, StringRef Word,
+  bool readOption(ArrayRef<CompilerOption> Table, StringRef Word,
                   ArrayRef<std::string> &Rest, bool Lists) {
-    for (const Option &Known : Table) {
+    for (const CompilerOption &Known : Table) {
       std::optional<StringRef> Value = takeValue(Known, Word, Rest);
       if (!Value)
         continue;
-      if (Known.Meaning == Role::HostOptions)
+      if (Known.Meaning == OptionRole::HostOptions)
         Value = unquote(*Value);
       if (Lists)
         for (const std::string &Item : splitList(*Value))
           apply(Known, Item);
       else if (!Value->empty())
         apply(Known, *Value);
-      if (Known.Meaning == Role::HostOptions)
+      if (Known.Meaning == OptionRole::HostOptions)
         readHostOptions();
       return true;
     }
@@ -71,53 +71,53 @@ private:
 
   /// A value may follow its option in a later -Xcompiler.
   void readHostOptions() {
-    bool AwaitsValue =
-        !HostWords.empty() && llvm::any_of(gnuOptions(), [&](const Option &O) {
-          return O.Name == HostWords.back();
-        });
+    bool AwaitsValue = !HostWords.empty() &&
+                       llvm::any_of(gnuOptions(), [&](const CompilerOption &O) {
+                         return O.Name == HostWords.back();
+                       });
     if (!AwaitsValue)
       read(std::exchange(HostWords, {}), /*Nvcc=*/false);
   }
 
-  void apply(const Option &Known, StringRef Value) {
+  void apply(const CompilerOption &Known, StringRef Value) {
     switch (Known.Meaning) {
-    case Role::Path:
+    case OptionRole::Path:
       return addPath(Known.ClangName, unquote(Value));
-    case Role::Define:
+    case OptionRole::Define:
       return Result.Macros.push_back(("-D" + Value).str());
-    case Role::Undefine:
+    case OptionRole::Undefine:
       return Result.Macros.push_back(("-U" + Value).str());
-    case Role::Standard:
+    case OptionRole::Standard:
       Result.Standard = Value;
       return;
-    case Role::Language:
+    case OptionRole::Language:
       Result.Lang = llvm::StringSwitch<std::optional<Language>>(Value)
                         .Cases({"cu", "cuda"}, Language::Cuda)
                         .Case("c++", Language::Cxx)
                         .Case("c", Language::C)
                         .Default(Result.Lang);
       return;
-    case Role::Output:
+    case OptionRole::Output:
       Result.Output = Value;
       return;
-    case Role::HostCompiler:
+    case OptionRole::HostCompiler:
       Result.HostCompiler = unquote(Value);
       return;
-    case Role::HostOptions:
+    case OptionRole::HostOptions:
       return llvm::append_range(HostWords, splitShellWords(Value));
-    case Role::OptionsFile:
+    case OptionRole::OptionsFile:
       return readResponseFile(unquote(Value), /*Nvcc=*/true);
-    case Role::Rdc:
+    case OptionRole::Rdc:
       Result.RelocatableDeviceCode = Value == "true";
       return;
-    case Role::DefaultStream:
+    case OptionRole::DefaultStream:
       if (Value == "per-thread")
         Result.Macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
       return;
-    case Role::CudaPath:
+    case OptionRole::CudaPath:
       Result.CudaPath = realPath(Value, Directory);
       return;
-    case Role::Skipped:
+    case OptionRole::Skipped:
       return;
     }
   }

@@ -7,7 +7,7 @@
 
 namespace cudafix {
 
-enum class Role {
+enum class OptionRole {
   Path,
   Define,
   Undefine,
@@ -24,16 +24,16 @@ enum class Role {
 };
 
 /// An option that takes a value: as the next word, after "=", or joined.
-struct Option {
+struct CompilerOption {
   llvm::StringRef Name;
-  Role Meaning;
+  OptionRole Meaning;
   bool Joins = false;
   llvm::StringRef ClangName = {};
 };
 
-llvm::ArrayRef<Option> nvccOptions();
+llvm::ArrayRef<CompilerOption> nvccOptions();
 /// Those of GCC and Clang.
-llvm::ArrayRef<Option> gnuOptions();
+llvm::ArrayRef<CompilerOption> gnuOptions();
 
 /// True for a one-word option of GCC and Clang that changes what code means.
 bool changesMeaning(llvm::StringRef Word);

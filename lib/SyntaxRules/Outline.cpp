@@ -130,7 +130,7 @@ StringRef Outline::calleeName(const Stmt *Call) const {
   return Called && Called->getIdentifier() ? Called->getName() : "";
 }
 
-const Function *Outline::definition(const FunctionDecl *Declared) const {
+const FunctionOutline *Outline::definition(const FunctionDecl *Declared) const {
   if (!Declared || !Unit.isUserCode(Declared->getLocation()))
     return nullptr;
   const FunctionDecl *Pattern = Declared->getTemplateInstantiationPattern();
@@ -138,7 +138,7 @@ const Function *Outline::definition(const FunctionDecl *Declared) const {
   return Body ? ByBody.lookup(Body->getBeginLoc()) : nullptr;
 }
 
-bool Outline::hasUnseenCallers(const Function &Callee) const {
+bool Outline::hasUnseenCallers(const FunctionOutline &Callee) const {
   const FunctionDecl &Declared = *Callee.Decl;
   if (Declared.isMain() || Declared.getParentFunctionOrMethod())
     return false;
@@ -151,11 +151,11 @@ bool Outline::hasUnseenCallers(const Function &Callee) const {
          isInHeader(Unit, Declared.getFirstDecl()->getLocation());
 }
 
-llvm::DenseSet<const Function *>
-Outline::reachableFrom(std::vector<const Function *> Roots) const {
-  llvm::DenseSet<const Function *> Reached;
+llvm::DenseSet<const FunctionOutline *>
+Outline::reachableFrom(std::vector<const FunctionOutline *> Roots) const {
+  llvm::DenseSet<const FunctionOutline *> Reached;
   while (!Roots.empty()) {
-    const Function *Next = Roots.back();
+    const FunctionOutline *Next = Roots.back();
     Roots.pop_back();
     if (Reached.insert(Next).second)
       llvm::append_range(Roots, Next->Callees);

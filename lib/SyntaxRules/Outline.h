@@ -10,19 +10,19 @@
 
 namespace cudafix::syntax {
 
-enum class Side { Host, HostAndDevice, Device };
+enum class CodeSide { Host, HostAndDevice, Device };
 
 /// A function or lambda with a body.
-struct Function {
+struct FunctionOutline {
   const clang::FunctionDecl *Decl;
   const clang::Stmt *Body;
-  Side Runs = Side::Host;
+  CodeSide Runs = CodeSide::Host;
   bool IsInstantiation = false;
   /// In post-order, so operands come first. A lambda's body is its own.
   std::vector<const clang::Stmt *> Statements;
   /// The call graph joins functions as they are written, not instantiations.
   std::vector<const clang::Expr *> CallSites;
-  std::vector<const Function *> Callees;
+  std::vector<const FunctionOutline *> Callees;
   /// Its address is taken, so it may be called from anywhere.
   bool Escapes = false;
 };
@@ -44,7 +44,7 @@ public:
   const ParsedUnit &Unit;
   const InactiveCode Inactive;
 
-  const std::deque<Function> &functions() const { return Functions; }
+  const std::deque<FunctionOutline> &functions() const { return Functions; }
   /// Statements outside any function, such as the initialisers of globals.
   llvm::ArrayRef<const clang::Stmt *> fileScope() const { return FileScope; }
   /// Variables, parameters and fields, without those of instantiations.
@@ -59,7 +59,7 @@ public:
   /// The nearest ancestor that is no cast or parenthesis. Node becomes its
   /// child.
   const clang::Stmt *consumer(const clang::Stmt *&Node) const;
-  const Function *owner(const clang::Stmt *Node) const {
+  const FunctionOutline *owner(const clang::Stmt *Node) const {
     return Places.lookup(Node).Owner;
   }
   Extent extent(const clang::Stmt *Node) const {
@@ -82,12 +82,12 @@ public:
   /// The callee's name if it is a plain one, or else "".
   llvm::StringRef calleeName(const clang::Stmt *Call) const;
   /// Null if the body is not in this file's user code.
-  const Function *definition(const clang::FunctionDecl *Declared) const;
+  const FunctionOutline *definition(const clang::FunctionDecl *Declared) const;
   /// True if code that this file does not show may call it.
-  bool hasUnseenCallers(const Function &Callee) const;
+  bool hasUnseenCallers(const FunctionOutline &Callee) const;
   /// Roots and all that they call.
-  llvm::DenseSet<const Function *>
-  reachableFrom(std::vector<const Function *> Roots) const;
+  llvm::DenseSet<const FunctionOutline *>
+  reachableFrom(std::vector<const FunctionOutline *> Roots) const;
 
   /// True if the user's code, active or not, or a macro has that name.
   bool isTaken(llvm::StringRef Name) const;
@@ -96,19 +96,19 @@ private:
   class Walker;
   struct Place {
     const clang::Stmt *Parent = nullptr;
-    const Function *Owner = nullptr;
+    const FunctionOutline *Owner = nullptr;
     Extent Positions;
   };
   void linkCalls();
   void linkAddress(const clang::Stmt *Node);
 
-  std::deque<Function> Functions;
+  std::deque<FunctionOutline> Functions;
   std::vector<const clang::Stmt *> FileScope;
   std::vector<const clang::DeclaratorDecl *> Variables;
   llvm::DenseMap<const clang::Stmt *, Place> Places;
   llvm::DenseMap<const clang::Decl *, std::vector<const clang::DeclRefExpr *>>
       Mentions;
-  llvm::DenseMap<clang::SourceLocation, Function *> ByBody;
+  llvm::DenseMap<clang::SourceLocation, FunctionOutline *> ByBody;
   /// By the call's last token. Null where instantiations disagree.
   llvm::DenseMap<clang::SourceLocation, const clang::FunctionDecl *>
       InstantiatedCallees;

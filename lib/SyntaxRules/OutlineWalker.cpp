@@ -15,13 +15,13 @@ template <class Attribute> bool isWrittenWith(const FunctionDecl &Declared) {
                       [](const Attr *Found) { return !Found->isImplicit(); });
 }
 
-Side sideOf(const FunctionDecl &Declared, Side Otherwise) {
+CodeSide sideOf(const FunctionDecl &Declared, CodeSide Otherwise) {
   if (Declared.hasAttr<CUDAGlobalAttr>())
-    return Side::Device;
+    return CodeSide::Device;
   if (!isWrittenWith<CUDADeviceAttr>(Declared))
     return Otherwise;
-  return isWrittenWith<CUDAHostAttr>(Declared) ? Side::HostAndDevice
-                                               : Side::Device;
+  return isWrittenWith<CUDAHostAttr>(Declared) ? CodeSide::HostAndDevice
+                                               : CodeSide::Device;
 }
 
 } // namespace
@@ -110,9 +110,10 @@ public:
 private:
   bool inInstantiation() const { return Current && Current->IsInstantiation; }
 
-  Function *enter(const FunctionDecl &Defined, const Stmt *Body) {
-    Function &Entered = Result.Functions.emplace_back(Function{
-        &Defined, Body, sideOf(Defined, Current ? Current->Runs : Side::Host),
+  FunctionOutline *enter(const FunctionDecl &Defined, const Stmt *Body) {
+    FunctionOutline &Entered = Result.Functions.emplace_back(FunctionOutline{
+        &Defined, Body,
+        sideOf(Defined, Current ? Current->Runs : CodeSide::Host),
         inInstantiation() || Defined.isTemplateInstantiation()});
     if (!Entered.IsInstantiation)
       Result.ByBody[Body->getBeginLoc()] = &Entered;
@@ -121,7 +122,7 @@ private:
   }
 
   Outline &Result;
-  Function *Current = nullptr;
+  FunctionOutline *Current = nullptr;
   const Stmt *Parent = nullptr;
   unsigned NextPosition = 1;
 };
@@ -138,7 +139,7 @@ Outline::Outline(const ParsedUnit &Unit) : Unit(Unit), Inactive(Unit) {
 }
 
 void Outline::linkCalls() {
-  for (Function &Caller : Functions) {
+  for (FunctionOutline &Caller : Functions) {
     if (Caller.IsInstantiation)
       continue;
     for (const Stmt *Node : Caller.Statements) {
@@ -146,7 +147,7 @@ void Outline::linkCalls() {
       const FunctionDecl *Called = callee(Node);
       if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
         Called = Lambda->getCallOperator();
-      if (const Function *Callee = definition(Called)) {
+      if (const FunctionOutline *Callee = definition(Called)) {
         Caller.Callees.push_back(Callee);
         ByBody[Callee->Body->getBeginLoc()]->CallSites.push_back(
             cast<Expr>(Node));
@@ -159,7 +160,7 @@ void Outline::linkCalls() {
 
 void Outline::linkAddress(const Stmt *Node) {
   const auto *Mention = dyn_cast<DeclRefExpr>(Node);
-  const Function *Named =
+  const FunctionOutline *Named =
       Mention ? definition(dyn_cast<FunctionDecl>(Mention->getDecl()))
               : nullptr;
   if (!Named)

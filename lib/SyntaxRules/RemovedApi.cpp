@@ -110,8 +110,8 @@ std::optional<Finding> atMention(const Outline &Code, const Stmt *Node,
                                  const NamedDecl &Named, SourceLocation Where) {
   if (!Named.getIdentifier())
     return std::nullopt;
-  const Function *In = Code.owner(Node);
-  if (In && In->Runs == Side::Device &&
+  const FunctionOutline *In = Code.owner(Node);
+  if (In && In->Runs == CodeSide::Device &&
       Named.getName() == deviceSideSynchronise().Name)
     return withoutFix(Code, Where, Named.getName(), deviceSideSynchronise());
 
@@ -173,7 +173,7 @@ std::vector<Finding> findRemovedApi(const Outline &Code) {
     Add(atVariable(Code, *Variable));
   for (const Stmt *Node : Code.fileScope())
     Add(atStatement(Code, Node));
-  for (const Function &In : Code.functions())
+  for (const FunctionOutline &In : Code.functions())
     for (const Stmt *Node : In.Statements)
       Add(atStatement(Code, Node));
   return Findings;

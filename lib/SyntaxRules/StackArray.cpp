@@ -65,8 +65,8 @@ bool takesFrameSpace(const VarDecl &Local) {
          !(Class && Class->isLambda());
 }
 
-void addExcesses(const Function &In, LengthBounds &Bounds, uint64_t Limit,
-                 Excesses &Found) {
+void addExcesses(const FunctionOutline &In, LengthBounds &Bounds,
+                 uint64_t Limit, Excesses &Found) {
   std::vector<std::pair<uint64_t, const VarDecl *>> Locals;
   uint64_t Frame = 0;
   for (const Stmt *Node : In.Statements)
@@ -120,8 +120,8 @@ class Reporter {
 public:
   Reporter(const Outline &Code, const Settings &Chosen, const Excesses &Sizes)
       : Code(Code), Chosen(Chosen), Sizes(Sizes) {
-    std::vector<const Function *> CalledInLoops;
-    for (const Function &Next : Code.functions())
+    std::vector<const FunctionOutline *> CalledInLoops;
+    for (const FunctionOutline &Next : Code.functions())
       if (llvm::any_of(Next.CallSites, [&](const Stmt *Site) {
             return Code.outermostLoop(Site);
           }))
@@ -131,7 +131,7 @@ public:
       Pins.emplace(Code, Chosen.Failure);
   }
 
-  void report(const Function &In, std::vector<Finding> &Findings) const {
+  void report(const FunctionOutline &In, std::vector<Finding> &Findings) const {
     std::optional<Scope> Around;
     for (const Stmt *Node : In.Statements) {
       const auto *Statement = dyn_cast<DeclStmt>(Node);
@@ -181,7 +181,7 @@ private:
   const Outline &Code;
   const Settings &Chosen;
   const Excesses &Sizes;
-  llvm::DenseSet<const Function *> Hot;
+  llvm::DenseSet<const FunctionOutline *> Hot;
   std::optional<Pinning> Pins;
 };
 
@@ -191,15 +191,15 @@ std::vector<Finding> findStackArrays(const Outline &Code,
                                      const Settings &Chosen) {
   Excesses Sizes;
   LengthBounds Bounds(Code);
-  for (const Function &In : Code.functions())
-    if (In.Runs != Side::Device)
+  for (const FunctionOutline &In : Code.functions())
+    if (In.Runs != CodeSide::Device)
       addExcesses(In, Bounds, Chosen.StackLimit, Sizes);
   if (Sizes.empty())
     return {};
 
   std::vector<Finding> Findings;
   Reporter Report(Code, Chosen, Sizes);
-  for (const Function &In : Code.functions())
+  for (const FunctionOutline &In : Code.functions())
     if (!In.IsInstantiation)
       Report.report(In, Findings);
   return Findings;

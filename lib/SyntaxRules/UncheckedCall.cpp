@@ -116,7 +116,8 @@ std::string nameOf(const FunctionDecl &Callee) {
 }
 
 /// A macro may use its argument once for its effect and once for its value.
-std::set<Span> readInMacros(const CheckContext &Checks, const Function &In) {
+std::set<Span> readInMacros(const CheckContext &Checks,
+                            const FunctionOutline &In) {
   std::set<Span> Read;
   for (const Event &Call : Checks.Slot.events(In))
     if (Call.Kind == Event::Call && Call.Use != StatusUse::Discarded &&
@@ -140,7 +141,7 @@ bool isCheckedByItsMacro(const Outline &Code, const Event &Call) {
 std::vector<Finding> findUncheckedCalls(const CheckContext &Checks) {
   const Outline &Code = Checks.Code;
   std::vector<std::pair<const Stmt *, Finding>> Findings;
-  for (const Function &In : Code.functions()) {
+  for (const FunctionOutline &In : Code.functions()) {
     std::set<Span> Read = readInMacros(Checks, In);
     for (const Event &Call : Checks.Slot.events(In)) {
       if (Call.Kind != Event::Call || Call.Use != StatusUse::Discarded ||

@@ -36,7 +36,7 @@ Macros and `__host__ __device__` functions are treated as by `unchecked-call`.)"
 namespace {
 
 bool isRead(const CheckContext &Checks, const Event &Launch,
-            const Function &In) {
+            const FunctionOutline &In) {
   const Event *Reader = Checks.Slot.readerOf(Launch, In);
   if (!Reader)
     return false;
@@ -53,7 +53,7 @@ bool isRead(const CheckContext &Checks, const Event &Launch,
 }
 
 Tolerance toleranceOf(const CheckContext &Checks, const Event &Launch,
-                      const Function &In) {
+                      const FunctionOutline &In) {
   Tolerance General = Checks.Limits.ofPlace(Launch.Node);
   if (General.Check == Tolerance::Stop && !Launch.WorkFollows &&
       !Launch.Reader && Checks.Code.hasUnseenCallers(In))
@@ -118,12 +118,12 @@ std::vector<Finding> findUncheckedLaunches(const CheckContext &Checks) {
           return false;
         if (Call.Use != StatusUse::Discarded)
           return Call.Use != StatusUse::Stops;
-        return Code.owner(Call.Node)->Runs == Side::Host &&
+        return Code.owner(Call.Node)->Runs == CodeSide::Host &&
                Checks.Limits.ofCall(Call).Check != Tolerance::Stop;
       });
 
   std::vector<std::pair<const Stmt *, Finding>> Findings;
-  for (const Function &In : Code.functions())
+  for (const FunctionOutline &In : Code.functions())
     for (const Event &Launch : Checks.Slot.events(In)) {
       if (Launch.Kind != Event::Launch || isRead(Checks, Launch, In))
         continue;

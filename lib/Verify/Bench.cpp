@@ -147,7 +147,7 @@ void Bench::pass(ArrayRef<size_t> Which, function_ref<void(size_t)> Action) {
   }
 }
 
-Run Bench::runPlainly(const Program &What) {
+Run Bench::runPlainly(const VerifiedProgram &What) {
   std::vector<std::pair<std::string, std::optional<sys::TimePoint<>>>> Outputs;
   for (const std::string &Name : World.Request.Options.OutputFiles) {
     std::string File = realPath(Tree.redirect(Name), What.Folder);
@@ -162,7 +162,7 @@ Run Bench::runPlainly(const Program &What) {
 }
 
 void Bench::sanitize(Trial &Subject, ArrayRef<size_t> Which) {
-  auto Source = [&](const Frame &At) {
+  auto Source = [&](const StackFrame &At) {
     return At.Line
                ? Subject.Text->line(realPath(Tree.unshadow(At.File)), At.Line)
                : "";
@@ -220,7 +220,7 @@ const Observation &Bench::observe(const FixSet &Fixes, size_t Index,
 }
 
 void Bench::revisit(const FixSet &Fixes, size_t Index,
-                    function_ref<void(const Program &)> Action) {
+                    function_ref<void(const VerifiedProgram &)> Action) {
   if (build(Fixes).Built && load(Fixes, Trials.at(Fixes)))
     pass(Index, [&](size_t) { Action(Programs[Index]); });
 }

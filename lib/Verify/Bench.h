@@ -58,7 +58,7 @@ public:
   /// The offered fixes that concern the recipe.
   const FixSet &fixes() const { return Own; }
   /// Known once a version has been built.
-  llvm::ArrayRef<Program> programs() const { return Programs; }
+  llvm::ArrayRef<VerifiedProgram> programs() const { return Programs; }
 
   const Trial &build(const FixSet &Fixes);
   /// Sees to it that all programs have run Times times, and been sanitized.
@@ -67,7 +67,7 @@ public:
                              unsigned Times = 1);
   /// Calls Action with everything in place for one program to run again.
   void revisit(const FixSet &Fixes, size_t Index,
-               llvm::function_ref<void(const Program &)> Action);
+               llvm::function_ref<void(const VerifiedProgram &)> Action);
 
   bool isBroken() const { return !Breakage.empty(); }
   llvm::Error takeError() const;
@@ -81,7 +81,7 @@ private:
                unsigned Times);
   void pass(llvm::ArrayRef<size_t> Which,
             llvm::function_ref<void(size_t)> Action);
-  Run runPlainly(const Program &What);
+  Run runPlainly(const VerifiedProgram &What);
   void sanitize(Trial &Subject, llvm::ArrayRef<size_t> Which);
 
   const Setting &World;
@@ -97,7 +97,7 @@ private:
   std::optional<FixSet> Loaded;
   Inventory Pristine;
   bool KnowsPrograms = false;
-  std::vector<Program> Programs;
+  std::vector<VerifiedProgram> Programs;
   std::mutex BreakageLock;
   std::string Breakage;
 };

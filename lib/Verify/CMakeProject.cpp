@@ -132,10 +132,11 @@ bool isCTestCommand(StringRef Command) {
   return sys::path::filename(getToken(Command).first) == "ctest";
 }
 
-Expected<std::vector<Program>> splitIntoTests(const Program &Whole) {
+Expected<std::vector<VerifiedProgram>>
+splitIntoTests(const VerifiedProgram &Whole) {
   if (!isCTestCommand(Whole.Command))
     return std::vector{Whole};
-  Program Test = Whole;
+  VerifiedProgram Test = Whole;
   Test.IgnorePatterns = {" +[0-9]+\\.[0-9]+ sec(\\*proc)?"};
   if (Whole.Command.find_first_of(";&|<>#\n") != std::string::npos)
     return std::vector{Test};
@@ -145,7 +146,7 @@ Expected<std::vector<Program>> splitIntoTests(const Program &Whole) {
        .Folder = Whole.Folder});
   if (!Listing)
     return Listing.takeError();
-  std::vector<Program> Tests;
+  std::vector<VerifiedProgram> Tests;
   Test.UsesEarlier = false;
   const Regex Entry("^ +Test +#[0-9]+: (.*)$");
   for (StringRef Line : split(Listing->Out, '\n')) {

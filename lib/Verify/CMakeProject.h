@@ -44,7 +44,8 @@ private:
 
 /// One program for each test that a plain ctest command selects, so that each
 /// gets its own verdict; any other command as it is.
-llvm::Expected<std::vector<Program>> splitIntoTests(const Program &Whole);
+llvm::Expected<std::vector<VerifiedProgram>>
+splitIntoTests(const VerifiedProgram &Whole);
 
 bool isCTestCommand(llvm::StringRef Command);
 

@@ -50,12 +50,13 @@ __attribute__((constructor)) static void install(void) {
 )c";
 
 /// Several frames where calls were inlined; none without line information.
-Expected<std::vector<Frame>> symbolise(StringRef Module, StringRef Address) {
+Expected<std::vector<StackFrame>> symbolise(StringRef Module,
+                                            StringRef Address) {
   Expected<ProcessResult> Places = runProcess(
       {.Arguments = {"addr2line", "-i", "-e", Module.str(), Address.str()}});
   if (!Places)
     return Places.takeError();
-  std::vector<Frame> Frames;
+  std::vector<StackFrame> Frames;
   for (StringRef Place : split(Places->Out, '\n')) {
     auto [File, Line] = Place.rsplit(':');
     if (unsigned Number = 0; !Line.consumeInteger(10, Number) && Number != 0)
@@ -66,7 +67,7 @@ Expected<std::vector<Frame>> symbolise(StringRef Module, StringRef Address) {
 
 } // namespace
 
-Expected<Crash> traceCrash(const Program &What, const Platform &Machine,
+Expected<Crash> traceCrash(const VerifiedProgram &What, const Platform &Machine,
                            Runner &Runs) {
   Expected<std::string> Handler = buildHostTool(
       Machine, HandlerSource, {"-shared", "-Xcompiler=-fPIC"}, Runs);
@@ -86,7 +87,7 @@ Expected<Crash> traceCrash(const Program &What, const Platform &Machine,
     auto [Address, Module] = Line.split(' ');
     if (!Module.contains(Scratch::Prefix))
       continue;
-    Expected<std::vector<Frame>> Found = symbolise(Module, Address);
+    Expected<std::vector<StackFrame>> Found = symbolise(Module, Address);
     if (!Found)
       return Found.takeError();
     append_range(Result.Frames, *Found);

@@ -12,12 +12,12 @@ struct Crash {
   /// 0 if no process crashed.
   int Signal = 0;
   /// Innermost first.
-  std::vector<Frame> Frames;
+  std::vector<StackFrame> Frames;
 };
 
 /// Runs What once more.
-llvm::Expected<Crash> traceCrash(const Program &What, const Platform &Machine,
-                                 Runner &Runs);
+llvm::Expected<Crash> traceCrash(const VerifiedProgram &What,
+                                 const Platform &Machine, Runner &Runs);
 
 } // namespace cudafix::verifier
 

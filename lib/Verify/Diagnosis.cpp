@@ -36,9 +36,9 @@ public:
 
 private:
   /// The frames that lie in the project, in the original text.
-  std::vector<Span> placesOf(ArrayRef<Frame> Frames) const {
+  std::vector<Span> placesOf(ArrayRef<StackFrame> Frames) const {
     std::vector<Span> Places;
-    for (const Frame &At : Frames) {
+    for (const StackFrame &At : Frames) {
       std::string File = realPath(Program.Lab.tree().unshadow(At.File));
       if (At.Line == 0 || !isWithin(File, World.Request.Root))
         continue;
@@ -72,7 +72,8 @@ private:
     return &Added;
   }
 
-  void addNote(Finding &To, ArrayRef<Frame> Frames, StringRef Message) const {
+  void addNote(Finding &To, ArrayRef<StackFrame> Frames,
+               StringRef Message) const {
     // A wrapper's caller says more than the wrapper, so both are shown.
     std::vector<Span> Places = placesOf(Frames);
     for (auto [Depth, Where] : enumerate(ArrayRef(Places).take_front(2)))
@@ -99,8 +100,8 @@ private:
   }
 
   /// The host's side of a launch starts in a stub at the kernel's definition.
-  static ArrayRef<Frame> launchOf(const SanitizerRecord &Error) {
-    return ArrayRef(Error.Host).drop_while([&](const Frame &At) {
+  static ArrayRef<StackFrame> launchOf(const SanitizerRecord &Error) {
+    return ArrayRef(Error.Host).drop_while([&](const StackFrame &At) {
       return At.Function == Error.Device.back().Function;
     });
   }

@@ -73,8 +73,9 @@ public:
     return Compiled;
   }
 
-  Expected<std::vector<Program>> programs(const ShadowTree &Tree) override {
-    std::vector<Program> Programs;
+  Expected<std::vector<VerifiedProgram>>
+  programs(const ShadowTree &Tree) override {
+    std::vector<VerifiedProgram> Programs;
     if (!Links)
       return Programs;
     for (const std::string &Run : World.Request.Options.Runs)

@@ -67,12 +67,14 @@ public:
     return runProcess(Request);
   }
 
-  Expected<std::vector<Program>> programs(const ShadowTree &Tree) override {
-    std::vector<Program> Programs;
+  Expected<std::vector<VerifiedProgram>>
+  programs(const ShadowTree &Tree) override {
+    std::vector<VerifiedProgram> Programs;
     if (!mayRun())
       return Programs;
     for (const std::string &Run : Options.Runs) {
-      Expected<std::vector<Program>> Parts = splitIntoTests(locate(Run, Tree));
+      Expected<std::vector<VerifiedProgram>> Parts =
+          splitIntoTests(locate(Run, Tree));
       if (!Parts)
         return Parts;
       append_range(Programs, *Parts);
@@ -103,8 +105,9 @@ private:
   }
 
   /// A command that makes sense only in the build folder starts there.
-  Program locate(const std::string &Run, const ShadowTree &Tree) const {
-    Program Located{Run, Tree.redirect(Run), Tree.shadow(World.startFolder())};
+  VerifiedProgram locate(const std::string &Run, const ShadowTree &Tree) const {
+    VerifiedProgram Located{Run, Tree.redirect(Run),
+                            Tree.shadow(World.startFolder())};
     if (!CMake)
       return Located;
     const std::string Built = Tree.shadow(World.Request.BuildFolder);
@@ -122,7 +125,7 @@ private:
   std::set<std::string> neededTargets(const ShadowTree &Tree) const {
     std::set<std::string> Targets;
     for (const std::string &Run : Options.Runs) {
-      Program Located = locate(Run, Tree);
+      VerifiedProgram Located = locate(Run, Tree);
       const CMakeExecutable *Executable =
           executableOf(Located.Command, Located.Folder);
       if (!Executable || Run.find_first_of(";&|`$\n") != std::string::npos)

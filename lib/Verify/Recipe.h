@@ -37,7 +37,7 @@ public:
   /// False if it is known beforehand that there will be no programs.
   virtual bool mayRun() const = 0;
   /// Asked once, after the first build that succeeds.
-  virtual llvm::Expected<std::vector<Program>>
+  virtual llvm::Expected<std::vector<VerifiedProgram>>
   programs(const ShadowTree &Tree) = 0;
 
   /// What the user should know about how this was built.

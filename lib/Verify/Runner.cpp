@@ -17,8 +17,8 @@ constexpr int TimeoutStatus = 124;
 
 /// The limits are set on the far side of the launcher. So is the clock, since
 /// waiting in a queue is not the program's fault.
-std::string launchedScript(const Program &What, ArrayRef<std::string> Arguments,
-                           unsigned Seconds) {
+std::string launchedScript(const VerifiedProgram &What,
+                           ArrayRef<std::string> Arguments, unsigned Seconds) {
   return formatv("cd {0} && ulimit -c 0 && ulimit -S -s {1} || exit\n"
                  "printf %s {2} >&2\n"
                  "exec timeout --foreground -k 5 {3} {4} </dev/null\n",
@@ -40,7 +40,7 @@ std::string Runner::freshPath(StringRef Suffix) {
   return formatv("{0}/runs/{1}{2}", ScratchFolder, Paths++, Suffix);
 }
 
-Expected<ProcessResult> Runner::run(const Program &What,
+Expected<ProcessResult> Runner::run(const VerifiedProgram &What,
                                     ArrayRef<std::string> Wrapper,
                                     unsigned Slowdown) {
   const unsigned Seconds = Options.TimeoutSeconds * Slowdown;

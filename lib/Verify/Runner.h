@@ -10,7 +10,7 @@
 namespace cudafix::verifier {
 
 /// Something to run, before and after.
-struct Program {
+struct VerifiedProgram {
   std::string Name;
   /// A shell command, and the shadowed folder that it starts in.
   std::string Command;
@@ -29,7 +29,7 @@ public:
 
   /// Runs the program's shell as an argument of Wrapper, with Slowdown times
   /// the usual timeout. Fails if the launcher does not get as far as that.
-  llvm::Expected<ProcessResult> run(const Program &What,
+  llvm::Expected<ProcessResult> run(const VerifiedProgram &What,
                                     llvm::ArrayRef<std::string> Wrapper = {},
                                     unsigned Slowdown = 1);
 

@@ -13,8 +13,8 @@ constexpr unsigned Slowdown = 10;
 /// overrun of the heap. A true overrun has no such `new` among its callers.
 bool mayComeFromArrayNew(const SanitizerRecord &Error,
                          Sanitizer::LineText Source) {
-  auto IsUnknown = [&](const Frame &At) { return Source(At).empty(); };
-  auto HoldsNew = [&](const Frame &At) {
+  auto IsUnknown = [&](const StackFrame &At) { return Source(At).empty(); };
+  auto HoldsNew = [&](const StackFrame &At) {
     return containsIdentifier(Source(At), "new");
   };
   return Error.InDeviceHeap &&
@@ -39,7 +39,8 @@ std::string whyNoConclusion(const ProcessResult &Ended,
 
 } // namespace
 
-Expected<Sanitizer::Session> Sanitizer::run(const Program &What, StringRef Tool,
+Expected<Sanitizer::Session> Sanitizer::run(const VerifiedProgram &What,
+                                            StringRef Tool,
                                             ArrayRef<std::string> Flags) {
   // A log of its own keeps the program's output from passing for a summary.
   std::string LogFile = Runs.freshPath(".log");
@@ -58,8 +59,8 @@ Expected<Sanitizer::Session> Sanitizer::run(const Program &What, StringRef Tool,
                  parseSanitizerLog(readScratchFile(LogFile).value_or(""))};
 }
 
-Expected<SanitizerResult> Sanitizer::check(const Program &What, StringRef Tool,
-                                           LineText Source) {
+Expected<SanitizerResult> Sanitizer::check(const VerifiedProgram &What,
+                                           StringRef Tool, LineText Source) {
   SanitizerResult Result{.Tool = Tool.str()};
   if (Machine.Sanitizer.empty()) {
     Result.Unchecked = "compute-sanitizer is not installed";
@@ -87,7 +88,8 @@ Expected<SanitizerResult> Sanitizer::check(const Program &What, StringRef Tool,
   return Result;
 }
 
-Expected<SanitizerLog> Sanitizer::traceAllocations(const Program &What) {
+Expected<SanitizerLog>
+Sanitizer::traceAllocations(const VerifiedProgram &What) {
   Expected<Session> Seen =
       run(What, "memcheck", {"--leak-check=full", "--print-limit=0"});
   if (!Seen)

@@ -21,18 +21,18 @@ struct SanitizerResult {
 
 class Sanitizer {
 public:
-  using LineText = llvm::function_ref<llvm::StringRef(const Frame &)>;
+  using LineText = llvm::function_ref<llvm::StringRef(const StackFrame &)>;
 
   Sanitizer(const Platform &Machine, Runner &Runs)
       : Machine(Machine), Runs(Runs) {}
 
   /// Source gives the text that was compiled at a frame.
-  llvm::Expected<SanitizerResult> check(const Program &What,
+  llvm::Expected<SanitizerResult> check(const VerifiedProgram &What,
                                         llvm::StringRef Tool, LineText Source);
 
   /// A memcheck log with leaks too. After a fault nothing can be freed, so they
   /// tell where the allocation that an access missed was made.
-  llvm::Expected<SanitizerLog> traceAllocations(const Program &What);
+  llvm::Expected<SanitizerLog> traceAllocations(const VerifiedProgram &What);
 
 private:
   struct Session {
@@ -40,7 +40,7 @@ private:
     SanitizerLog Log;
   };
 
-  llvm::Expected<Session> run(const Program &What, llvm::StringRef Tool,
+  llvm::Expected<Session> run(const VerifiedProgram &What, llvm::StringRef Tool,
                               llvm::ArrayRef<std::string> Flags);
 
   const Platform &Machine;

@@ -10,7 +10,7 @@ namespace {
 constexpr StringLiteral LinePrefix = "=========";
 
 /// Splits "path:line" into Place; false if Text is not of that form.
-bool readPlace(StringRef Text, Frame &Place) {
+bool readPlace(StringRef Text, StackFrame &Place) {
   auto [File, Line] = Text.rsplit(':');
   unsigned Number = 0;
   if (File.empty() || !to_integer(Line, Number, 10) || Number == 0)
@@ -22,9 +22,9 @@ bool readPlace(StringRef Text, Frame &Place) {
 
 /// Takes "f(int)+0x80 in a.cu:3" and "main in a.cu:9 [0x8e6c] in a.out", and
 /// CUDA 11's and 12's "0x80 in a.cu:3:f(int)" and "a.cu:9:main [0x8e6c]".
-Frame readFrame(StringRef Text) {
+StackFrame readFrame(StringRef Text) {
   Text = Text.split(" [0x").first.trim();
-  Frame Result;
+  StackFrame Result;
   auto [Function, Place] = Text.split(" in ");
   if (readPlace(Place, Result) || Place.empty())
     Result.Function = Function.split("+0x").first.str();

@@ -10,7 +10,7 @@
 
 namespace cudafix::verifier {
 
-struct Frame {
+struct StackFrame {
   std::string Function;
   /// Empty, and Line 0, without line information.
   std::string File;
@@ -30,10 +30,10 @@ struct SanitizerRecord {
   std::optional<std::uint64_t> Allocation;
   bool InDeviceHeap = false;
   /// Innermost first. For a leak, Host leads to the allocation.
-  std::vector<Frame> Device;
-  std::vector<Frame> Host;
+  std::vector<StackFrame> Device;
+  std::vector<StackFrame> Host;
   /// The other side of a race.
-  std::vector<Frame> Rivals;
+  std::vector<StackFrame> Rivals;
 
   /// One sentence, with the kernel, the thread and the distance.
   std::string describe() const;

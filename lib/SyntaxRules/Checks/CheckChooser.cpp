@@ -51,7 +51,7 @@ bool isLikelyLocal(StringRef Name) {
 CheckChooser::CheckChooser(const Outline &Code, const StatusUses &Uses,
                            const ErrorSlot &Slot, const Settings &Chosen)
     : Code(Code), Uses(Uses), Chosen(Chosen) {
-  for (const Function &In : Code.functions())
+  for (const FunctionOutline &In : Code.functions())
     for (const Event &Step : Slot.events(In))
       if (Step.Use < StatusUse::Waived) {
         StringRef Wrapper = wrapperOf(Code, Step.Node);
@@ -119,7 +119,7 @@ std::optional<Check> CheckChooser::named(const CheckRequest &Request) const {
 
 bool CheckChooser::fits(const ProjectCheck &Candidate,
                         const CheckRequest &Request) const {
-  const Function *In = Code.owner(Request.At);
+  const FunctionOutline *In = Code.owner(Request.At);
   if (Candidate.Shape > Request.Room ||
       macroAt(Candidate.Name, Request.At) != Candidate.Macro ||
       (Candidate.DependsOnCaller &&

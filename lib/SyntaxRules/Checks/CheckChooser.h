@@ -54,7 +54,7 @@ private:
   const StatusUses &Uses;
   const Settings &Chosen;
   /// The macros and functions that already take a status, and where.
-  std::set<std::pair<llvm::StringRef, const Function *>> UsedInFunction;
+  std::set<std::pair<llvm::StringRef, const FunctionOutline *>> UsedInFunction;
   std::set<std::pair<llvm::StringRef, clang::FileID>> UsedInFile;
   mutable std::map<const StatusKind *, std::vector<ProjectCheck>> Candidates;
 };

@@ -129,7 +129,7 @@ std::vector<Finding> CheckContext::agreed(
     First = First ? First : &*Next.Repair;
     Count -= *First == *Next.Repair;
   }
-  for (const Function &In : Code.functions())
+  for (const FunctionOutline &In : Code.functions())
     for (const Stmt *Node : In.Statements)
       if (!Dissent.empty() && !In.IsInstantiation && isa<CallExpr>(Node))
         if (auto Known =

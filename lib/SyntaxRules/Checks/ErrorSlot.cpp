@@ -59,12 +59,12 @@ Extent branchAround(const Outline &Code, const Stmt *Node) {
 
 ErrorSlot::ErrorSlot(const Outline &Code, const StatusUses &Uses)
     : Code(Code), Uses(Uses) {
-  for (const Function &Next : Code.functions())
-    if (!Next.IsInstantiation && Next.Runs != Side::Device)
+  for (const FunctionOutline &Next : Code.functions())
+    if (!Next.IsInstantiation && Next.Runs != CodeSide::Device)
       timeline(Next);
 }
 
-const std::vector<Event> &ErrorSlot::timeline(const Function &In) {
+const std::vector<Event> &ErrorSlot::timeline(const FunctionOutline &In) {
   auto [Slot, IsNew] = Timelines.try_emplace(&In);
   if (!IsNew)
     return Slot->second;
@@ -107,8 +107,8 @@ std::optional<Event> ErrorSlot::eventOf(const Stmt *Node) {
     return std::nullopt;
 
   const auto *Value = cast<Expr>(Node);
-  const Function *Callee = Code.definition(Called);
-  if (Callee && Callee->Runs == Side::Device)
+  const FunctionOutline *Callee = Code.definition(Called);
+  if (Callee && Callee->Runs == CodeSide::Device)
     return std::nullopt;
   const StatusKind *Status =
       Lambda ? nullptr : statusKindOf(Called->getReturnType());
@@ -136,7 +136,7 @@ std::optional<Event> ErrorSlot::eventOf(const Stmt *Node) {
   return std::nullopt;
 }
 
-ArrayRef<Event> ErrorSlot::events(const Function &In) const {
+ArrayRef<Event> ErrorSlot::events(const FunctionOutline &In) const {
   auto Found = Timelines.find(&In);
   if (Found == Timelines.end())
     return {};
@@ -144,7 +144,7 @@ ArrayRef<Event> ErrorSlot::events(const Function &In) const {
 }
 
 const Event *ErrorSlot::readerOf(const Event &Writer,
-                                 const Function &In) const {
+                                 const FunctionOutline &In) const {
   if (Writer.Reader)
     return Writer.Reader;
   if (const Event *NextPass =
@@ -153,7 +153,7 @@ const Event *ErrorSlot::readerOf(const Event &Writer,
   return readerAfterReturn(In);
 }
 
-const Event *ErrorSlot::readerAfterReturn(const Function &In) const {
+const Event *ErrorSlot::readerAfterReturn(const FunctionOutline &In) const {
   if (auto [Known, IsNew] = CallerReaders.try_emplace(&In); !IsNew)
     return Known->second;
   const Event *Forgiving = nullptr;

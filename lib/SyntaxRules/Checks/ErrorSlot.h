@@ -26,7 +26,7 @@ struct Event {
   const clang::Stmt *Node;
   StatusUse Use = StatusUse::Discarded;
   const StatusKind *Status = nullptr;
-  const Function *Callee = nullptr;
+  const FunctionOutline *Callee = nullptr;
 
   /// It launches, or makes a call other than a wait, itself or in its callee.
   bool Launches = false, Works = false;
@@ -48,10 +48,10 @@ public:
   ErrorSlot(const Outline &Code, const StatusUses &Uses);
 
   /// Empty for device functions and instantiations.
-  llvm::ArrayRef<Event> events(const Function &In) const;
+  llvm::ArrayRef<Event> events(const FunctionOutline &In) const;
   /// The read that would see this event's failure, in its function or a
   /// caller. Of several it is the most forgiving.
-  const Event *readerOf(const Event &Writer, const Function &In) const;
+  const Event *readerOf(const Event &Writer, const FunctionOutline &In) const;
 
   /// The launches that may find an earlier, survived failure in the slot.
   /// Survives says whether the program goes on after a call fails.
@@ -63,18 +63,18 @@ private:
     bool Launches = false, Works = false;
   };
 
-  const std::vector<Event> &timeline(const Function &In);
+  const std::vector<Event> &timeline(const FunctionOutline &In);
   std::optional<Event> eventOf(const clang::Stmt *Node);
-  const Event *readerAfterReturn(const Function &In) const;
+  const Event *readerAfterReturn(const FunctionOutline &In) const;
 
   const Outline &Code;
   const StatusUses &Uses;
-  std::map<const Function *, std::vector<Event>> Timelines;
-  llvm::DenseMap<const Function *, Summary> Summaries;
+  std::map<const FunctionOutline *, std::vector<Event>> Timelines;
+  llvm::DenseMap<const FunctionOutline *, Summary> Summaries;
   llvm::DenseMap<const clang::Stmt *, const Event *> ByNode;
   /// By outermost loop, a read in it that handles failures.
   llvm::DenseMap<const clang::Stmt *, const Event *> LoopReaders;
-  mutable llvm::DenseMap<const Function *, const Event *> CallerReaders;
+  mutable llvm::DenseMap<const FunctionOutline *, const Event *> CallerReaders;
 };
 
 /// The innermost part of the function that runs whenever Node does.

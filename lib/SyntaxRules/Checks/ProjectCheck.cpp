@@ -64,7 +64,7 @@ public:
         for (const Decl *Inner : Linkage->decls())
           addFunction(Inner);
     }
-    for (const Function &Defined : Code.functions())
+    for (const FunctionOutline &Defined : Code.functions())
       if (!Defined.IsInstantiation)
         addFunction(Defined.Decl);
   }
@@ -128,7 +128,7 @@ private:
   }
 
   /// A template is for this status if its body names something that is.
-  bool templateSuits(const Function &Defined) const {
+  bool templateSuits(const FunctionOutline &Defined) const {
     return llvm::any_of(Defined.Statements, [&](const Stmt *Node) {
       if (const auto *Mention = dyn_cast<DeclRefExpr>(Node))
         return Mention->getDecl()->getIdentifier() &&
@@ -142,7 +142,7 @@ private:
   }
 
   std::optional<OnError> checker(const FunctionDecl &Candidate) const {
-    const Function *Defined = Code.definition(&Candidate);
+    const FunctionOutline *Defined = Code.definition(&Candidate);
     bool IsGeneric =
         Candidate.getParamDecl(0)->getType()->isTemplateTypeParmType();
     if (IsGeneric ? !Defined || !templateSuits(*Defined)
@@ -190,7 +190,8 @@ private:
       else if (Word == "<<")
         Next = OnError::Log;
       else if (auto Found = Functions.find(Word); Found != Functions.end())
-        if (const Function *Helper = Code.definition(Found->second.front())) {
+        if (const FunctionOutline *Helper =
+                Code.definition(Found->second.front())) {
           Next = Uses.reaction(*Helper);
           Check.Checker = Found->second.front();
         }

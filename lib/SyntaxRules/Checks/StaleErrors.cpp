@@ -14,7 +14,7 @@ public:
 
   llvm::DenseSet<const Event *> run() {
     findSoilers();
-    for (const Function &Next : Code.functions()) {
+    for (const FunctionOutline &Next : Code.functions()) {
       if (Code.hasUnseenCallers(Next) || (Next.Escapes && !Soilers.empty()))
         EnteredStale.insert(&Next);
       Pending.push_back(&Next);
@@ -43,19 +43,19 @@ private:
 
   /// The functions that may return with a failure in the slot.
   void findSoilers() {
-    for (const Function &Next : Code.functions())
+    for (const FunctionOutline &Next : Code.functions())
       if (llvm::any_of(Slot.events(Next),
                        [&](const Event &Step) { return soils(Step); }))
         Pending.push_back(&Next);
     while (!Pending.empty()) {
-      const Function *Next = Pending.pop_back_val();
+      const FunctionOutline *Next = Pending.pop_back_val();
       if (Soilers.insert(Next).second)
         for (const Expr *Site : Next->CallSites)
           Pending.push_back(Code.owner(Site));
     }
   }
 
-  void scan(const Function &In) {
+  void scan(const FunctionOutline &In) {
     llvm::DenseSet<const Stmt *> SoiledLoops;
     for (const Event &Step : Slot.events(In))
       if (soils(Step))
@@ -95,8 +95,8 @@ private:
   const Outline &Code;
   const ErrorSlot &Slot;
   llvm::function_ref<bool(const Event &)> Survives;
-  llvm::SmallVector<const Function *> Pending;
-  llvm::DenseSet<const Function *> Soilers, EnteredStale;
+  llvm::SmallVector<const FunctionOutline *> Pending;
+  llvm::DenseSet<const FunctionOutline *> Soilers, EnteredStale;
   llvm::DenseSet<const Event *> Stale;
 };
 

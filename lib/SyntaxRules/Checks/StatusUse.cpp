@@ -100,7 +100,7 @@ std::optional<OnError> StatusUses::reaction(const Stmt *Node) const {
       Operator && Operator->getOperator() == OO_LessLess)
     return OnError::Log;
   const FunctionDecl *Callee = Code.callee(Node);
-  if (const Function *Defined = Code.definition(Callee))
+  if (const FunctionOutline *Defined = Code.definition(Callee))
     return reaction(*Defined);
   if (std::optional<OnError> Known = reactionOfCalling(Code.calleeName(Node)))
     return Known;
@@ -111,7 +111,8 @@ std::optional<OnError> StatusUses::reaction(const Stmt *Node) const {
   return std::nullopt;
 }
 
-std::optional<OnError> StatusUses::reaction(const Function &Callee) const {
+std::optional<OnError>
+StatusUses::reaction(const FunctionOutline &Callee) const {
   if (auto [Known, IsNew] = Reactions.try_emplace(&Callee); !IsNew)
     return Known->second;
   std::optional<OnError> Gravest;
@@ -153,7 +154,7 @@ StatusUse StatusUses::ofArgument(const CallExpr &Call) const {
                : StatusUse::Handled;
   if (!Callee->getReturnType()->isVoidType() && !isDiscarded(Code, &Call))
     return StatusUse::Handled;
-  const Function *Defined = Code.definition(Callee);
+  const FunctionOutline *Defined = Code.definition(Callee);
   if (!Defined)
     return StatusUse::Stops;
   return reaction(*Defined).value_or(OnError::Log) == OnError::Log
@@ -212,7 +213,7 @@ StatusUse StatusUses::ofBranch(const Stmt *Branch) const {
   if (Callee && Callee->isNoReturn())
     return StatusUse::Stops;
   // A function that can stop may as well be the fallback path.
-  if (const Function *Defined = Code.definition(Callee)) {
+  if (const FunctionOutline *Defined = Code.definition(Callee)) {
     const auto *Block = dyn_cast<CompoundStmt>(Defined->Body);
     const Stmt *Last = Block ? Block->body_back() : nullptr;
     const FunctionDecl *Final = Code.callee(Last);

@@ -39,7 +39,7 @@ public:
 
   StatusUse of(const clang::Expr *Status) const { return follow(Status, 0); }
   /// The gravest thing that the function or its callees may do.
-  std::optional<OnError> reaction(const Function &Callee) const;
+  std::optional<OnError> reaction(const FunctionOutline &Callee) const;
 
 private:
   StatusUse follow(const clang::Stmt *Status, unsigned Steps) const;
@@ -49,7 +49,8 @@ private:
   std::optional<OnError> reaction(const clang::Stmt *Node) const;
 
   const Outline &Code;
-  mutable llvm::DenseMap<const Function *, std::optional<OnError>> Reactions;
+  mutable llvm::DenseMap<const FunctionOutline *, std::optional<OnError>>
+      Reactions;
 };
 
 } // namespace cudafix::syntax

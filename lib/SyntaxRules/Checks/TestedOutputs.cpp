@@ -106,7 +106,7 @@ std::optional<Tolerance> Tolerances::byOutput(const Event &Call) const {
     if (!Next || !Output->hasInit() ||
         !isa_and_nonnull<ReturnStmt>(Code.consumer(Value)))
       continue;
-    const Function &In = *Code.owner(Call.Node);
+    const FunctionOutline &In = *Code.owner(Call.Node);
     if (isResultTested(In))
       return Tolerance{Tolerance::Leave,
                        "a caller tests the call's output instead", Next};
@@ -118,7 +118,7 @@ std::optional<Tolerance> Tolerances::byOutput(const Event &Call) const {
   return std::nullopt;
 }
 
-bool Tolerances::isResultTested(const Function &Callee) const {
+bool Tolerances::isResultTested(const FunctionOutline &Callee) const {
   auto [Known, IsNew] = TestedResults.try_emplace(&Callee);
   if (IsNew)
     Known->second = llvm::any_of(Callee.CallSites, [&](const Stmt *Site) {

@@ -31,8 +31,8 @@ bool isClearingForLaunch(const Outline &Code, const Event &Read) {
 Tolerances::Tolerances(const Outline &Code, const ErrorSlot &Slot,
                        OnError Failure)
     : Code(Code), Slot(Slot), Failure(Failure) {
-  std::vector<const Function *> Roots;
-  for (const Function &Next : Code.functions()) {
+  std::vector<const FunctionOutline *> Roots;
+  for (const FunctionOutline &Next : Code.functions()) {
     if (Next.IsInstantiation)
       continue;
     if (startsTeardown(Next))
@@ -47,7 +47,7 @@ Tolerances::Tolerances(const Outline &Code, const ErrorSlot &Slot,
             Handler = dyn_cast<FunctionDecl>(Mention->getDecl());
           if (const auto *Lambda = dyn_cast<LambdaExpr>(Part))
             Handler = Lambda->getCallOperator();
-          if (const Function *Defined = Code.definition(Handler))
+          if (const FunctionOutline *Defined = Code.definition(Handler))
             Roots.push_back(Defined);
           return false;
         });
@@ -55,7 +55,7 @@ Tolerances::Tolerances(const Outline &Code, const ErrorSlot &Slot,
   Teardown = Code.reachableFrom(std::move(Roots));
 }
 
-bool Tolerances::onlyReleases(const Function &In) const {
+bool Tolerances::onlyReleases(const FunctionOutline &In) const {
   bool Releases = false;
   for (const Event &Step : Slot.events(In)) {
     StringRef Name = Code.calleeName(Step.Node);
@@ -72,7 +72,7 @@ bool Tolerances::onlyReleases(const Function &In) const {
 
 /// A function that only releases is a deleter unless its callers show
 /// otherwise.
-bool Tolerances::startsTeardown(const Function &In) const {
+bool Tolerances::startsTeardown(const FunctionOutline &In) const {
   OverloadedOperatorKind Operator = In.Decl->getOverloadedOperator();
   if (isa<CXXDestructorDecl>(In.Decl) || In.Decl->hasAttr<DestructorAttr>() ||
       Operator == OO_Delete || Operator == OO_Array_Delete)
@@ -83,7 +83,7 @@ bool Tolerances::startsTeardown(const Function &In) const {
          onlyReleases(In);
 }
 
-void Tolerances::findCleanUps(const Function &In) {
+void Tolerances::findCleanUps(const FunctionOutline &In) {
   const Event *Trouble = nullptr;
   for (const Event &Step : Slot.events(In)) {
     StringRef Name = Code.calleeName(Step.Node);
@@ -108,8 +108,8 @@ void Tolerances::findCleanUps(const Function &In) {
 }
 
 Tolerance Tolerances::ofPlace(const Stmt *Node) const {
-  const Function &In = *Code.owner(Node);
-  if (In.Runs == Side::HostAndDevice &&
+  const FunctionOutline &In = *Code.owner(Node);
+  if (In.Runs == CodeSide::HostAndDevice &&
       !isOnlyInHostPass(Code.Unit, In.Body->getBeginLoc(), Node->getBeginLoc()))
     return {Tolerance::Leave,
             "the function also runs on the device, where a host check cannot"};

@@ -26,22 +26,22 @@ public:
   Tolerance ofPlace(const clang::Stmt *Node) const;
 
 private:
-  bool onlyReleases(const Function &In) const;
-  bool startsTeardown(const Function &In) const;
-  void findCleanUps(const Function &In);
+  bool onlyReleases(const FunctionOutline &In) const;
+  bool startsTeardown(const FunctionOutline &In) const;
+  void findCleanUps(const FunctionOutline &In);
   std::optional<Tolerance> byOutput(const Event &Call) const;
   std::optional<Tolerance> byReader(const Event &Call) const;
-  bool isResultTested(const Function &Callee) const;
+  bool isResultTested(const FunctionOutline &Callee) const;
 
   const Outline &Code;
   const ErrorSlot &Slot;
   OnError Failure;
-  llvm::DenseSet<const Function *> Teardown;
+  llvm::DenseSet<const FunctionOutline *> Teardown;
   /// Releases that come after a reset, or after a failure that was survived.
   llvm::DenseMap<const Event *, const Event *> CleanUps;
   /// Calls in an unbroken run that ends with the slot being cleared.
   llvm::DenseSet<const Event *> Cleared;
-  mutable llvm::DenseMap<const Function *, bool> TestedResults;
+  mutable llvm::DenseMap<const FunctionOutline *, bool> TestedResults;
 };
 
 } // namespace cudafix::syntax

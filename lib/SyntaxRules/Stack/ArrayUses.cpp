@@ -13,7 +13,7 @@ bool allEditable(const ArrayUses::Places &Places) {
 }
 
 /// True if a lambda between the mention and the array captures it by value.
-bool isCapturedByValue(const Function &User, const VarDecl &Array) {
+bool isCapturedByValue(const FunctionOutline &User, const VarDecl &Array) {
   for (const DeclContext *Inner = User.Decl;
        Inner && Inner != Array.getDeclContext(); Inner = Inner->getParent()) {
     const auto *Closure = dyn_cast<CXXRecordDecl>(Inner);
@@ -38,10 +38,10 @@ public:
   void add(const DeclRefExpr &Mention) {
     if (isa_and_nonnull<OMPExecutableDirective>(Code.parent(&Mention)))
       return;
-    if (const Function *User = Code.owner(&Mention);
+    if (const FunctionOutline *User = Code.owner(&Mention);
         User && isCapturedByValue(*User, Array)) {
       Uses.IsCopied = true;
-      if (User->Runs != Side::Host)
+      if (User->Runs != CodeSide::Host)
         Uses.Obstacle = "a device lambda captures it by value";
     }
     const Stmt *Node = &Mention;

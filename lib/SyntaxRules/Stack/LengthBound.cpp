@@ -130,7 +130,7 @@ uint64_t LengthBounds::ofCall(const CallExpr &Call) {
   if (Name == "strlen")
     return LongestString;
 
-  const Function *Callee = Code.definition(Code.callee(&Call));
+  const FunctionOutline *Callee = Code.definition(Code.callee(&Call));
   if (!Callee)
     return Unbounded;
   if (auto [Known, IsNew] = Results.try_emplace(Callee, Unbounded); !IsNew)
@@ -165,7 +165,7 @@ uint64_t LengthBounds::initially(const VarDecl &Declared) {
                ? 0
                : Unbounded;
   }
-  const Function *Owner =
+  const FunctionOutline *Owner =
       Code.definition(dyn_cast<FunctionDecl>(Parameter->getDeclContext()));
   if (Owner && Owner->Decl->isMain())
     return MostArguments;

@@ -36,7 +36,7 @@ private:
 
   const Outline &Code;
   std::map<const clang::VarDecl *, Variable> Variables;
-  llvm::DenseMap<const Function *, uint64_t> Results;
+  llvm::DenseMap<const FunctionOutline *, uint64_t> Results;
 };
 
 } // namespace cudafix::syntax

@@ -80,7 +80,7 @@ bool mayTouchMemory(const Outline &Code, const Stmt *Node) {
 
 Pinning::Pinning(const Outline &Code, OnError Failure)
     : Code(Code), Failure(Failure) {
-  for (const Function &In : Code.functions()) {
+  for (const FunctionOutline &In : Code.functions()) {
     std::vector<const Stmt *> Pending;
     for (const Stmt *Node : In.Statements) {
       StringRef Name = Code.calleeName(Node);
@@ -102,11 +102,11 @@ Pinning::Pinning(const Outline &Code, OnError Failure)
 Pinning::Copy Pinning::copyBy(const Stmt *Call) const {
   if (isCopy(Code.calleeName(Call)))
     return InFlight.contains(Call) ? Copy::Asynchronous : Copy::Blocking;
-  const Function *Callee = Code.definition(Code.callee(Call));
+  const FunctionOutline *Callee = Code.definition(Code.callee(Call));
   return Callee ? copyWithin(*Callee) : Copy::None;
 }
 
-Pinning::Copy Pinning::copyWithin(const Function &In) const {
+Pinning::Copy Pinning::copyWithin(const FunctionOutline &In) const {
   if (auto [Known, IsNew] = Copies.try_emplace(&In, Copy::None); !IsNew)
     return Known->second;
   Copy Worst = Copy::None;

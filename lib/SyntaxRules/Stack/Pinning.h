@@ -22,7 +22,7 @@ public:
 private:
   enum class Copy { None, Blocking, Asynchronous };
   Copy copyBy(const clang::Stmt *Call) const;
-  Copy copyWithin(const Function &In) const;
+  Copy copyWithin(const FunctionOutline &In) const;
   Copy copyOf(const clang::DeclRefExpr &Mention) const;
 
   const Outline &Code;
@@ -31,7 +31,7 @@ private:
   std::string Conflict;
   /// Asynchronous copies that are not followed at once by a wait.
   llvm::DenseSet<const clang::Stmt *> InFlight;
-  mutable llvm::DenseMap<const Function *, Copy> Copies;
+  mutable llvm::DenseMap<const FunctionOutline *, Copy> Copies;
 };
 
 } // namespace cudafix::syntax

@@ -43,7 +43,7 @@ StringRef obstacleTo(const Scope &Around, const DeclStmt &Statement,
   const Stmt *Parent = Around.Code.parent(&Statement);
   if (!Context.getLangOpts().CPlusPlus)
     return "C has no owner that would free it on every path";
-  if (Around.In.Runs != Side::Host)
+  if (Around.In.Runs != CodeSide::Host)
     return "the function also runs on the device, which has no std::vector";
   if (Array.isConstexpr() || (Around.In.Decl->isConstexpr() &&
                               !Around.In.Decl->getParentFunctionOrMethod()))

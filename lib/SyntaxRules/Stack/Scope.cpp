@@ -16,7 +16,8 @@ std::vector<StringRef> wordsOf(StringRef Text) {
   return Words;
 }
 
-Scope::Scope(const Outline &Code, const Function &In) : Code(Code), In(In) {
+Scope::Scope(const Outline &Code, const FunctionOutline &In)
+    : Code(Code), In(In) {
   for (const Stmt *Node : In.Statements) {
     CallsSetjmp |= Code.calleeName(Node).ends_with("setjmp");
     if (const auto *Goto = dyn_cast<GotoStmt>(Node)) {

@@ -18,10 +18,10 @@ struct Clause {
 
 class Scope {
 public:
-  Scope(const Outline &Code, const Function &In);
+  Scope(const Outline &Code, const FunctionOutline &In);
 
   const Outline &Code;
-  const Function &In;
+  const FunctionOutline &In;
 
   bool callsSetjmp() const { return CallsSetjmp; }
   /// True if a goto or a case label enters the declaration's scope below it.

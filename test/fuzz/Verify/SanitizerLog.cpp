@@ -16,8 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   for (const SanitizerRecord &Error : Log.Errors) {
     if (Error.describe().find('\n') != std::string::npos)
       std::abort();
-    for (const Frame &At :
-         llvm::concat<const Frame>(Error.Device, Error.Host, Error.Rivals))
+    for (const StackFrame &At :
+         llvm::concat<const StackFrame>(Error.Device, Error.Host, Error.Rivals))
       if (At.File.empty() != (At.Line == 0) || !Text.contains(At.File))
         std::abort();
   }
