@@ -118,7 +118,10 @@ const Value *Interpreter::apiAllocate(ApiCall &Call) {
   if (!Call.Result)
     return Pointer;
 
-  store(Expr, Call.Result, &PointerType, Pointer);
+  // A missing & is reported once, not again at every use of the pointer.
+  const Value *Mistaken = missingAddressOf(Call);
+  store(Expr, Mistaken ? Mistaken->From[1] : Call.Result, &PointerType,
+        Pointer);
   // As if the pointer were read back, where its address is taken.
   const Value *Taken = sourceOf(Call.Result);
   const Value *Slot = Taken->is(NodeKind::AddressOf) ? Taken->From[0] : nullptr;

@@ -110,7 +110,8 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
     const Type *Ty = Callee && Index < Callee->Parameters.size()
                          ? Callee->Parameters[Index]->Ty
                          : nullptr;
-    bool Constant = Ty && Ty->Kind == TypeKind::Pointer && Ty->Element->Const;
+    bool Constant = Ty && Ty->Kind == TypeKind::Pointer && Ty->Element->Const &&
+                    !Callee->Name.ends_with("SymbolAddress");
     if (Ty || !Prints)
       Pass(Given, !Constant, Ty && (Ty->Reference || !Ty->isScalar()));
   }

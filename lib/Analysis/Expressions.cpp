@@ -262,16 +262,13 @@ const Value *Interpreter::evaluate(const Node &Expr) {
   case NodeKind::Element: {
     const Value *Range = Operand(0);
     const Value *First = elements(Range, Expr.child(0)->Ty);
-    if (!First)
+    if (!First) {
       expose(Range, !Expr.Ty->Const, 1);
-    return First ? Store.keep(
-                       {First->Number + Run.Atoms.fresh(true) * Expr.Ty->Size,
-                        First->Target,
-                        nullptr,
-                        &Expr,
-                        Active->Call,
-                        {First}})
-                 : unknown(Expr, true);
+      return unknown(Expr, true);
+    }
+    Value Result = derive(Expr, First);
+    Result.Number = First->Number + Run.Atoms.fresh(true) * Expr.Ty->Size;
+    return Store.keep(Result);
   }
   case NodeKind::Deref:
   case NodeKind::AddressOf:

@@ -150,6 +150,7 @@ const Value *Interpreter::mathCall(const Node &Expr, const Function &Callee,
   Value Result = derive(Expr);
   if (Name == "ceil" || Name == "ceilf") {
     Result.Number = Run.Atoms.ceiling(Arguments[0]->Number);
+    Result.From = {Arguments[0]};
   } else if (Name == "floor" || Name == "floorf") {
     Result.Number = Run.Atoms.apply(Meaning::Truncation, Arguments[0]->Number);
   } else if (Arguments.size() != 2) {

@@ -1,4 +1,6 @@
 #include "Analysis/Origin.h"
+#include "Analysis/Trace.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace cudafix {
@@ -41,6 +43,16 @@ const Value *uncast(const Value *Given) {
   return Given;
 }
 
+const Value *argumentFor(const Value *Given) {
+  const Value *Read = uncast(Given);
+  if (!Read->is(NodeKind::Load) || !Read->Expr->child(0)->is(NodeKind::Name))
+    return nullptr;
+  const Value *Passed = Read->From[0];
+  return Passed->Expr && llvm::is_contained(Read->In->Arguments, Passed)
+             ? Passed
+             : nullptr;
+}
+
 const Type *elementOf(const Value *Typed) {
   const Type *Ty = Typed->Expr->Ty;
   if (Ty->Kind == TypeKind::Pointer && !Typed->Expr->IsAddress)
@@ -70,6 +82,24 @@ const Value *addressOfHandle(const Value *Pointer) {
       Ty->Kind == TypeKind::Pointer ||
       (Ty->Model != Container::None && Ty->Model != Container::FixedArray);
   return IsHandle ? Source : nullptr;
+}
+
+const Value *missingAddressOf(const ApiCall &Call) {
+  const Value *Given = Call.Result;
+  while (Given && argumentFor(Given) &&
+         uncast(Given)->Expr->Ty->Element->Kind == TypeKind::Pointer)
+    Given = argumentFor(Given);
+  const Value *Read = Given ? uncast(Given) : nullptr;
+  if (!Read || Read == Given || !Read->is(NodeKind::Load) ||
+      Read->Expr->Ty->Kind != TypeKind::Pointer || Read->Expr->IsAddress)
+    return nullptr;
+  // What is too small to hold a pointer cannot be meant to receive one.
+  const Type &Held = *Read->Expr->Ty->Element;
+  bool NoRoom = Held.Kind == TypeKind::Float ||
+                (Held.Kind == TypeKind::Integer && Held.Size == 4);
+  bool PointsNowhere = Read->Target && Read->Target->isNowhere();
+  bool PointsAtVariable = Read->Target && Read->Target->Born == Birth::Variable;
+  return PointsNowhere || (NoRoom && !PointsAtVariable) ? Read : nullptr;
 }
 
 const Value *findRead(const Value *Pointer,

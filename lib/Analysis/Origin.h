@@ -13,6 +13,9 @@ const Value *sourceOf(const Value *Given);
 /// Given without the casts written around it.
 const Value *uncast(const Value *Given);
 
+/// What the caller passed, if Given is a parameter that still holds it.
+const Value *argumentFor(const Value *Given);
+
 /// The pointer behind casts and void * wrappers whose type says what it points
 /// at; null if there is none.
 const Value *typedPointer(const Value *Pointer);
@@ -20,6 +23,8 @@ const Value *typedPointer(const Value *Pointer);
 const Type *elementOf(const Value *Typed);
 /// The `&x` that Pointer is, if x is a pointer, a vector or a smart pointer.
 const Value *addressOfHandle(const Value *Pointer);
+/// The read of the pointer that an allocator is given in place of its address.
+const Value *missingAddressOf(const ApiCall &Call);
 /// The first read of a variable or a member on the way back from Pointer for
 /// which Wanted holds.
 const Value *findRead(const Value *Pointer,

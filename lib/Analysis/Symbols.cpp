@@ -140,6 +140,7 @@ std::optional<Poly> Symbols::roundedUp(const Poly &Floor) {
   const Symbol *Division = quotient(Floor);
   if (!Division || !takesRemainderOf(*Division->Left))
     return std::nullopt;
+  RoundedUp.insert(*Division->Left);
   return divide(*Division->Left + *Division->Right - 1, *Division->Right);
 }
 
@@ -158,6 +159,10 @@ const Symbol *Symbols::quotient(const Poly &Number) const {
 
 bool Symbols::takesRemainderOf(const Poly &Number) const {
   return Dividends.contains(Number);
+}
+
+bool Symbols::requiresMultiple(const Poly &Number) const {
+  return takesRemainderOf(Number) && !RoundedUp.contains(Number);
 }
 
 Poly Symbols::bounded(Poly Number, bool Upper) const {

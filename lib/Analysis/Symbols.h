@@ -60,6 +60,9 @@ public:
   const Symbol *quotient(const Poly &Number) const;
   /// Whether the program looks at what dividing Number leaves.
   bool takesRemainderOf(const Poly &Number) const;
+  /// Whether it does so for more than rounding a division up, as a test that
+  /// Number is a multiple would.
+  bool requiresMultiple(const Poly &Number) const;
   /// Number with each D * (X / D) at the largest value that an input gives it.
   Poly atMost(Poly Number) const { return bounded(std::move(Number), true); }
   Poly atLeast(Poly Number) const { return bounded(std::move(Number), false); }
@@ -72,7 +75,7 @@ private:
 
   std::deque<Symbol> Table;
   std::map<std::tuple<Meaning, Operator, Poly, Poly>, Atom> Interned;
-  std::set<Poly> Dividends;
+  std::set<Poly> Dividends, RoundedUp;
 };
 
 } // namespace cudafix

@@ -149,6 +149,10 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
   if (Suspects.size() < Typed)
     Suspects.clear();
 
+  // A plain variable names its type better than a call does.
+  if (Suspects.size() == 2 && Suspects[0].Typed->is(NodeKind::Call))
+    std::swap(Suspects[0], Suspects[1]);
+
   if (!ofArgument(Call, Call.Bytes)) {
     auto Proved = llvm::find_if(
         Suspects, [&](SizeFault &Each) { return proveTransfer(Call, Each); });

@@ -153,6 +153,7 @@ struct Object {
   const Frame *Closure = nullptr;
   bool OutOfScope = false;
 
+  bool isAllocated() const { return Born == Birth::Allocation; }
   bool isNowhere() const { return Born == Birth::Null || Born == Birth::Unset; }
 };
 

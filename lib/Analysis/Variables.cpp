@@ -56,6 +56,7 @@ Object *Interpreter::global(const Variable &Var) {
   llvm::SaveAndRestore Outside(Along, static_cast<const Path *>(nullptr));
   const Value *Initial = Var.Initial ? evaluate(*Var.Initial) : nullptr;
   adopt(Initial);
+  llvm::SaveAndRestore Unrecorded(Rehearsing, true);
   size_t Mark = Store.mark();
   Store.zero(*Fresh);
   if (Initial)
@@ -160,7 +161,8 @@ void Interpreter::copy(const Value *To, const Value *From, const Type *Ty) {
 void Interpreter::noteAccess(const Node &Expr, const Value *Address,
                              const Type *Ty, bool Writes) {
   Object *Target = Address->Target;
-  if (Rehearsing || !Target || Target->Born == Birth::Unknown)
+  if (Rehearsing || !Target ||
+      (Target->Born == Birth::Unknown && !onDevice() && !Target->Size))
     return;
   bool Own = Target->Memory == (onDevice() ? Space::Thread : Space::Host);
   if (Own && Target->Born != Birth::Allocation && Target->Ty &&

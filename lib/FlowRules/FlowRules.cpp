@@ -6,12 +6,25 @@ namespace cudafix {
 
 extern const FlowRule AllocSize;
 extern const FlowRule CopySize;
+extern const FlowRule DanglingTemporary;
+extern const FlowRule DeleteMismatch;
+extern const FlowRule HostDevicePointer;
+extern const FlowRule KernelBounds;
+extern const FlowRule LaunchConfig;
+extern const FlowRule MallocAddressOf;
+extern const FlowRule ManagedSync;
+extern const FlowRule MemcpyAddressOf;
+extern const FlowRule MemcpyDirection;
+extern const FlowRule SizeOverflow;
+extern const FlowRule UnallocatedPointer;
 
 namespace {
 
 constexpr const FlowRule *Rules[] = {
-    &AllocSize,
-    &CopySize,
+    &AllocSize,          &CopySize,        &DanglingTemporary, &DeleteMismatch,
+    &HostDevicePointer,  &KernelBounds,    &LaunchConfig,      &MallocAddressOf,
+    &ManagedSync,        &MemcpyAddressOf, &MemcpyDirection,   &SizeOverflow,
+    &UnallocatedPointer,
 };
 
 void mergeInto(Finding &Kept, const Finding &Again) {

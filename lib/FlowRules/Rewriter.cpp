@@ -46,6 +46,11 @@ const Node *statementOf(const Node *Part) {
   return nullptr;
 }
 
+bool isDiscarded(const Node &Expression) {
+  return Expression.Parent &&
+         (isInSequence(Expression) || isLoneBody(Expression));
+}
+
 bool bindsLoosely(const Node &Expression) {
   const Node &Inner = written(Expression);
   return Inner.is(NodeKind::Conditional) || Inner.is(NodeKind::Assign) ||

@@ -9,6 +9,8 @@ namespace cudafix {
 
 /// The whole statement around Part, if text can go before and after it.
 const Node *statementOf(const Node *Part);
+/// Whether nothing reads the result of Expression.
+bool isDiscarded(const Node &Expression);
 /// Whether Expression needs parentheses to be multiplied.
 bool bindsLoosely(const Node &Expression);
 

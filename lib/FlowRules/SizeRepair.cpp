@@ -1,5 +1,6 @@
 #include "FlowRules/SizeRepair.h"
 #include "Analysis/Origin.h"
+#include "Core/Text.h"
 #include "FlowRules/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -41,6 +42,15 @@ bool onlyASize(const Variable &Var, const Function &Owner, const Program &Code,
                       !onlyASize(*Callee.Parameters[Index], Callee, Code,
                                  Depth + 1);
              });
+}
+
+/// Follows an argument up through the wrappers that only hand it on as a size.
+const Value *writtenArgument(const Value *Size, const Program &Code) {
+  const Value *Passed = argumentFor(Size);
+  return Passed &&
+                 isOnlyASize(*variableRead(Size->Expr), *Size->In->Callee, Code)
+             ? writtenArgument(Passed, Code)
+             : Size;
 }
 
 /// Makes the edit for one fault.
@@ -113,10 +123,30 @@ private:
     return replaceArgument(Text.factor(*Argument->Expr) + " * " + *Unit);
   }
 
+  /// A shared array's type as the kernel spells it, if In spells it that way
+  /// too.
+  std::optional<std::string> sizeOfSharedElement(const Frame *In) const {
+    const Variable *Declared = Fault.Allocated ? Fault.Allocated->Var : nullptr;
+    if (!Declared)
+      return std::nullopt;
+
+    llvm::StringRef Line =
+        Text.file(Declared->Where.File).take_front(Declared->Where.Begin);
+    size_t Start = Line.rfind("__shared__");
+    llvm::StringRef Written =
+        Line.substr(Start).drop_while(isIdentifierCharacter).trim();
+    bool Known = Start != llvm::StringRef::npos && !Written.empty() &&
+                 Text.of(*In->Callee->Body).contains(Written);
+    return Known ? std::optional("sizeof(" + Written.str() + ")")
+                 : std::nullopt;
+  }
+
   std::optional<Edit> retype() const {
     const Value &Wrong = *Fault.SizeOfs[0];
     std::optional<std::string> Unit =
         sizeOfElement(Fault.Typed, Wrong.In, Text);
+    if (!Unit)
+      Unit = sizeOfSharedElement(Wrong.In);
     if (Unit && Wrong.Expr->Editable && !isRightElsewhere(Wrong.Expr))
       return replace(*Wrong.Expr, *Unit);
     if (Unit && encloses(Argument->Expr, Wrong.Expr))
@@ -258,18 +288,6 @@ const char *describe(const Evidence &Fact) {
 bool isOnlyASize(const Variable &Var, const Function &Owner,
                  const Program &Code) {
   return onlyASize(Var, Owner, Code, 0);
-}
-
-const Value *writtenArgument(const Value *Size, const Program &Code) {
-  const Value *Read = uncast(Size);
-  const Variable *Var =
-      Read->is(NodeKind::Load) ? Read->Expr->child(0)->Var : nullptr;
-  const Value *Passed = Read->From[0];
-  if (!Var || Var->Kind != Storage::Parameter || !Passed->Expr ||
-      Passed->Expr->Where.File.empty() || Passed->In != Read->In->Caller ||
-      !isOnlyASize(*Var, *Read->In->Callee, Code))
-    return Size;
-  return writtenArgument(Passed, Code);
 }
 
 void reportSizeFault(FlowContext &Context, const RuleInfo &Rule,

@@ -6,8 +6,6 @@
 
 namespace cudafix {
 
-/// Follows an argument up through the wrappers that only hand it on as a size.
-const Value *writtenArgument(const Value *Size, const Program &Code);
 /// Whether Owner does nothing with Var but pass it on as a size, or print it.
 bool isOnlyASize(const Variable &Var, const Function &Owner,
                  const Program &Code);

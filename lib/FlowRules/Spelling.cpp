@@ -188,29 +188,27 @@ std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
   else
     Local = nullptr;
 
+  // A local's or a cast's type is written in this function, so its spelling
+  // is good here; in a template, only if it names a parameter.
   bool Generic = At->Callee->Instantiated;
+  bool WrittenHere =
+      Local && (Local->is(NodeKind::Cast) || Local->is(NodeKind::Name) ||
+                (Local->is(NodeKind::Load) &&
+                 Local->Expr->child(0)->is(NodeKind::Name)));
   llvm::StringRef Spelling = Element->Spelling;
-  // In a template only a parameter's name is known to suit every instance.
-  bool IsParameter = !Spelling.empty() && Spelling != Element->Name && Local &&
-                     Local->Expr->is(NodeKind::Load) &&
-                     Local->Expr->child(0)->is(NodeKind::Name);
-  if (!Generic && Local && !Spelling.empty() &&
-      !Local->Expr->is(NodeKind::Call) &&
-      !anyNode(Local->Expr,
-               [](const Node &Part) { return Part.is(NodeKind::Member); }))
-    return "sizeof(" + Spelling.str() + ")";
-  if (Generic && IsParameter)
+  if (!Spelling.empty() && WrittenHere &&
+      (!Generic || Spelling != Element->Name))
     return "sizeof(" + Spelling.str() + ")";
   if (!Generic && !Element->Name.contains('('))
     return "sizeof(" + Element->Name.str() + ")";
-  if (!Local || !Local->Expr->Editable)
-    return std::nullopt;
-  const Node &Expr = *Local->Expr;
-  if (Expr.is(NodeKind::AddressOf))
-    return Expr.child(0)->Ty == Element
-               ? std::optional("sizeof(" + Text.of(*Expr.child(0)).str() + ")")
+  if (!Local || !Local->Expr->Editable || Local->is(NodeKind::Cast))
+    return Local && !Spelling.empty()
+               ? std::optional("sizeof(" + Spelling.str() + ")")
                : std::nullopt;
-  return Expr.Ty->Element->Name == Element->Name
+  const Node &Expr = *Local->Expr;
+  if (Expr.is(NodeKind::AddressOf) && Expr.child(0)->Ty == Element)
+    return "sizeof(" + Text.of(*Expr.child(0)).str() + ")";
+  return Expr.Ty->Element && Expr.Ty->Element->Name == Element->Name
              ? std::optional("sizeof(*" + Text.postfix(Expr) + ")")
              : std::nullopt;
 }

@@ -52,6 +52,11 @@ std::string Lowering::spelling(QualType Source) const {
                  !Parameter->isImplicit() && !Parameter->isParameterPack();
     return Named ? Parameter->getName().str() : "";
   }
+  if (const auto *Pointer = dyn_cast<PointerType>(Source);
+      Pointer && mentionsTemplateArgument(Source)) {
+    std::string Pointee = spelling(Pointer->getPointeeType());
+    return Pointee.empty() ? "" : Pointee + " *";
+  }
   if (mentionsTemplateArgument(Source) || Source->hasUnnamedOrLocalType())
     return "";
   return Source.getAsString(Context.getPrintingPolicy());

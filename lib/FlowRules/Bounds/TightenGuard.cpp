@@ -1,0 +1,92 @@
+// The repair of a guard that is off by one.
+#include "FlowRules/Bounds/Overrun.h"
+
+namespace cudafix {
+namespace {
+
+std::optional<Edit> flip(const Node &Comparison, const Rewriter &Text) {
+  const Node &Left = *Comparison.child(0), &Right = *Comparison.child(1);
+  if (!Comparison.Editable || !Left.Editable || !Right.Editable ||
+      Left.Where.End > Right.Where.Begin)
+    return std::nullopt;
+  Place Between{Left.Where.File, Left.Where.End, Right.Where.Begin};
+  size_t Sign = Text.of(Between).find_first_of("<>");
+  if (Sign == llvm::StringRef::npos)
+    return std::nullopt;
+  unsigned After = Between.Begin + Sign + 1;
+  if (Comparison.is(Operator::Less) || Comparison.is(Operator::Greater))
+    return insertAt(Between.File, After, "=");
+  return Edit{{Between.File.str(), After, After + 1}, ""};
+}
+
+/// Whether some access needs the last index that the guard lets through.
+bool isExactElsewhere(const Node *Comparison, const Trace &Run) {
+  return llvm::any_of(Run.Accesses, [&](const Access &Other) {
+    const Object &Buffer = *Other.Address->Target;
+    std::optional<Reach> End =
+        Other.In->Grid && Buffer.Size ? endOf(Other, Run.Atoms) : std::nullopt;
+    return End && End->Extreme == *Buffer.Size &&
+           llvm::any_of(End->Limits, [&](const Guard *Limit) {
+             return Limit->Comparison->Expr == Comparison;
+           });
+  });
+}
+
+} // namespace
+
+bool fitsUnder(const Access &Made, llvm::ArrayRef<Poly> Slacks,
+               const Symbols &Atoms) {
+  Path Assumed{Made.Along};
+  for (const Poly &Each : Slacks)
+    Assumed.Guards.push_back({Each, true});
+  Access Guarded = Made;
+  Guarded.Along = &Assumed;
+  std::optional<Reach> End = endOf(Guarded, Atoms);
+  return End &&
+         fits(Atoms.atMost(End->Extreme - *Made.Address->Target->Size), 0);
+}
+
+std::vector<const Guard *> inclusiveLimits(const Reach &End) {
+  std::vector<const Guard *> Found;
+  for (const Guard *Each : End.Limits) {
+    const Value &Test = *Each->Comparison;
+    Poly Gap = Test.From[1]->Number - Test.From[0]->Number;
+    if (!Test.is(Operator::Equal) && !Test.is(Operator::NotEqual) &&
+        (Each->Slack == Gap || Each->Slack == 0 - Gap))
+      Found.push_back(Each);
+  }
+  return Found;
+}
+
+std::optional<Fix> tightenGuard(const Overrun &Fault, FlowContext &Context) {
+  std::vector<const Guard *> All = inclusiveLimits(Fault.End);
+  std::vector<std::vector<const Guard *>> Trials;
+  Trials.reserve(All.size() + 1);
+  for (const Guard *Each : All)
+    Trials.push_back({Each});
+  Trials.push_back(All);
+  auto Enough = llvm::find_if(Trials, [&](const auto &Guards) {
+    std::vector<Poly> Slacks;
+    for (const Guard *Each : Guards)
+      Slacks.push_back(Each->Slack - 1);
+    return !Slacks.empty() && fitsUnder(Fault.Made, Slacks, Context.Run.Atoms);
+  });
+  if (Enough == Trials.end())
+    return std::nullopt;
+
+  Fix Repair{Safety::Safe, "exclude the bound itself"};
+  for (const Guard *Each : *Enough) {
+    const Node &Comparison = *Each->Comparison->Expr;
+    std::optional<Edit> Change = flip(Comparison, Context.Text);
+    // `i <= n - 1` is right as a guard; it is the index that strays.
+    bool Deliberate = llvm::any_of(Comparison.Children, [](const Node *Side) {
+      return withoutCasts(Side)->is(Operator::Subtract);
+    });
+    if (!Change || Deliberate || isExactElsewhere(&Comparison, Context.Run))
+      return std::nullopt;
+    Repair.Edits.push_back(*Change);
+  }
+  return Repair;
+}
+
+} // namespace cudafix

@@ -1,0 +1,137 @@
+#include "Analysis/Origin.h"
+#include "FlowRules/FlowRule.h"
+
+namespace cudafix {
+namespace {
+
+constexpr RuleInfo Info{
+    "memcpy-address-of",
+    "A copy is given the address of a pointer, a vector or a symbol",
+    R"(`&p` is the address of the pointer itself, and `&v` that of a vector's header, so
+the copy reads or overwrites the stack. This often follows a move of an array to
+the heap, since `&array` was harmless. The symbol functions take the symbol, and
+fail on its address.
+
+`&p` is a fault when the copy is larger than a pointer, or is counted in the
+elements that `p` points at. Copying a pointer's own value, as a deep copy does,
+is left alone, and so is `&array`. Casts and wrappers are seen through.)",
+    "Safe: the `&` is dropped, or becomes `.data()` or `.get()`. There is no "
+    "fix "
+    "inside a macro's body.",
+    "int *in = new int[n];\n"
+    "cudaMemcpy(d_in, &in, n * sizeof(int), cudaMemcpyHostToDevice);\n",
+    "int *in = new int[n];\n"
+    "cudaMemcpy(d_in, in, n * sizeof(int), cudaMemcpyHostToDevice);\n"};
+
+bool meansTheContents(const ApiCall &Call, const Value &Taken) {
+  const Node &Handle = *Taken.Expr->child(0);
+  bool CountsElements = false;
+  for (const Value *Factor : factorsOf(Call.Bytes)) {
+    if (!Factor->is(NodeKind::SizeOf))
+      continue;
+    const Type &Measured = *Factor->Expr->Subject;
+    CountsElements |= Measured.Name == Handle.Ty->Element->Name;
+    if (Measured.Name == Handle.Ty->Name)
+      return false;
+  }
+  bool HoldsPointers = Handle.Ty->Element->Kind == TypeKind::Pointer;
+  if (Handle.Ty->Model != Container::None || (CountsElements && !HoldsPointers))
+    return true;
+
+  // A pointer in a table or a struct may be the first of several things.
+  const Object *Whole = Taken.Target;
+  bool Alone = Handle.is(NodeKind::Name);
+  if (Whole && Whole->Size &&
+      exceeds(Call.total() + Taken.Number, *Whole->Size))
+    return Alone || Handle.is(NodeKind::Member) || !HoldsPointers;
+  return Alone && !Call.total().constant() &&
+         (Call.total().terms().back().Factor > 1 ||
+          llvm::any_of(pointersOf(Call), [&](const Value *Other) {
+            return Other->Target && Other->Target->Size == Call.total();
+          }));
+}
+
+std::string contentsOf(const Node &Handle, const Rewriter &Text) {
+  if (Handle.Ty->Model == Container::None)
+    return Text.of(Handle).str();
+  std::string Method =
+      Handle.Ty->Model == Container::SmartPointer ? "get()" : "data()";
+  std::string Call = Handle.is(NodeKind::Deref)
+                         ? Text.postfix(*Handle.child(0)) + "->" + Method
+                         : Text.postfix(Handle) + "." + Method;
+  if (Handle.Ty->Model == Container::DeviceVector)
+    return "thrust::raw_pointer_cast(" + Call + ")";
+  return Call;
+}
+
+void checkPointer(const ApiCall &Call, const Value *Pointer,
+                  FlowContext &Context) {
+  const Value *Taken = addressOfHandle(Pointer);
+  if (!Taken || !meansTheContents(Call, *Taken))
+    return;
+  const Node &Handle = *Taken->Expr->child(0);
+  Finding &Found =
+      Context.report(Info, *Taken->Expr,
+                     "this is the address of " + Context.Text.quoted(Handle) +
+                         " itself, not of the data that it holds");
+  Found.Notes.push_back(note(Call.Bytes->Expr ? *Call.Bytes->Expr : *Call.Expr,
+                             "the size is that of the data"));
+  // An address kept in a variable may have other, rightful uses.
+  const Value *Direct = Pointer;
+  while (const Value *Passed = argumentFor(Direct))
+    Direct = Passed;
+  if (Taken->Expr->Editable && Handle.Editable)
+    Found.Repair =
+        Fix{uncast(Direct) == Taken ? Safety::Safe : Safety::Unsafe,
+            "pass the data",
+            {replace(*Taken->Expr, contentsOf(Handle, Context.Text))}};
+  else
+    Found.Declined = "the '&' is in a macro's body";
+}
+
+/// The symbol functions take a reference, which binds to a temporary pointer
+/// as readily as to the symbol.
+void checkSymbol(const Value *Symbol, FlowContext &Context) {
+  if (!uncast(Symbol)->is(NodeKind::Temporary))
+    return;
+  const Value *Pointer = uncast(Symbol)->From[1];
+  const Object *Target = Pointer->Target;
+  const Node *Named =
+      withoutCasts(Pointer->Expr ? Pointer->Expr : Symbol->Expr);
+  if (!Target || Target->Born != Birth::Variable ||
+      Target->Memory == Space::Host)
+    return;
+  if (Named->is(NodeKind::AddressOf))
+    Named = Named->child(0);
+  if (Named->is(NodeKind::Subscript) && Pointer->Number == 0)
+    Named = withoutCasts(Named->child(0));
+  Finding &Found =
+      Context.report(Info, *Symbol->Expr,
+                     "this call takes the symbol '" + Target->Var->Name.str() +
+                         "' itself, not its address");
+  if (Symbol->Expr->Editable && Named->Editable && Named->is(NodeKind::Name))
+    Found.Repair = Fix{Safety::Safe,
+                       "pass the symbol",
+                       {replace(*Symbol->Expr, Context.Text.of(*Named).str())}};
+  else
+    Found.Declined = "a part of a symbol needs the call's offset argument";
+}
+
+void check(FlowContext &Context) {
+  for (const ApiCall &Call : Context.Run.Calls) {
+    if (!Call.Bytes || Call.Entry->Does == Effect::FileTransfer)
+      continue;
+    for (const Value *Pointer : pointersOf(Call))
+      checkPointer(Call, Pointer, Context);
+    if (Call.Entry->Roles.contains(static_cast<char>(Role::DestinationSymbol)))
+      checkSymbol(Call.Destination, Context);
+    if (Call.Entry->Roles.contains(static_cast<char>(Role::SourceSymbol)))
+      checkSymbol(Call.Source, Context);
+  }
+}
+
+} // namespace
+
+extern const FlowRule MemcpyAddressOf{Info, check};
+
+} // namespace cudafix

@@ -1,0 +1,116 @@
+#include "Analysis/Origin.h"
+#include "FlowRules/SizeRepair.h"
+
+namespace cudafix {
+namespace {
+
+constexpr RuleInfo Info{
+    "size-overflow",
+    "A size wraps in 32 bits before it is widened",
+    R"(A product of `int`s is computed in 32 bits, even when the result goes into a
+`size_t`, and an `int` cannot hold a size of 2 GiB. The call then gets a size
+that is far too small, or absurdly large.
+
+The rule follows the program's own numbers through variables, members and
+calls. A product that could overflow only for some unknown input is no finding.)",
+    R"(Safe where it widens the first factor, or a local that is used only as a size.
+Unsafe where it changes the type of a member, a parameter, or a variable with
+other uses. There is no fix through an explicit cast or a function's result.)",
+    "int side = 2048;\ncudaMalloc(&volume, side * side * side);\n",
+    "int side = 2048;\n"
+    "cudaMalloc(&volume, static_cast<size_t>(side) * side * side);\n"};
+
+constexpr size_t LongestRoute = 64;
+
+/// The values from Size back to the one that wrapped; empty if none did.
+bool findWrap(const Value *Size, std::vector<const Value *> &Route) {
+  if (!Size || Size->Number.constant() || Route.size() > LongestRoute)
+    return false;
+  Route.push_back(Size);
+  bool Scales = Size->is(Operator::Multiply) || Size->is(Operator::Add);
+  if (Size->Wrapped ||
+      (Scales ? findWrap(Size->From[0], Route) || findWrap(Size->From[1], Route)
+              : findWrap(passedOn(Size), Route)))
+    return true;
+  Route.pop_back();
+  return false;
+}
+
+std::optional<Edit> widenOperand(const Node &Operation, FlowContext &Context) {
+  if (!Operation.is(NodeKind::Binary))
+    return std::nullopt;
+  const Node *First = &Operation;
+  while (First->is(Operator::Multiply) && First->child(0)->Editable &&
+         First->child(0)->is(Operator::Multiply))
+    First = First->child(0);
+  const Node *Operand = First->child(0);
+  if (!Operand->Editable && !First->is(Operator::ShiftLeft))
+    Operand = First->child(1);
+  if (!Operand->Editable)
+    return std::nullopt;
+  return replace(*Operand, Context.Code.isC(Operand->Where.File)
+                               ? "(size_t)" + Context.Text.postfix(*Operand)
+                               : "static_cast<size_t>(" +
+                                     Context.Text.of(*Operand).str() + ")");
+}
+
+/// Widens the operation that wraps, and all that carries its result.
+std::optional<Fix> widen(llvm::ArrayRef<const Value *> Route,
+                         FlowContext &Context) {
+  Fix Repair{Safety::Safe, "compute the size in 64 bits"};
+  for (const Value *Step : Route) {
+    const Node &Expr = *Step->Expr;
+    if (Expr.Ty->Size >= 8)
+      continue;
+    if (Expr.is(NodeKind::Call) || (Expr.is(NodeKind::Cast) && !Expr.Implicit))
+      return std::nullopt;
+    if (Expr.is(NodeKind::Load)) {
+      const Variable *Holder = variableRead(&Expr);
+      if (!Holder || !Holder->TypeText ||
+          (Holder->Kind == Storage::Parameter &&
+           Context.Code.prototypes(Step->In->Callee).size() > 1))
+        return std::nullopt;
+      Repair.Edits.push_back({Holder->TypeText.span(), "size_t"});
+      if (Holder->Kind != Storage::Local ||
+          !isOnlyASize(*Holder, *Step->In->Callee, Context.Code))
+        Repair.Level = Safety::Unsafe;
+    } else if (Step == Route.back() && !Expr.is(NodeKind::Cast)) {
+      std::optional<Edit> Cast = widenOperand(Expr, Context);
+      if (!Cast)
+        return std::nullopt;
+      Repair.Edits.push_back(*Cast);
+    }
+  }
+  return Repair.Edits.empty() ? std::nullopt : std::optional(Repair);
+}
+
+void judge(const Node &Call, const Value *Size, FlowContext &Context) {
+  std::vector<const Value *> Route;
+  if (!findWrap(Size, Route) || Route.back()->Expr->Ty->Size != 4)
+    return;
+  Finding &Found = Context.report(Info, Call,
+                                  "this size needs " +
+                                      std::to_string(*Route.back()->Wrapped) +
+                                      ", which does not fit in '" +
+                                      Route.back()->Expr->Ty->Name.str() + "'");
+  Found.Notes.push_back(note(*Route.back()->Expr, "it wraps here"));
+  Found.Repair = widen(Route, Context);
+  if (!Found.Repair)
+    Found.Declined = "the size passes through a 32-bit type that cannot be "
+                     "widened on its own";
+}
+
+void check(FlowContext &Context) {
+  for (const ApiCall &Call : Context.Run.Calls)
+    for (const Value *Size : {Call.Bytes, Call.Count})
+      judge(*Call.Expr, Size, Context);
+  for (const Object &Buffer : Context.Run.Objects)
+    if (Buffer.isAllocated() && !Buffer.Call)
+      judge(*Buffer.Made.Expr, Buffer.Request, Context);
+}
+
+} // namespace
+
+extern const FlowRule SizeOverflow{Info, check};
+
+} // namespace cudafix

@@ -1,0 +1,219 @@
+#include "Analysis/Order.h"
+#include "Analysis/Origin.h"
+#include "FlowRules/FlowRule.h"
+#include "FlowRules/Spelling.h"
+
+namespace cudafix {
+namespace {
+
+constexpr RuleInfo Info{
+    "unallocated-pointer",
+    "A device pointer is used and never allocated",
+    R"(A pointer that is still null or uninitialised reaches a copy, or a kernel that
+dereferences it. Often its `cudaMalloc` is missing, or a helper allocated into
+its own copy of the pointer.
+
+A pointer that some path allocates, that unseen code may have set, or that the
+kernel tests before use is left alone.)",
+    R"(Safe where a copy shows the size: the allocation is added before the first use.
+Unsafe where a helper must take the pointer by reference, as that changes its
+signature. There is no fix where nothing shows the size.)",
+    "int *d_out;\nfill<<<1, n>>>(d_out);\n"
+    "cudaMemcpy(out, d_out, n * sizeof(int), cudaMemcpyDeviceToHost);\n",
+    "int *d_out;\ncudaMalloc(&d_out, n * sizeof(int));\nfill<<<1, "
+    "n>>>(d_out);\n"
+    "cudaMemcpy(out, d_out, n * sizeof(int), cudaMemcpyDeviceToHost);\n"};
+
+/// A use on the device side of a pointer that points nowhere.
+struct Use {
+  /// The launch or the call.
+  const Moment *At;
+  /// The read of the variable or member that should hold the buffer.
+  const Value *Read;
+  const ApiCall *Transfer = nullptr;
+  const Access *Dereference = nullptr;
+};
+
+/// The earliest read on the host that Pointer came through.
+const Value *homeOf(const Value *Pointer) {
+  const Value *Home = nullptr;
+  findRead(Pointer, [&](const Value &Read) {
+    if (Read.Expr->Ty->Kind == TypeKind::Pointer)
+      Home = &Read;
+    return false;
+  });
+  const Object *Holder = Home ? Home->From[1]->Target : nullptr;
+  bool IsVariable = Holder && Holder->Born == Birth::Variable &&
+                    Holder->Memory != Space::Shared &&
+                    Holder->Memory != Space::Device;
+  bool OwnCopy = IsVariable && Holder->Var->Kind == Storage::Parameter &&
+                 Holder->Ty->isScalar();
+  bool KernelLocal = IsVariable && Holder->Memory == Space::Thread &&
+                     Holder->Var->Kind != Storage::Parameter;
+  return IsVariable && !OwnCopy && !KernelLocal ? Home : nullptr;
+}
+
+/// An optional argument is null on purpose, and used only under some flag.
+bool mayBeOptional(const Access &Made, const Symbols &Atoms) {
+  if (Made.Address->Target->Born == Birth::Unset)
+    return false;
+  for (const Path *Each = Made.Along; Each && Each->In->OnDevice;
+       Each = Each->Outer)
+    for (const Guard &Holds : Each->Guards)
+      if (!Holds.Linear || !Atoms.varies(Holds.Slack))
+        return true;
+  return false;
+}
+
+bool isDeviceSide(const ApiCall &Call, const Value *Pointer) {
+  if (!Call.Entry->isCuda() || !Call.Bytes || Call.total() == 0)
+    return false;
+  if (Call.Entry->Does == Effect::Fill)
+    return true;
+  int64_t Kind = Call.Kind ? Call.Kind->Number.constant().value_or(0) : 0;
+  return Kind & (Pointer == Call.Source ? DeviceToHost : HostToDevice);
+}
+
+std::vector<Use> usesOfNothing(const Trace &Run) {
+  std::vector<Use> Uses;
+  for (const Access &Each : Run.Accesses)
+    if (Each.In->Grid && Each.Address->Target->isNowhere() &&
+        !mayBeOptional(Each, Run.Atoms))
+      Uses.push_back({Each.In->Grid, homeOf(Each.Address), nullptr, &Each});
+  for (const ApiCall &Call : Run.Calls)
+    for (const Value *Each : pointersOf(Call))
+      if (Each->Target && Each->Target->isNowhere() && isDeviceSide(Call, Each))
+        Uses.push_back({&Call, homeOf(Each), &Call});
+  llvm::erase_if(Uses, [](const Use &Each) { return !Each.Read; });
+  llvm::sort(Uses, [](const Use &A, const Use &B) {
+    return std::pair(A.At->Order, A.Dereference ? A.Dereference->Order : 0) <
+           std::pair(B.At->Order, B.Dereference ? B.Dereference->Order : 0);
+  });
+  return Uses;
+}
+
+bool isSameHome(const Value *A, const Value *B) {
+  return A->From[1]->Target == B->From[1]->Target &&
+         A->From[1]->Number == B->From[1]->Number;
+}
+
+/// Explains, and repairs, an allocation into a by-value copy of the pointer.
+bool blameHelper(const Use &First, FlowContext &Context, Finding &Found) {
+  for (const ApiCall &Call : Context.Run.Calls) {
+    const Object *Copy = Call.Result ? Call.Result->Target : nullptr;
+    if (!Copy || Call.Order > First.At->Order || !Copy->Var ||
+        Copy->Var->Kind != Storage::Parameter || Copy->History.empty())
+      continue;
+    const Value *Passed = Copy->History.front().Held;
+    const Value *Read = Passed ? uncast(Passed) : nullptr;
+    if (!Read || !Read->is(NodeKind::Load) || !isSameHome(Read, First.Read))
+      continue;
+    Found.Notes.push_back(
+        note(*Call.Expr, "this allocates into a copy of the pointer"));
+    const Function *Helper = Copy->Made.In->Callee;
+    size_t Index =
+        llvm::find(Helper->Parameters, Copy->Var) - Helper->Parameters.begin();
+    Fix Repair{Safety::Unsafe, "take the pointer by reference"};
+    for (const Prototype &Each : Context.Code.prototypes(Helper)) {
+      const Place &Name = Each.Names[Index];
+      if (!Name || Read != Passed || Context.Code.isC(Name.File)) {
+        Found.Declined = "the helper cannot take this pointer by reference";
+        return true;
+      }
+      Repair.Edits.push_back(insertAt(Name.File, Name.Begin, "&"));
+    }
+    Found.Repair = Repair;
+    return true;
+  }
+  return false;
+}
+
+std::optional<Fix> allocate(const Use &First, llvm::ArrayRef<Use> Uses,
+                            FlowContext &Context) {
+  const Value &Read = *First.Read;
+  const Object &Holder = *Read.From[1]->Target;
+  const Node *Statement = statementOf(siteIn(Read.In, *First.At));
+  // An allocation in a loop or a branch would leak, or miss the other uses.
+  for (const Node *Outer = Statement; Outer; Outer = Outer->Parent)
+    if ((Outer->is(NodeKind::Loop) || Outer->is(NodeKind::If)) &&
+        !encloses(Outer, Holder.Made.Expr))
+      Statement = statementOf(Outer);
+  bool AllocatedLater =
+      llvm::any_of(Context.Run.Calls, [&](const ApiCall &Call) {
+        return Call.Result && Call.Result->Target == &Holder &&
+               Call.Result->Number == Read.From[1]->Number;
+      });
+  if (!Statement || !Read.Expr->Editable || Read.In->OnDevice ||
+      AllocatedLater || Context.Run.Atoms.varies(Read.From[1]->Number))
+    return std::nullopt;
+
+  const ApiCall *Largest = nullptr;
+  for (const Use &Each : Uses) {
+    const ApiCall *Call = Each.Transfer;
+    if (!Call || !isSameHome(Each.Read, &Read))
+      continue;
+    if (Call->Height ||
+        llvm::any_of(pointersOf(*Call),
+                     [](const Value *Pointer) {
+                       return Pointer->Target && Pointer->Target->isNowhere() &&
+                              Pointer->Number != 0;
+                     }) ||
+        (Largest && !fits(Call->total(), Largest->total()) &&
+         !fits(Largest->total(), Call->total())))
+      return std::nullopt;
+    if (!Largest || !fits(Call->total(), Largest->total()))
+      Largest = Call;
+  }
+  std::optional<Spelled> Size =
+      Largest
+          ? spell(Largest->Bytes, *Largest,
+                  momentBefore(*Statement, Read.In, *First.At), Context.Text)
+          : std::nullopt;
+  if (!Size)
+    return std::nullopt;
+  Safety Level = Safety::Safe;
+  for (const Use &Each : Uses)
+    if (Each.Dereference && isSameHome(Each.Read, &Read))
+      if (auto End = endOf(*Each.Dereference, Context.Run.Atoms);
+          End &&
+          exceeds(Context.Run.Atoms.atLeast(End->Extreme), Largest->total()))
+        Level = Safety::Unsafe;
+  std::string Cast = Context.Code.isC(Statement->Where.File) ? "(void **)" : "";
+  return Fix{
+      Level,
+      "allocate the buffer",
+      {Context.Text.before(*Statement, {"cudaMalloc(" + Cast + "&" +
+                                        Context.Text.of(*Read.Expr).str() +
+                                        ", " + Size->Text + ");"})}};
+}
+
+void check(FlowContext &Context) {
+  std::vector<Use> Uses = usesOfNothing(Context.Run);
+  std::set<std::pair<const Object *, Poly>> Reported;
+  for (const Use &First : Uses) {
+    const Value &Home = *First.Read->From[1];
+    if (!Reported.emplace(Home.Target, Home.Number).second)
+      continue;
+    const Node &Name = *First.Read->Expr;
+    const Node *Site = siteIn(First.Read->In, *First.At);
+    Finding &Found = Context.report(
+        Info, Site && encloses(Site, &Name) ? Name : *First.At->Expr,
+        Context.Text.quoted(Name) +
+            " is used on the device, but is never allocated");
+    if (First.Dereference)
+      Found.Notes.push_back(
+          note(*First.Dereference->Expr, "the kernel dereferences it here"));
+    if (blameHelper(First, Context, Found))
+      continue;
+    Found.Repair = allocate(First, Uses, Context);
+    if (!Found.Repair)
+      Found.Declined =
+          "no copy shows a size that can be allocated before this use";
+  }
+}
+
+} // namespace
+
+extern const FlowRule UnallocatedPointer{Info, check};
+
+} // namespace cudafix
