@@ -12,7 +12,7 @@ using llvm::Error;
 namespace cudafix {
 namespace {
 
-void declare(const Option &Each, CLI::App &Parser, KeyValues &Into) {
+void declare(const OptionInfo &Each, CLI::App &Parser, KeyValues &Into) {
   std::string Names = llvm::join(Each.spellings(), ",");
   if (Each.Takes == Arity::Flag) {
     bool IsKey =
@@ -38,7 +38,7 @@ void declare(const Option &Each, CLI::App &Parser, KeyValues &Into) {
 
 Error rejectUnknownOption(llvm::StringRef Word) {
   std::vector<std::string> Known;
-  for (const Option &Each : allOptions())
+  for (const OptionInfo &Each : allOptions())
     llvm::append_range(Known, Each.spellings());
   // One dash is more likely a compiler's flag than a slip: -Iinclude.
   std::string Name = Word.split('=').first.str();
@@ -51,7 +51,7 @@ Error rejectUnknownOption(llvm::StringRef Word) {
 }
 
 Error checkValues(CommandLine &Line) {
-  for (const Option &Each : allOptions()) {
+  for (const OptionInfo &Each : allOptions()) {
     if (Each.Takes != Arity::One || Each.Choices.empty() ||
         !Line.has(Each.Name))
       continue;
@@ -99,7 +99,7 @@ parseCommandLine(llvm::ArrayRef<std::string> Arguments) {
   CLI::App Parser;
   Parser.set_help_flag();
   Parser.allow_extras();
-  for (const Option &Each : allOptions())
+  for (const OptionInfo &Each : allOptions())
     declare(Each, Parser, Line.Options);
   try {
     Parser.parse(std::vector<std::string>(std::reverse_iterator(Dashes),

@@ -6,7 +6,7 @@
 namespace cudafix {
 
 /// The values of an option, with spaces between; empty if they are not known.
-static std::string wordsFor(const Option &Each,
+static std::string wordsFor(const OptionInfo &Each,
                             llvm::ArrayRef<std::string> Rules) {
   return Each.ValueName.starts_with("RULE") ? llvm::join(Rules, " ")
                                             : llvm::join(Each.Choices, " ");
@@ -21,7 +21,7 @@ void printBashCompletion(llvm::ArrayRef<std::string> Rules,
   case $option in
 )";
   std::vector<std::string> Spellings;
-  for (const Option &Each : allOptions()) {
+  for (const OptionInfo &Each : allOptions()) {
     llvm::append_range(Spellings, Each.spellings());
     if (std::string Words = wordsFor(Each, Rules); !Words.empty())
       OS << "  --" << Each.Name << ") words='" << Words << "' ;;\n";
@@ -39,7 +39,7 @@ complete -o default -F _cudafix cudafix
 void printZshCompletion(llvm::ArrayRef<std::string> Rules,
                         llvm::raw_ostream &OS) {
   OS << "#compdef cudafix\n_arguments -S \\\n";
-  for (const Option &Each : allOptions()) {
+  for (const OptionInfo &Each : allOptions()) {
     std::string Words = wordsFor(Each, Rules);
     std::string Action = Each.Takes == Arity::CommaSeparated
                              ? "_values -s , value " + Words
@@ -60,7 +60,7 @@ void printZshCompletion(llvm::ArrayRef<std::string> Rules,
 
 void printFishCompletion(llvm::ArrayRef<std::string> Rules,
                          llvm::raw_ostream &OS) {
-  for (const Option &Each : allOptions()) {
+  for (const OptionInfo &Each : allOptions()) {
     OS << "complete -c cudafix";
     for (llvm::StringRef Spelling : Each.spellings())
       OS << (Spelling.starts_with("--") ? " -l " : " -s ")

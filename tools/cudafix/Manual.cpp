@@ -7,14 +7,14 @@ using llvm::StringRef;
 namespace cudafix {
 namespace {
 
-std::string usageOf(const Option &Each) {
+std::string usageOf(const OptionInfo &Each) {
   return StringRef(llvm::join(Each.spellings(), ", ") + " " +
                    Each.placeholder())
       .rtrim()
       .str();
 }
 
-std::string helpOf(const Option &Each) {
+std::string helpOf(const OptionInfo &Each) {
   return Each.Help + (Each.Takes == Arity::Many ? "; may be repeated" : "");
 }
 
@@ -59,7 +59,7 @@ void printHelp(llvm::raw_ostream &OS) {
   printWrapped("", Overview, 0, OS);
   for (const OptionGroup &Group : optionGroups()) {
     OS << '\n' << Group.Title << ":\n";
-    for (const Option &Each : Group.Options)
+    for (const OptionInfo &Each : Group.Options)
       printWrapped("  " + usageOf(Each), helpOf(Each), 26, OS);
   }
   OS << "\nExit status:\n";
@@ -77,7 +77,7 @@ void printManPage(llvm::ArrayRef<const RuleInfo *> Rules,
      << roff(Overview) << "\n.SH OPTIONS\n";
   for (const OptionGroup &Group : optionGroups()) {
     OS << ".SS " << Group.Title << '\n';
-    for (const Option &Each : Group.Options)
+    for (const OptionInfo &Each : Group.Options)
       printManItem(usageOf(Each), helpOf(Each), OS);
   }
   OS << ".SH RULES\n";
@@ -104,7 +104,7 @@ void printManPage(llvm::ArrayRef<const RuleInfo *> Rules,
 void printOptionTables(llvm::raw_ostream &OS) {
   for (const OptionGroup &Group : optionGroups()) {
     OS << "\n### " << Group.Title << "\n\n| Option | Meaning |\n|---|---|\n";
-    for (const Option &Each : Group.Options)
+    for (const OptionInfo &Each : Group.Options)
       OS << "| `" << backslashed(usageOf(Each), "|") << "` | " << helpOf(Each)
          << " |\n";
   }

@@ -6,15 +6,15 @@ namespace {
 
 constexpr Arity Flag = Arity::Flag, One = Arity::One;
 
-std::vector<Option> withKeys(std::vector<Option> Options,
-                             llvm::ArrayRef<Key> Keys) {
+std::vector<OptionInfo> withKeys(std::vector<OptionInfo> Options,
+                                 llvm::ArrayRef<Key> Keys) {
   for (const Key &Each : Keys)
     Options.push_back(
         {Each.Name, Each.Takes, Each.ValueName, Each.Help, Each.Choices});
   return Options;
 }
 
-std::vector<Option> modeOptions() {
+std::vector<OptionInfo> modeOptions() {
   return {
       {"check", Flag, "", "Write nothing; print the findings"},
       {"diff",
@@ -33,7 +33,7 @@ std::vector<Option> modeOptions() {
   };
 }
 
-std::vector<Option> inputOptions() {
+std::vector<OptionInfo> inputOptions() {
   return {
       {"build-path",
        One,
@@ -54,7 +54,7 @@ std::vector<Option> inputOptions() {
   };
 }
 
-std::vector<Option> outputOptions() {
+std::vector<OptionInfo> outputOptions() {
   return {
       {"format",
        One,
@@ -70,7 +70,7 @@ std::vector<Option> outputOptions() {
   };
 }
 
-std::vector<Option> standaloneOptions() {
+std::vector<OptionInfo> standaloneOptions() {
   return {
       {"list-rules", Flag, "", "List the rules"},
       {"explain", One, "RULE", "Describe a rule, with an example"},
@@ -87,14 +87,14 @@ std::vector<Option> standaloneOptions() {
 
 } // namespace
 
-std::vector<std::string> Option::spellings() const {
+std::vector<std::string> OptionInfo::spellings() const {
   std::vector<std::string> All = {"--" + Name};
   if (!Alias.empty())
     All.insert(Alias.starts_with("--") ? All.end() : All.begin(), Alias);
   return All;
 }
 
-std::string Option::placeholder() const {
+std::string OptionInfo::placeholder() const {
   return ValueName.empty() ? llvm::join(Choices, "|") : ValueName;
 }
 
@@ -110,8 +110,8 @@ std::vector<OptionGroup> optionGroups() {
           {"Other commands", standaloneOptions()}};
 }
 
-std::vector<Option> allOptions() {
-  std::vector<Option> All;
+std::vector<OptionInfo> allOptions() {
+  std::vector<OptionInfo> All;
   for (const OptionGroup &Group : optionGroups())
     llvm::append_range(All, Group.Options);
   return All;

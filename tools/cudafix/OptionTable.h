@@ -6,7 +6,7 @@
 
 namespace cudafix {
 
-struct Option {
+struct OptionInfo {
   /// Without its dashes.
   std::string Name;
   Arity Takes = Arity::Flag;
@@ -25,11 +25,11 @@ struct Option {
 
 struct OptionGroup {
   std::string Title;
-  std::vector<Option> Options;
+  std::vector<OptionInfo> Options;
 };
 
 std::vector<OptionGroup> optionGroups();
-std::vector<Option> allOptions();
+std::vector<OptionInfo> allOptions();
 
 inline constexpr llvm::StringLiteral Synopsis =
     "[OPTIONS] [PATH...] [-- NVCC_FLAGS]";
