@@ -48,16 +48,25 @@ void printChange(const Change &Made, Sources &Text, llvm::raw_ostream &OS) {
   auto Old = llvm::to_vector(llvm::split(OldText, '\n'));
   auto New = llvm::to_vector(llvm::split(NewText, '\n'));
   unsigned Line = Text.position(Made.Lines).Line;
-  for (llvm::StringRef Each : Old) {
-    bool Stays = llvm::is_contained(New, Each);
-    if (!Stays)
-      OS << styled(Style::Removed, llvm::formatv("{0,5} - {1}", Line, Each))
-         << '\n';
-    ++Line;
-  }
-  for (llvm::StringRef Each : New)
-    if (!llvm::is_contained(Old, Each))
-      OS << styled(Style::Added, "      + " + Each) << '\n';
+  auto PrintKept = [&](llvm::ArrayRef<llvm::StringRef> Lines) {
+    for (llvm::StringRef Each : Lines)
+      OS << llvm::formatv("{0,5} | {1}\n", Line++, Each);
+  };
+  llvm::ArrayRef<llvm::StringRef> Removed = Old, Added = New;
+  size_t Head = std::ranges::mismatch(Removed, Added).in1 - Removed.begin();
+  Removed = Removed.drop_front(Head);
+  Added = Added.drop_front(Head);
+  size_t Tail = std::mismatch(Removed.rbegin(), Removed.rend(), Added.rbegin(),
+                              Added.rend())
+                    .first -
+                Removed.rbegin();
+  PrintKept(llvm::ArrayRef(Old).take_front(Head));
+  for (llvm::StringRef Each : Removed.drop_back(Tail))
+    OS << styled(Style::Removed, llvm::formatv("{0,5} - {1}", Line++, Each))
+       << '\n';
+  for (llvm::StringRef Each : Added.drop_back(Tail))
+    OS << styled(Style::Added, "      + " + Each) << '\n';
+  PrintKept(Removed.take_back(Tail));
 }
 
 } // namespace

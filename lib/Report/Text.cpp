@@ -82,6 +82,11 @@ void printAbridged(llvm::ArrayRef<const ReportedFinding *> Checks,
   if (Done)
     OS << "Not listed: " << counted(Done, "added error check")
        << " (--verbose lists them).\n";
+  size_t Faults = Run.Result.Findings.size() - Checks.size();
+  if (Faults && Checks.size() - Done > MaxErrorChecksInFull)
+    OS << styled(Style::Strong,
+                 "Above these error checks: " + counted(Faults, "fault") + ".")
+       << " --ignore unchecked-call,unchecked-launch shows faults alone.\n";
   OS << '\n';
 }
 

@@ -10,7 +10,6 @@
 
 namespace fs = llvm::sys::fs;
 using llvm::errs;
-using llvm::outs;
 
 namespace cudafix {
 namespace {

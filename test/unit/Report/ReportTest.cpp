@@ -70,6 +70,15 @@ TEST_F(ReportTest, ShowsThePlaceTheEvidenceAndTheRepair) {
   EXPECT_HOLDS(print(printSummary), "1 more can be fixed with --unsafe-fixes.");
 }
 
+TEST_F(ReportTest, AnAddedLineIsShownBesideItsNeighbour) {
+  Span End = spanOf("\r");
+  End.End = End.Begin;
+  add("check", "first").Found.Repair =
+      Fix{Safety::Safe, "add", {{End, "\nadded();"}}};
+  EXPECT_HOLDS(print(printFindings),
+               "  fix: add\n    1 | first();\n      + added();\n\n");
+}
+
 TEST_F(ReportTest, ManyErrorChecksDoNotBuryAFault) {
   for (int Count = 0; Count < 30; ++Count)
     add("check", "first").Applied = true;
@@ -80,6 +89,7 @@ TEST_F(ReportTest, ManyErrorChecksDoNotBuryAFault) {
   EXPECT_HOLDS(Text, "about grab [check]\n  no fix: it may fail\n");
   EXPECT_HOLDS(Text, "Not listed: 30 added error checks");
   EXPECT_LACKS(Text, "about first");
+  EXPECT_HOLDS(print(printFindings), "Above these error checks: 1 fault.");
   EXPECT_HOLDS(print(printSummary, /*Written=*/true),
                "fault                       1        0       0         1\n"
                "check                      31       30       0         1\n");
