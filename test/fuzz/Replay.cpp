@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <random>
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size);
 
 namespace {
