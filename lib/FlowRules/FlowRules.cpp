@@ -8,6 +8,7 @@ extern const FlowRule AllocSize;
 extern const FlowRule CopySize;
 extern const FlowRule DanglingTemporary;
 extern const FlowRule DeleteMismatch;
+extern const FlowRule DeviceHeap;
 extern const FlowRule HostDevicePointer;
 extern const FlowRule KernelBounds;
 extern const FlowRule LaunchConfig;
@@ -21,10 +22,10 @@ extern const FlowRule UnallocatedPointer;
 namespace {
 
 constexpr const FlowRule *Rules[] = {
-    &AllocSize,          &CopySize,        &DanglingTemporary, &DeleteMismatch,
-    &HostDevicePointer,  &KernelBounds,    &LaunchConfig,      &MallocAddressOf,
-    &ManagedSync,        &MemcpyAddressOf, &MemcpyDirection,   &SizeOverflow,
-    &UnallocatedPointer,
+    &AllocSize,       &CopySize,           &DanglingTemporary, &DeleteMismatch,
+    &DeviceHeap,      &HostDevicePointer,  &KernelBounds,      &LaunchConfig,
+    &MallocAddressOf, &ManagedSync,        &MemcpyAddressOf,   &MemcpyDirection,
+    &SizeOverflow,    &UnallocatedPointer,
 };
 
 void mergeInto(Finding &Kept, const Finding &Again) {

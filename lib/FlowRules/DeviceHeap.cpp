@@ -1,0 +1,187 @@
+#include "FlowRules/Heap/Repairs.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cudafix {
+namespace heap {
+namespace {
+
+constexpr RuleInfo Info{
+    "device-heap",
+    "Device new or malloc outgrows the heap, or its limit is set too late",
+    R"(`new` and `malloc` in device code draw on a heap of 8 MiB. Past that they
+return null, and the kernel dies with an illegal address. `cudaDeviceSetLimit`
+raises the size, but only until the first kernel that uses the heap has run;
+`cudaDeviceReset` undoes it, and each device has its own.
+
+The rule adds up what is live at once, through constructors, device functions,
+struct parameters, loops, guards on the thread index, the launch's geometry and
+repeated launches. A demand that depends on run-time input is a finding, unless
+the program bounds it. An existing limit is a finding only when it comes too
+late or is provably below the demand. Placement `new`, class allocators,
+requests that are retried, and demands that fit are left alone.)",
+    R"(Safe. A leak gets its `free`. Otherwise one `cudaDeviceSetLimit` is added,
+raised or moved, with the demand written in the host's own variables.
+
+With `--device-new=hoist`, the host allocates a buffer instead and passes it
+down; constructors still run, and the `delete` or `free` goes. Where ownership
+is unclear, the limit is used and a note says why.
+
+There is no fix where the demand is computed on the device, or where no point is
+proved to come before the first kernel that uses the heap.)",
+    "__global__ void build(Node **out, int n) { *out = new Node[n]; }\n"
+    "void start(Node **out, int n) {\n"
+    "  build<<<1, 1>>>(out, n);\n"
+    "}\n",
+    "__global__ void build(Node **out, int n) { *out = new Node[n]; }\n"
+    "void start(Node **out, int n) {\n"
+    "  cudaDeviceSetLimit(cudaLimitMallocHeapSize,\n"
+    "                     3 * sizeof(Node) * n + (16 << 20));\n"
+    "  build<<<1, 1>>>(out, n);\n"
+    "}\n"};
+
+std::string amount(int64_t Bytes) {
+  constexpr const char *Units[] = {"bytes", "KiB", "MiB", "GiB"};
+  double Scaled = Bytes;
+  size_t Unit = 0;
+  for (; Scaled >= 1024 && Unit + 1 < std::size(Units); ++Unit)
+    Scaled /= 1024;
+  std::string Digits = llvm::formatv("{0:F1}", Scaled);
+  llvm::StringRef Short = Digits;
+  Short.consume_back(".0");
+  return Short.str() + " " + Units[Unit];
+}
+
+std::string describe(const Heap &Which, const Claim &Held) {
+  if (!Which.Timely && !Which.Late.empty())
+    return "the device heap's limit is set too late, so the call fails and "
+           "this allocation has the default 8 MiB";
+  std::string Size = "the default is " + amount(DefaultHeapBytes);
+  if (Which.Timely) {
+    std::optional<int64_t> Set = Which.Timely->Arguments[1]->Number.constant();
+    Size = Set ? "the limit is " + amount(*Set) : "the limit is less";
+  }
+  if (isLeaked(Held) && !Held.Piling.empty())
+    return "this block is never freed, and fills the device heap as the loop "
+           "repeats; " +
+           Size;
+  if (Which.Needed)
+    return "device code needs " + amount(*Which.Needed) +
+           " of heap at once, but " + Size;
+  return "the heap that device code needs grows with the input, but " + Size;
+}
+
+std::vector<Note> evidence(const Heap &Which, const Claim &Held,
+                           const Placement &Where) {
+  std::vector<Note> Notes;
+  if (const Launch *Grid = Held.launch()) {
+    std::optional<int64_t> Count = productOf(Held.Live.Factors).constant();
+    std::optional<int64_t> Size = Held.bytesEach().constant();
+    std::string Blocks = !Count || Held.Live.Uncounted ? "blocks"
+                         : Count == 1 ? "one block"
+                                      : std::to_string(*Count) + " blocks";
+    Notes.push_back(
+        note(*Grid->Expr, "this launch allocates " + Blocks + " of " +
+                              (Size ? amount(*Size) : "a run-time size") +
+                              (Held.Piling.empty() ? "" : " in all")));
+  }
+  for (const Path *Loop : Held.Piling)
+    Notes.push_back(note(*Loop->Origin, "each pass of this loop adds blocks"));
+  if (Where.FirstUse && Where.FirstUse != Held.launch())
+    Notes.push_back(
+        note(*Where.FirstUse->Expr, "this launch fixes the heap's size"));
+  if (Which.Timely)
+    Notes.push_back(note(*Which.Timely->Expr, "the limit is set here"));
+  for (const ApiCall *Each : Which.Late)
+    Notes.push_back(note(*Each->Expr, "this call comes after a kernel that "
+                                      "uses the heap, and fails"));
+  return Notes;
+}
+
+/// A heap that is too small, and the limit that would mend it.
+struct Shortfall {
+  const Heap *Which;
+  Placement Where;
+  Attempt Limit;
+};
+
+/// One allocation in the source, each time that the run passes it.
+struct Site {
+  std::vector<const Claim *> Passes;
+  const Claim *Culprit = nullptr;
+  std::vector<const Shortfall *> Shortfalls;
+};
+
+Attempt limitAll(const Site &Blamed) {
+  Attempt Whole;
+  for (const Shortfall *Each : Blamed.Shortfalls) {
+    if (!Each->Limit.Repair)
+      return Each->Limit;
+    addTo(Whole.Repair, *Each->Limit.Repair);
+  }
+  if (contradictsItself(*Whole.Repair))
+    return decline("the callers of this code need different limits");
+  return Whole;
+}
+
+Attempt repair(const Site &Blamed, Finding &Found, const FlowContext &Context,
+               llvm::StringSet<> &Taken) {
+  const Claim &Held = *Blamed.Culprit;
+  bool Late = !Blamed.Shortfalls[0]->Which->Late.empty();
+  if (isLeaked(Held) && !Held.Piling.empty()) {
+    // If the heap is still too small, the next round sees to it.
+    Attempt Freed = freeLeak(Blamed.Passes, Context);
+    if (Freed.Repair || !Held.Piling.back()->In->OnDevice)
+      return Freed;
+  }
+  if (Context.Chosen.Heap == DeviceNew::Hoist) {
+    Attempt Hoisted = Late ? decline("the program's own limit only has to move")
+                           : hoist(Blamed.Passes, Context, Taken);
+    if (Hoisted.Repair)
+      return Hoisted;
+    Found.Notes.push_back(
+        note(Held.site(), "not hoisted: " + Hoisted.Obstacle));
+  }
+  return limitAll(Blamed);
+}
+
+void check(FlowContext &Context) {
+  std::vector<Claim> Claims = claimsOf(Context.Run);
+  std::vector<Heap> Heaps = heapsOf(Claims, Context.Code, Context.Run);
+  std::map<Span, Site> Sites;
+  for (const Claim &Each : Claims)
+    Sites[Each.site().Where.span()].Passes.push_back(&Each);
+
+  std::deque<Shortfall> Shortfalls;
+  for (const Heap &Each : Heaps) {
+    if (Each.Culprits.empty())
+      continue;
+    Placement Where = placeLimit(Each, Context);
+    Shortfalls.push_back({&Each, Where, setLimit(Each, Where, Context)});
+    for (const Claim *Held : Each.Culprits) {
+      Site &Blamed = Sites[Held->site().Where.span()];
+      Blamed.Culprit = Blamed.Culprit ? Blamed.Culprit : Held;
+      Blamed.Shortfalls.push_back(&Shortfalls.back());
+    }
+  }
+
+  llvm::StringSet<> Taken;
+  for (const Site &Blamed : llvm::make_second_range(Sites)) {
+    if (!Blamed.Culprit)
+      continue;
+    const Claim &Held = *Blamed.Culprit;
+    const Shortfall &First = *Blamed.Shortfalls[0];
+    Finding &Found =
+        Context.report(Info, Held.site(), describe(*First.Which, Held));
+    Found.Notes = evidence(*First.Which, Held, First.Where);
+    Attempt Best = repair(Blamed, Found, Context, Taken);
+    Found.Repair = std::move(Best.Repair);
+    Found.Declined = std::move(Best.Obstacle);
+  }
+}
+
+} // namespace
+} // namespace heap
+
+extern const FlowRule DeviceHeap{heap::Info, heap::check};
+
+} // namespace cudafix

@@ -1,0 +1,213 @@
+#include "FlowRules/Heap/Buffer.h"
+#include "Analysis/Order.h"
+#include "FlowRules/Heap/Context.h"
+#include "FlowRules/Heap/Formula.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace cudafix::heap {
+namespace {
+
+/// A buffer for the whole grid is worth it up to this size, or up to this many
+/// times what is live at once.
+constexpr int64_t AlwaysAffordable = 256 << 20, MostWaste = 4;
+/// What malloc aligns to.
+constexpr int64_t Alignment = 16;
+
+bool jumpsOut(const Node *Part, bool InMain, bool InLoop = false) {
+  if (!Part)
+    return false;
+  if (Part->is(NodeKind::Return) || Part->is(NodeKind::Throw))
+    return !InMain;
+  if (Part->is(NodeKind::Break) || Part->is(NodeKind::Continue))
+    return !InLoop;
+  InLoop |= Part->is(NodeKind::Loop) || Part->is(NodeKind::Switch);
+  return llvm::any_of(Part->Children, [&](const Node *Child) {
+    return jumpsOut(Child, InMain, InLoop);
+  });
+}
+
+bool isSealed(const Lifetime &Around, const FlowContext &Context) {
+  const Function &Owner = *Around.Owner->Callee;
+  const Node *Block = Around.First->Parent;
+  // No jump may cross the buffer's declaration.
+  if (Block->is(NodeKind::Case) || Around.Last->is(NodeKind::Return) ||
+      (Block->Parent && Block->Parent->is(NodeKind::Switch)) ||
+      anyNode(Owner.Body, [](auto &Part) { return Part.is(NodeKind::Goto); }))
+    return false;
+  for (const ApiCall &Call : Context.Run.Calls)
+    if (Call.Entry->Does == Effect::Reset &&
+        encloses(Around.Last, siteIn(Around.Owner, Call)) &&
+        !(Call.Along && Call.Along->Exits))
+      return false;
+  return llvm::none_of(Block->Children, [&](const Node *Each) {
+    return Each && Each->Where.Begin >= Around.First->Where.Begin &&
+           Each->Where.End <= Around.Last->Where.End &&
+           jumpsOut(Each, &Owner == Context.Code.main());
+  });
+}
+
+std::vector<Factor> slicesOf(const Launch &Grid, Spread Slices) {
+  std::vector<Factor> Factors;
+  for (const Value *Each : Grid.Blocks)
+    if (Slices != Spread::OneThread)
+      Factors.push_back({Each->Number, Each});
+  for (const Value *Each : Grid.Threads)
+    if (Slices == Spread::PerThread)
+      Factors.push_back({Each->Number, Each});
+  return Factors;
+}
+
+bool mayWasteMemory(const Claim &Held, Spread Slices) {
+  Poly All = productOf(slicesOf(*Held.launch(), Slices));
+  Poly Live = productOf(Held.Live.Factors);
+  if (auto Bytes = (All * Held.bytesEach()).constant();
+      Bytes && *Bytes <= AlwaysAffordable)
+    return false;
+  if (Held.Resident &&
+      All.constant().value_or(INT64_MAX) > MostWaste * Held.Resident)
+    return true;
+  return Live.constant() && !fits(All, Live * MostWaste);
+}
+
+/// The stream's text, if the launches at both ends name the same one.
+std::optional<std::string> streamOf(const Tenure &Life, const Lifetime &Around,
+                                    const FlowContext &Context) {
+  const Launch &First = *Life.Held->launch();
+  const Node &Stream = *First.Expr->child(4);
+  if (First.Stream->Target && First.Stream->Target->Born == Birth::Null)
+    return std::nullopt;
+  bool Plain = Stream.Editable && !anyNode(&Stream, [](const Node &Part) {
+                 return Part.is(NodeKind::Call) || Part.is(NodeKind::Step) ||
+                        Part.is(NodeKind::Assign);
+               });
+  bool Shared = llvm::all_of(Context.Run.Launches, [&](const Launch &Each) {
+    return Each.Order < First.Order || Each.Order > Life.LastUse->Order ||
+           (Each.Stream->Target == First.Stream->Target &&
+            Context.Text.of(*Each.Expr->child(4)) == Context.Text.of(Stream));
+  });
+  if (!Plain || !Shared || Around.First != First.Expr ||
+      Around.Last != Life.LastUse->Expr)
+    return std::nullopt;
+  return Context.Text.of(Stream).str();
+}
+
+/// Scratch that a loop's launches take in turn is made once, outside the loop.
+std::vector<Lifetime> outermostFirst(const Tenure &Life, const Lifetime &Around,
+                                     const FlowContext &Context) {
+  const Launch &Grid = *Life.Held->launch();
+  std::vector<Lifetime> Choices{Around};
+  if (!Grid.Stream->Target || Grid.Stream->Target->Born != Birth::Null)
+    return Choices;
+  const ApiCall *Choice = lastBefore(Effect::SelectDevice, Grid, Context.Run);
+  for (const Path *Loop : loopsAround(Grid)) {
+    const Node *Statement = statementOf(Loop->Origin);
+    if (Loop->In != Around.Owner || !Statement ||
+        !encloses(Statement, Around.Last) ||
+        (Choice && isWithin(Choice->Along, Loop)))
+      continue;
+    // The passes of a parallel loop cannot share a buffer.
+    llvm::StringRef Above = Context.Text.file(Statement->Where.File)
+                                .take_front(Statement->Where.Begin);
+    Lifetime Wider{Around.Owner, Statement, Statement};
+    if (Above.contains("omp parallel") || !isSealed(Wider, Context))
+      break;
+    Choices.insert(Choices.begin(), Wider);
+  }
+  return Choices;
+}
+
+/// The lines that declare the buffer, and the text of its size.
+std::optional<std::pair<std::vector<std::string>, std::string>>
+declare(const Claim &Held, const Moment &At, Spread Slices,
+        const BufferNames &Names, const FlowContext &Context) {
+  Formula Writer(At, Context);
+  std::optional<Product> Bytes = Writer.bytesEach(Held);
+  std::optional<Product> Count =
+      Writer.product(slicesOf(*Held.launch(), Slices), *Held.launch());
+  if (!Bytes || !Count)
+    return std::nullopt;
+  std::string Size = inSizeT(*Bytes);
+  std::vector<std::string> Lines{
+      "// Storage for " + Held.launch()->Kernel->Name.str() + "()" +
+      (Slices == Spread::PerThread  ? ", one slice a thread."
+       : Slices == Spread::PerBlock ? ", one slice a block."
+                                    : ".")};
+  if (Slices != Spread::OneThread) {
+    if (!Held.Block->Ty && !Held.bytesEach().dividedBy(Alignment))
+      Size = "(" + Size + " + 15) / 16 * 16";
+    Lines.push_back("const size_t " + Names.Stride + " = " + Size + ";");
+    Count->insert(Count->begin(), Names.Stride);
+    Size = llvm::join(*Count, " * ");
+  }
+  Lines.push_back("char *" + Names.Pointer + " = nullptr;");
+  return std::pair(Lines, Size);
+}
+
+/// Leaves the statements' own text alone, since it gains arguments.
+std::vector<Edit> surround(const Lifetime &Around,
+                           llvm::ArrayRef<std::string> Before,
+                           const std::string &After, const Rewriter &Text) {
+  Edit Opening = Text.before(*Around.First, Before);
+  Edit Closing = Text.after(*Around.Last, {After});
+  if (Opening.Range.Begin == Opening.Range.End)
+    return {Opening, Closing};
+  // A lone body: each edit adds both braces, and keeps only its own.
+  Place Body = Text.extent(*Around.First);
+  llvm::StringRef FirstLine = Text.of(Body).split('\n').first.rtrim();
+  Opening.Text.erase(Opening.Text.rfind(FirstLine.str()));
+  Opening.Range.End = Body.Begin;
+  Closing.Text.erase(0, Closing.Text.rfind('\n', Closing.Text.rfind(After)));
+  Closing.Range.Begin = Body.End;
+  return {Opening, Closing};
+}
+
+} // namespace
+
+std::optional<Lifetime> lifetimeOf(const Tenure &Life,
+                                   const FlowContext &Context) {
+  const Launch &First = *Life.Held->launch();
+  const Frame *Owner = commonFrame(First.In, Life.LastUse->In);
+  for (const Node *From = statementOf(siteIn(Owner, First)); From;
+       From = statementOf(From->Parent))
+    for (const Node *To = statementOf(siteIn(Owner, *Life.LastUse)); To;
+         To = statementOf(To->Parent))
+      if (From == To ||
+          (From->Parent == To->Parent && From->Parent->is(NodeKind::Block))) {
+        Lifetime Around{Owner, From, To};
+        return isSealed(Around, Context) ? std::optional(Around) : std::nullopt;
+      }
+  return std::nullopt;
+}
+
+Attempt provideBuffer(const Tenure &Life, Lifetime Around, Spread Slices,
+                      const BufferNames &Names, const FlowContext &Context) {
+  const Claim &Held = *Life.Held;
+  if (mayWasteMemory(Held, Slices))
+    return decline("a slice for every thread of the grid may take far more "
+                   "memory than the threads that hold a block at once");
+  std::optional<std::string> Stream = streamOf(Life, Around, Context);
+  if (!Stream && openCapture(*Held.launch(), Context.Run))
+    return decline("the launch is captured into a graph");
+  const ApiCall *Choice =
+      lastBefore(Effect::SelectDevice, *Held.launch(), Context.Run);
+  if (Choice && encloses(Around.First, siteIn(Around.Owner, *Choice)))
+    return decline("the device is chosen after the buffer would be made");
+
+  std::string Async = Stream ? "Async(" : "(";
+  std::string Close = Stream ? ", " + *Stream + ");" : ");";
+  for (const Lifetime &Each : outermostFirst(Life, Around, Context)) {
+    Moment At = momentBefore(*Each.First, Each.Owner, *Held.launch());
+    auto Declared = declare(Held, At, Slices, Names, Context);
+    if (!Declared)
+      continue;
+    auto &[Lines, Size] = *Declared;
+    Lines.push_back("cudaMalloc" + Async + "&" + Names.Pointer + ", " + Size +
+                    Close);
+    return {Fix{.Edits = surround(Each, Lines,
+                                  "cudaFree" + Async + Names.Pointer + Close,
+                                  Context.Text)}};
+  }
+  return decline("its size cannot be written in the host's variables");
+}
+
+} // namespace cudafix::heap

@@ -1,0 +1,33 @@
+// The host's side of a hoisted allocation: where its buffer is made and freed.
+#ifndef CUDAFIX_FLOWRULES_HEAP_BUFFER_H
+#define CUDAFIX_FLOWRULES_HEAP_BUFFER_H
+
+#include "FlowRules/Heap/Ownership.h"
+#include "FlowRules/Heap/Repairs.h"
+
+namespace cudafix::heap {
+
+/// Two statements of one block, between which a buffer is needed.
+struct Lifetime {
+  const Frame *Owner = nullptr;
+  const Node *First = nullptr, *Last = nullptr;
+};
+
+/// The innermost that holds the launch and the last use. Nothing if the host
+/// can leave it other than at its end.
+std::optional<Lifetime> lifetimeOf(const Tenure &Life,
+                                   const FlowContext &Context);
+
+struct BufferNames {
+  std::string Pointer;
+  /// Of the bytes from one slice to the next.
+  std::string Stride;
+};
+
+/// Allocates the buffer, with a slice for each of Slices, and frees it.
+Attempt provideBuffer(const Tenure &Life, Lifetime Around, Spread Slices,
+                      const BufferNames &Names, const FlowContext &Context);
+
+} // namespace cudafix::heap
+
+#endif

@@ -1,0 +1,188 @@
+#include "FlowRules/Heap/Claim.h"
+#include "Analysis/Order.h"
+#include "Analysis/Origin.h"
+#include "Analysis/Reach.h"
+#include "FlowRules/Heap/Ceiling.h"
+#include "FlowRules/Heap/Context.h"
+
+namespace cudafix::heap {
+namespace {
+
+/// The largest GPUs have 160 multiprocessors, each with room for 2,048 threads
+/// in up to 32 blocks.
+constexpr int64_t Multiprocessors = 160, ThreadsEach = 2048, BlocksEach = 32;
+/// Measured: a block of 4 to 64 bytes takes 92.
+constexpr int64_t SmallestBlock = 80;
+
+bool isHeapBlock(const Object &Each) {
+  return Each.Born == Birth::Allocation && Each.Memory == Space::DeviceHeap &&
+         Each.Size &&
+         llvm::is_contained({Family::New, Family::NewArray, Family::Malloc},
+                            Each.Allocator);
+}
+
+/// Whether the program tries again when the request fails.
+bool isRetried(const Node &Site) {
+  const Node *Taker = Site.Parent;
+  while (Taker && Taker->is(NodeKind::Cast))
+    Taker = Taker->Parent;
+  const Variable *Holder = !Taker                        ? nullptr
+                           : Taker->is(NodeKind::Assign) ? Taker->child(0)->Var
+                                                         : Taker->Var;
+  if (!Holder)
+    return false;
+  const Node *Body = &Site;
+  while (Body->Parent)
+    Body = Body->Parent;
+  return anyNode(Body, [&](const Node &Test) {
+    if ((!Test.is(NodeKind::Loop) && !Test.is(NodeKind::If)) ||
+        !anyNode(Test.child(0),
+                 [&](const Node &Part) { return Part.Var == Holder; }))
+      return false;
+    if (Test.is(NodeKind::Loop))
+      return encloses(&Test, &Site);
+    return Test.Where.Begin > Site.Where.Begin &&
+           anyNode(&Test, [&](const Node &Part) {
+             return Part.is(NodeKind::Assign) && Part.child(0)->Var == Holder &&
+                    !withoutCasts(Part.child(1))->is(NodeKind::Constant);
+           });
+  });
+}
+
+/// False for a size that varies only because the run lost track of it.
+bool comesFromData(const Value *Size) {
+  return derivesFrom(Size, [](const Value &Part) {
+    if (Part.is(NodeKind::Call))
+      return !Part.From[0];
+    const Object *Read =
+        Part.is(NodeKind::Load) ? Part.From[1]->Target : nullptr;
+    return Read && Read->Memory != Space::Thread && !Part.Number.constant();
+  });
+}
+
+/// False if nothing can be said of the block's length.
+bool measure(Claim &Held, const Trace &Run) {
+  const Object &Block = *Held.Block;
+  const Value *Request = Block.Request;
+  Held.Length = {Request ? Request->Number : 1, Request};
+  if (!Run.Atoms.varies(Held.Length.Number))
+    return true;
+  if (std::optional<int64_t> Most = ceilingOf(Request, Block.Made, Run)) {
+    Held.Length = {*Most};
+    return true;
+  }
+  std::optional<Reach> Most = highest(Request->Number, Block.Made, Run.Atoms);
+  Held.LengthUnknown = !Most || Run.Atoms.varies(Most->Extreme);
+  if (!Held.LengthUnknown)
+    Held.Length = {Most->Extreme};
+  return !Held.LengthUnknown || comesFromData(Request);
+}
+
+void findEnd(Claim &Held, llvm::ArrayRef<const Release *> Blind,
+             const Trace &Run) {
+  const Object &Block = *Held.Block;
+  std::vector<const Release *> Possible = Block.Releases;
+  if (Block.Published || Block.Aliased || Block.Releases.empty())
+    llvm::copy_if(Blind, std::back_inserter(Possible), [&](auto *Each) {
+      return Each->In->Root == Block.Made.In->Root &&
+             (Block.Releases.empty() || Each->Order < Block.Made.Order);
+    });
+  auto First = llvm::find_if(Possible, [&](const Release *Each) {
+    return mayFollow(Block.Made, *Each);
+  });
+  Held.End = First == Possible.end() ? nullptr : *First;
+  // Code that is not seen may free the block as soon as it has it.
+  if (Block.Exposed && Held.launch() && Held.launch()->PartlyHidden)
+    return;
+  for (const Path *Loop : loopsAround(Block.Made))
+    if (!renewsHeap(*Loop, Block.Made, Run) &&
+        llvm::none_of(Possible, [&](const Release *Each) {
+          return isWithin(Each->Along, Loop);
+        }))
+      Held.Piling.push_back(Loop);
+}
+
+int64_t residentBlocks(const Claim &Held) {
+  if (!Held.End || Held.End->In->Grid != Held.launch() || isBlind(*Held.End) ||
+      !Held.Piling.empty() || Held.Live.Threads == Spread::OneThread)
+    return 0;
+  int64_t Threads = Held.launch()->threadsPerBlock().constant().value_or(1);
+  return Multiprocessors *
+         (Held.Live.Threads == Spread::PerThread
+              ? ThreadsEach
+              : std::min(BlocksEach,
+                         ThreadsEach / std::max<int64_t>(Threads, 1)));
+}
+
+/// Number with each of the factors that the program bounds at its largest.
+Poly bounded(Poly Number, llvm::ArrayRef<Factor> Factors, const Moment &At,
+             const Trace &Run) {
+  for (const Factor &Each : Factors) {
+    if (!Each.Source || Each.Number.constant())
+      continue;
+    std::optional<int64_t> Most = ceilingOf(Each.Source, At, Run);
+    if (auto Rest = Most ? Number.dividedBy(Each.Number) : std::nullopt)
+      Number = *Rest * *Most;
+  }
+  return Number;
+}
+
+void weigh(Claim &Held, const Trace &Run) {
+  const Moment &At = Held.Block->Made;
+  auto Count = [&](const Poly &Blocks) {
+    Poly Most = bounded(Blocks, Held.Live.Factors, At, Run);
+    return Held.Resident && Most.constant() > Held.Resident ? Held.Resident
+                                                            : Most;
+  };
+  Poly Each = bounded(Held.bytesEach(), Held.Length, At, Run);
+  Held.Most = Count(productOf(Held.Live.Factors)) * Each;
+  Poly Blocks = Count(Held.Live.Surely);
+  // Of sizes that differ, the mean is not known.
+  if (Held.Block->Request && !Held.LengthUnknown &&
+      Run.Atoms.varies(Held.Block->Request->Number) && Each.constant())
+    Each = *Each.constant() / 2;
+  Held.Surely = Blocks * Each;
+  Held.Footprint = Each.constant()
+                       ? Blocks * std::max(*Each.constant(), SmallestBlock)
+                       : Held.Surely;
+}
+
+} // namespace
+
+bool isRelease(const Node &Part) {
+  return Part.is(NodeKind::Delete) ||
+         (Part.is(NodeKind::Call) && Part.Callee && Part.Callee->Library &&
+          Part.Callee->Name == "free");
+}
+
+bool isBlind(const Release &Freed) {
+  return Freed.In->OnDevice && Freed.Allocator != Family::Container &&
+         Freed.Pointer->Target->Born != Birth::Allocation;
+}
+
+std::vector<Claim> claimsOf(const Trace &Run) {
+  std::vector<const Release *> Blind;
+  for (const Release &Each : Run.Releases)
+    if (isBlind(Each))
+      Blind.push_back(&Each);
+
+  std::vector<Claim> Claims;
+  for (const Object &Block : Run.Objects) {
+    Claim Held{&Block};
+    if (!isHeapBlock(Block))
+      continue;
+    if (!measure(Held, Run) || isRetried(Held.site())) {
+      Claims.push_back({.Block = &Block, .Length = {0}});
+      continue;
+    }
+    findEnd(Held, Blind, Run);
+    if (Held.launch())
+      Held.Live = takeCensus(Block.Made, Held.Piling, Run);
+    Held.Resident = residentBlocks(Held);
+    weigh(Held, Run);
+    Claims.push_back(std::move(Held));
+  }
+  return Claims;
+}
+
+} // namespace cudafix::heap

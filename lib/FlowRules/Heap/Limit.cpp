@@ -1,0 +1,124 @@
+// Sets the heap's limit, raises it where it stands, or moves it.
+#include "Core/Text.h"
+#include "FlowRules/Heap/Formula.h"
+#include "FlowRules/Heap/Repairs.h"
+
+namespace cudafix::heap {
+namespace {
+
+/// The statement that makes the call and at most checks it; else null.
+const Node *wholeStatement(const ApiCall &Call, const FlowContext &Context) {
+  const Node *Statement = statementOf(Call.Expr);
+  if (!Statement || !Call.Expr->Editable ||
+      llvm::any_of(Context.Run.Calls, [&](const ApiCall &Other) {
+        return Other.Expr == Call.Expr && &Other != &Call;
+      }))
+    return nullptr;
+  const Place &Outer = Statement->Where, &Inner = Call.Expr->Where;
+  llvm::StringRef Before =
+      Context.Text.of({Outer.File, Outer.Begin, Inner.Begin});
+  llvm::StringRef Name = Before.take_while(isIdentifierCharacter);
+  bool Checks = Before.drop_front(Name.size()).trim() == "(" &&
+                !Statement->is(NodeKind::Return) && Name != "if" &&
+                Name != "while" && Name != "switch";
+  return Before.empty() || Checks ? Statement : nullptr;
+}
+
+std::vector<std::string> limitLines(const std::string &Size, const Heap &Which,
+                                    const Placement &Where, bool Moved) {
+  std::vector<std::string> Lines;
+  const Launch &Needy = *Which.Culprits.front()->launch();
+  if (!Moved)
+    Lines.push_back("// Device heap for what " + Needy.Kernel->Name.str() +
+                    "() allocates, with room for the allocator's rounding.");
+  if (Moved || Where.FirstUse->Kernel != Needy.Kernel)
+    Lines.push_back("// The heap's size is fixed once " +
+                    (Where.FirstUse->Kernel
+                         ? Where.FirstUse->Kernel->Name.str() + "()"
+                         : "a kernel that uses it") +
+                    " has run.");
+  Lines.push_back("cudaDeviceSetLimit(cudaLimitMallocHeapSize, " + Size + ");");
+  return Lines;
+}
+
+Fix fixWith(std::string Summary, Edit Change) {
+  Fix Repair{Safety::Safe, std::move(Summary)};
+  if (llvm::StringRef(Change.Text).contains("std::min"))
+    Repair.Needs.push_back({Change.Range.File, {"<algorithm>"}});
+  Repair.Edits.push_back(std::move(Change));
+  return Repair;
+}
+
+std::optional<Fix> insertLimit(const Heap &Which, const Placement &Where,
+                               const FlowContext &Context) {
+  const ApiCall *Late = Which.Late.empty() ? nullptr : Which.Late.back();
+  auto Insert = [&](const Moment &At, const std::string &Size, bool Moved) {
+    return fixWith(
+        Moved  ? "set the limit before the first kernel that uses the heap"
+        : Late ? "raise the limit, before the first kernel that uses the heap"
+               : "raise the device heap's limit",
+        Context.Text.before(*At.Expr, limitLines(Size, Which, Where, Moved)));
+  };
+  if (Late && !isTooSmall(*Late, Which))
+    for (const Moment &At : Where.Places)
+      if (auto Size = Formula(At, Context).value(Late->Arguments[1], *Late))
+        return Insert(At, Size->Text, true);
+  for (const Moment &At : Where.Places)
+    if (std::optional<std::string> Size =
+            Formula(At, Context).limit(Which.Peak))
+      return Insert(At, *Size, false);
+  return std::nullopt;
+}
+
+/// Nothing if the variables that size the heap are not all known there.
+std::optional<Fix> raiseInPlace(const Heap &Which, const Placement &Where,
+                                const FlowContext &Context) {
+  const ApiCall &Limit = *Which.Timely;
+  const Node *Argument = Limit.Expr->child(2);
+  std::optional<std::string> Size = Formula(Limit, Context).limit(Which.Peak);
+  if (!Size || !Argument->Editable)
+    return std::nullopt;
+  // A constant that is declared later would be copied as a bare number.
+  if (!Where.Places.empty() && wholeStatement(Limit, Context) &&
+      Formula(Where.Places[0], Context).limit(Which.Peak).value_or(*Size) !=
+          *Size)
+    return std::nullopt;
+  return fixWith("raise the device heap's limit", replace(*Argument, *Size));
+}
+
+std::string whyUnwritten(const Heap &Which) {
+  if (llvm::any_of(Which.Peak, [](auto *Each) { return Each->LengthUnknown; }))
+    return "a size is computed on the device, so the host cannot name the "
+           "demand";
+  if (llvm::any_of(Which.Peak, [](auto *Each) { return Each->Live.Uncounted; }))
+    return "blocks pile up in a loop whose passes cannot be counted";
+  return "the demand cannot be written in variables that are known before the "
+         "first kernel that uses the heap";
+}
+
+} // namespace
+
+Attempt setLimit(const Heap &Which, const Placement &Where,
+                 const FlowContext &Context) {
+  std::vector<const ApiCall *> Dropped = Which.Late;
+  std::optional<Fix> Repair;
+  if (Which.Timely && Where.FirstUse)
+    Repair = raiseInPlace(Which, Where, Context);
+  if (!Repair && Where.Places.empty())
+    return decline(Where.Obstacle);
+  if (!Repair && Which.Timely)
+    Dropped.push_back(Which.Timely);
+  if (!Repair && !(Repair = insertLimit(Which, Where, Context)))
+    return decline(whyUnwritten(Which));
+
+  for (const ApiCall *Each : Dropped) {
+    const Node *Statement = wholeStatement(*Each, Context);
+    if (!Statement)
+      return decline("the limit must move, but its result is used or it is "
+                     "called from several places");
+    Repair->Edits.push_back(Context.Text.remove(*Statement));
+  }
+  return {std::move(Repair)};
+}
+
+} // namespace cudafix::heap

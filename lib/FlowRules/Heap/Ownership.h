@@ -1,0 +1,33 @@
+// Whether one allocation in the source and its releases belong only to each
+// other, so that both can be taken away from the device heap.
+#ifndef CUDAFIX_FLOWRULES_HEAP_OWNERSHIP_H
+#define CUDAFIX_FLOWRULES_HEAP_OWNERSHIP_H
+
+#include "FlowRules/Heap/Claim.h"
+
+namespace cudafix::heap {
+
+/// The life of one claim's blocks.
+struct Tenure {
+  const Claim *Held = nullptr;
+  /// The last launch that may touch them.
+  const Launch *LastUse = nullptr;
+  /// Where they are surely gone; null if they are kept to the end.
+  const Release *End = nullptr;
+};
+
+struct Ownership {
+  std::vector<Tenure> Tenures;
+  /// Every `delete` and `free` of the blocks, each once.
+  std::vector<const Node *> Releases;
+  /// Why ownership is unclear; empty if it is clear.
+  std::string Doubt;
+};
+
+/// Passes holds every claim of one allocation in the source.
+Ownership ownershipOf(llvm::ArrayRef<const Claim *> Passes, const Program &Code,
+                      const Trace &Run);
+
+} // namespace cudafix::heap
+
+#endif

@@ -1,0 +1,20 @@
+// Edits that add to the end of a parameter list or an argument list.
+#ifndef CUDAFIX_FLOWRULES_HEAP_SIGNATURE_H
+#define CUDAFIX_FLOWRULES_HEAP_SIGNATURE_H
+
+#include "FlowRules/FlowRule.h"
+
+namespace cudafix::heap {
+
+/// One edit for each declaration of the function; none if any cannot be made.
+std::vector<Edit> addParameters(const Function &Callee,
+                                llvm::StringRef Parameters,
+                                const FlowContext &Context);
+
+/// Site is a call, a launch or a constructor call.
+std::optional<Edit> addArguments(const Node &Site, llvm::StringRef Arguments,
+                                 const Rewriter &Text);
+
+} // namespace cudafix::heap
+
+#endif
