@@ -8,6 +8,24 @@ namespace {
 /// A rounded-up grid may reach this many elements past the count.
 constexpr int64_t LargestBlock = 1024;
 
+/// The pointer that says what Buffer holds: the one that received it, an
+/// element that is indexed, or the other end of a copy.
+const Value *typedPointerTo(const Object &Buffer) {
+  const Value *Own = Buffer.Call ? Buffer.Call->Typed : nullptr;
+  // A pitched buffer's rows are found through a char pointer.
+  if (Own && (!Buffer.Pitch || elementOf(Own)->Size > 1))
+    return Own;
+  for (const Access *Made : Buffer.Accesses)
+    for (const Value *Each = Made->Address; Each; Each = Each->From[0])
+      if (Each->is(NodeKind::Subscript) && Each->Expr->Ty->Size)
+        return Each;
+  for (const ApiCall *Call : Buffer.Calls)
+    for (const Value *Each : pointersOf(*Call))
+      if (const Value *Typed = typedPointer(Each))
+        return Typed;
+  return Own;
+}
+
 } // namespace
 
 bool SizeFaults::proveAllocation(const Object &Buffer, SizeFault &Fault) {
@@ -80,15 +98,10 @@ bool SizeFaults::typesSuffice(const Object &Buffer, const SizeFault &Fault) {
 }
 
 void SizeFaults::judgeAllocation(const Object &Buffer, bool NeedsProof) {
-  const Value *Typed = Buffer.Call ? Buffer.Call->Typed : nullptr;
+  const Value *Typed = typedPointerTo(Buffer);
   const Moment *At = Buffer.Call;
-  if (Buffer.Memory == Space::Shared && !Buffer.Accesses.empty()) {
-    At = Buffer.Accesses.front()->In->Grid;
-    for (const Value *Each = Buffer.Accesses.front()->Address; Each && !Typed;
-         Each = Each->From[0])
-      if (Each->is(NodeKind::Subscript))
-        Typed = Each;
-  }
+  if (Buffer.Memory == Space::Shared && Typed)
+    At = Typed->In->Grid;
   std::optional<SizeFault> Fault =
       At && Buffer.Size
           ? suspect(*At, Buffer.Request,

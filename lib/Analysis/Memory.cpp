@@ -153,6 +153,10 @@ const Value *Memory::read(const Value &Address, const Type *Ty) {
       Run.Atoms.varies(Rivals[0].Address->Number) &&
       !Run.Atoms.varies(Held->Target->Size.value_or(0)))
     return Held;
+  // Whatever the pointer is, writes through it will not be seen.
+  for (const Cell &Each : Rivals)
+    if (Each.Held->Target && Ty->Kind == TypeKind::Pointer)
+      Each.Held->Target->Aliased = true;
   return unknown(Ty, true);
 }
 
@@ -178,6 +182,9 @@ void Memory::write(const Value *Address, const Type *Ty, const Value *Held) {
       State.Cells.push_back(Each);
     } else if (Each.Address->Number != Address->Number ||
                Each.Ty->Size > Ty->Size) {
+      if (Object *Lost = Each.Held->Target;
+          Lost && Lost->Born == Birth::Variable)
+        Lost->Aliased = true;
       auto [Low, High] = rangeOf(*Each.Address, Each.Ty->Size);
       cover(State, Low, High);
     }

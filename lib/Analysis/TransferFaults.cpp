@@ -103,6 +103,22 @@ bool SizeFaults::proveTransfer(const ApiCall &Call, SizeFault &Fault) {
     bool Coincidence = hasLiteralScale(Fault) && !Own;
     if (Room && llvm::is_contained(Meant, *Room) && !Coincidence)
       return Prove(Evidence::Sized, originOf(*Buffer, Call), Buffer);
+    // One chunk of many: others of its kind are moved in bytes, or lie that far
+    // apart.
+    for (const ApiCall *Other : Buffer->Calls)
+      if (Other->Bytes && Other->total() == Fault.Meant && !Coincidence &&
+          (Other->Along == Call.Along || !Call.total().constant()) &&
+          llvm::any_of(pointersOf(*Other), [&](const Value *Each) {
+            return Each->Target == Buffer && Each->Number == Pointer->Number;
+          }))
+        return Prove(Evidence::Transferred, Other->Expr, nullptr);
+    if (!Coincidence && Pointer->Number.anyAtom([&](Atom Each) {
+          return Run.Atoms.isRanged(Each) && Call.total() != 1 &&
+                 Pointer->Expr &&
+                 Pointer->Number.coefficient(Each) == Fault.Meant;
+        }) &&
+        Fault.Is == Mistake::Count)
+      return Prove(Evidence::Sized, Pointer->Expr, nullptr);
     const Use *Read =
         Call.Height || Coincidence || Pointer != Call.Destination
             ? nullptr

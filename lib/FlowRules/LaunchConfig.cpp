@@ -1,7 +1,5 @@
-#include "Analysis/Order.h"
 #include "Analysis/Origin.h"
-#include "FlowRules/SizeRepair.h"
-#include "FlowRules/Spelling.h"
+#include "FlowRules/Launch/Shape.h"
 
 namespace cudafix {
 namespace {
@@ -80,131 +78,6 @@ void checkLimits(const Launch &Started, FlowContext &Context) {
   Check(Started.Blocks[2], MostBlocksInYZ, " blocks along z");
 }
 
-/// The guard `index < Count` on Axis that the access is under, if it is.
-const Guard *guardOn(const Access &Made, int Axis, const Poly &Count) {
-  const Launch &Started = *Made.In->Grid;
-  Poly Index = Started.BlockIdx[Axis] * Started.Threads[Axis]->Number +
-               Started.ThreadIdx[Axis];
-  for (const Path *Each = Made.Along; Each; Each = Each->Outer)
-    for (const Guard &Holds : Each->Guards)
-      if (Holds.Linear && !Each->IsLoop && Holds.Slack == Count - 1 - Index)
-        return &Holds;
-  return nullptr;
-}
-
-/// The division that rounds the grid down on Axis, if work may be left over.
-const Value *truncation(const Launch &Started, int Axis, const Symbols &Atoms) {
-  const Value *Division = sourceOf(Started.Blocks[Axis]);
-  if (!Division->is(Operator::Divide) ||
-      Division->Expr->Ty->Kind != TypeKind::Integer)
-    return nullptr;
-  const Poly &Count = Division->From[0]->Number,
-             &Threads = Division->From[1]->Number;
-  return Threads == Started.Threads[Axis]->Number &&
-                 !Count.dividedBy(Threads) && !Atoms.takesRemainderOf(Count)
-             ? Division
-             : nullptr;
-}
-
-void checkCoverage(const Launch &Started,
-                   llvm::ArrayRef<const Access *> Accesses,
-                   FlowContext &Context) {
-  Fix Repair{Safety::Safe, "round the grid up"};
-  std::vector<Note> Notes;
-  bool Writable = true;
-  for (int Axis = 0; Axis < 3; ++Axis) {
-    const Value *Division = truncation(Started, Axis, Context.Run.Atoms);
-    std::optional<Atom> Thread = Started.ThreadIdx[Axis].atom();
-    const Guard *Found = nullptr;
-    bool AllGuarded = !Started.PartlyHidden;
-    for (const Access *Each :
-         Division &&Thread ? Accesses : Accesses.take_front(0)) {
-      const Guard *Own = guardOn(*Each, Axis, Division->From[0]->Number);
-      Found = Own ? Own : Found;
-      AllGuarded &= Own || Each->Address->Target->Memory == Space::Shared ||
-                    !Context.Run.Atoms.varies(Each->Address->Number);
-    }
-    if (!Found)
-      continue;
-    const Node &Old = *Division->Expr;
-    Notes.push_back(note(Old, "this division rounds down"));
-    Notes.push_back(
-        note(*Found->Comparison->Expr, "the kernel expects spare threads"));
-    Writable &=
-        Old.Editable && Old.child(0)->Editable && Old.child(1)->Editable;
-    Repair.Level = AllGuarded ? Repair.Level : Safety::Unsafe;
-    std::string Threads = Context.Text.postfix(*Old.child(1));
-    Repair.Edits.push_back(
-        replace(Old, "(" + Context.Text.factor(*Old.child(0)) + " + " +
-                         Threads + " - 1) / " + Threads));
-  }
-  // A second launch of the kernel from the same function may take the rest.
-  if (Notes.empty() ||
-      llvm::any_of(Context.Run.Launches, [&](const Launch &Other) {
-        return Other.Kernel == Started.Kernel && Other.In == Started.In &&
-               Other.threadCount() != Started.threadCount();
-      }))
-    return;
-  Finding &Found = Context.report(
-      Info, *Started.Expr,
-      "the grid is rounded down, so the last elements get no thread");
-  Found.Notes = Notes;
-  if (Writable)
-    Found.Repair = Repair;
-  else
-    Found.Declined = "the division is in a macro's body";
-}
-
-/// Adds the missing argument, where the kernel uses one element a thread.
-std::optional<Fix> sharedPerThread(const Launch &Started,
-                                   FlowContext &Context) {
-  const Object &Shared = *Started.DynamicShared;
-  const Type &Element = *Shared.Var->Ty->Element;
-  const Node &Block = *Started.Expr->child(2);
-  std::optional<Spelled> Threads =
-      spell(Started.Threads[0], Started, Started, Context.Text);
-  bool Enough = llvm::all_of(Shared.Accesses, [&](const Access *Each) {
-    std::optional<Reach> End = endOf(*Each, Context.Run.Atoms);
-    return End &&
-           (Context.Run.Atoms.varies(End->Extreme) ||
-            fits(End->Extreme, Started.Threads[0]->Number * Element.Size));
-  });
-  if (!Enough || !Threads || !Block.Editable ||
-      !Started.Expr->child(3)->Implicit || Started.In->Callee->Instantiated)
-    return std::nullopt;
-  return Fix{Safety::Unsafe,
-             "give each thread one element",
-             {insertAt(Block.Where.File, Block.Where.End,
-                       ", " + Threads->factor() + " * sizeof(" +
-                           Element.Name.str() + ")")}};
-}
-
-void checkShared(const Launch &Started, FlowContext &Context) {
-  const Object *Shared = Started.DynamicShared;
-  if (!Shared)
-    return;
-  if (const SizeFault *Fault = Context.Sizes.ofAllocation(*Shared))
-    return reportSizeFault(Context, Info, *Fault);
-  for (const Access *Each : Shared->Accesses) {
-    std::optional<Reach> End = endOf(*Each, Context.Run.Atoms);
-    bool None = *Shared->Size == 0;
-    if (!None && !(End && End->Sure == Confidence::Certain &&
-                   exceeds(End->Extreme, *Shared->Size)))
-      continue;
-    Finding &Found =
-        Context.report(Info, *Started.Expr,
-                       None ? "this kernel uses dynamic shared memory, but the "
-                              "launch gives it none"
-                            : "this kernel uses more dynamic shared memory "
-                              "than the launch gives it");
-    Found.Notes.push_back(note(*Each->Expr, "it is used here"));
-    Found.Repair = None ? sharedPerThread(Started, Context) : std::nullopt;
-    if (!Found.Repair)
-      Found.Declined = "the size that the kernel needs is not evident";
-    return;
-  }
-}
-
 /// A request that is tested, or whose buffer is never used, may be a probe.
 void checkAllocation(const ApiCall &Call, FlowContext &Context) {
   if (!Call.Allocated || Call.Allocated->Memory != Space::Device ||
@@ -228,8 +101,8 @@ void check(FlowContext &Context) {
   for (const Launch &Started : Context.Run.Launches) {
     checkBlock(Started, Context);
     checkLimits(Started, Context);
-    checkCoverage(Started, Accesses[&Started], Context);
-    checkShared(Started, Context);
+    checkCoverage(Started, Accesses[&Started], Info, Context);
+    checkShared(Started, Info, Context);
   }
   for (const ApiCall &Call : Context.Run.Calls)
     checkAllocation(Call, Context);

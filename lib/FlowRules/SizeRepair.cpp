@@ -67,7 +67,12 @@ public:
     case Mistake::WrongType:
       return retype();
     case Mistake::PointerForBuffer:
-      return Fault.Measure ? measure() : retype();
+      if (Fault.Measure)
+        return measure();
+      // How many elements were meant is plain only for one struct.
+      return Fault.Proof.empty() && elementOf(Fault.Typed)->isScalar()
+                 ? std::nullopt
+                 : retype();
     case Mistake::ScaledTwice:
       return unscale();
     case Mistake::TooLarge:

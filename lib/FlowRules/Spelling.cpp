@@ -100,7 +100,10 @@ private:
     if (Expr->is(NodeKind::Load) && Expr->child(0)->is(NodeKind::Name)) {
       const Object &Read = *Number->From[1]->Target;
       const Value *Held = valueAt(Read, At);
-      return isVisible(Read, At) &&
+      bool OtherSide = At.In->OnDevice
+                           ? Read.Memory == Space::Host && !Read.Ty->Const
+                           : Read.Memory == Space::Device;
+      return !OtherSide && isVisible(Read, At) &&
              (Held ? Held->Number == Number->Number
                    : Read.Ty->Const || Read.History.empty());
     }
@@ -138,8 +141,7 @@ bool isVisible(const Object &Local, const Moment &At) {
     return false;
   const Place &Here = At.Expr->Where;
   if (!Local.Made.In)
-    return Var->Kind != Storage::Device &&
-           (Var->Where.File != Here.File || Var->Where.Begin < Here.Begin) &&
+    return (Var->Where.File != Here.File || Var->Where.Begin < Here.Begin) &&
            (Var->Kind >= Storage::Global || !Var->Initial);
   if (Local.Made.In != At.In)
     return false;
