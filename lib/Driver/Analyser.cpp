@@ -77,7 +77,8 @@ std::string Analyser::parseAndJudge(const FileJob &Job) {
   std::string Summary;
   auto Parse = [&](bool ProvesFix) {
     return parse(*Job.Command, Files,
-                 {ProvesFix, Request.Project.CacheFolder, ExpectsReuse},
+                 {ProvesFix, Request.Project.CacheFolder, ExpectsReuse,
+                  /*LeaksTree=*/true},
                  [&](const ParsedUnit &Unit) {
                    Findings = runSyntaxRules(Unit, Job.Chosen);
                    Summary = PackedSummary::pack(summarise(Unit));

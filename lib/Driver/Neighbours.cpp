@@ -29,6 +29,7 @@ bool Neighbours::Candidate::mentions(StringRef Name) {
   if (!Identifiers) {
     Identifiers.emplace();
     std::string Text = expectedToOptional(readText(Command->File)).value_or("");
+    HasMain = StringRef(Text).contains("\nint main(");
     for (StringRef Rest = Text; !Rest.empty();) {
       StringRef Word = Rest.take_while(isIdentifierCharacter);
       Identifiers->insert(hashOf(Word));
@@ -38,9 +39,19 @@ bool Neighbours::Candidate::mentions(StringRef Name) {
   return Identifiers->contains(hashOf(Name));
 }
 
+bool Neighbours::Candidate::definesMain() {
+  return mentions("main") && HasMain;
+}
+
+bool Neighbours::isExecutable(StringRef Target) {
+  return !Target.empty() && llvm::any_of(Pool, [&](Candidate &Each) {
+    return Each.Command->Target == Target && Each.definesMain();
+  });
+}
+
 Neighbours::Commands
 Neighbours::takeMentioning(llvm::ArrayRef<std::string> Names,
-                           const CompileCommand &From) {
+                           const CompileCommand &From, bool HasMain) {
   if (Names.empty())
     return {};
   std::map<size_t, std::vector<Candidate *>> ByDistance;
@@ -48,13 +59,21 @@ Neighbours::takeMentioning(llvm::ArrayRef<std::string> Names,
     if (!Each.IsTaken)
       ByDistance[distance(From, *Each.Command)].push_back(&Each);
 
+  bool InExecutable = HasMain || isExecutable(From.Target);
+  auto IsRival = [&](Candidate &Each) {
+    StringRef Target = Each.Command->Target;
+    return (HasMain && Each.definesMain()) ||
+           (InExecutable && Target != From.Target && isExecutable(Target));
+  };
   Commands Taken;
   for (const std::string &Name : Names) {
     std::vector<Candidate *> Nearest;
     for (auto Ring = ByDistance.begin();
          Ring != ByDistance.end() && Nearest.empty(); ++Ring)
       llvm::copy_if(Ring->second, std::back_inserter(Nearest),
-                    [&](Candidate *Each) { return Each->mentions(Name); });
+                    [&](Candidate *Each) {
+                      return Each->mentions(Name) && !IsRival(*Each);
+                    });
     for (Candidate *Each :
          llvm::ArrayRef(Nearest).take_front(MaxFilesForOneName))
       if (!std::exchange(Each->IsTaken, true))

@@ -19,9 +19,10 @@ public:
   bool empty() const { return Pool.empty(); }
 
   /// For each name, the files nearest to From that mention it: those of its
-  /// target, or else of the closest folder.
+  /// target, or else of the closest folder. HasMain is of From's program, as
+  /// far as it is known; no other executable's file can be part of that.
   Commands takeMentioning(llvm::ArrayRef<std::string> Names,
-                          const CompileCommand &From);
+                          const CompileCommand &From, bool HasMain);
   /// Every file that may include one of Headers.
   Commands takeIncluding(const std::set<std::string> &Headers);
 
@@ -31,9 +32,13 @@ private:
     bool IsTaken = false;
     /// Hashes of the identifiers in its text, once read.
     std::optional<llvm::DenseSet<unsigned>> Identifiers;
+    bool HasMain = false;
 
     bool mentions(llvm::StringRef Name);
+    bool definesMain();
   };
+
+  bool isExecutable(llvm::StringRef Target);
 
   std::vector<Candidate> Pool;
   IncludeScan Scan;

@@ -145,8 +145,10 @@ void Workspace::completePrograms() {
       llvm::erase_if(Names, [&](const std::string &Name) {
         return ++Searches[{Named, Name}] > MaxSearchesForOneName;
       });
-      llvm::append_range(Found,
-                         Unread.takeMentioning(Names, *Named->Job.Command));
+      llvm::append_range(
+          Found,
+          Unread.takeMentioning(Names, *Named->Job.Command,
+                                llvm::any_of(summariesOf(Program), hasMain)));
     }
     if (Found.empty())
       return;

@@ -76,6 +76,47 @@ bool skipBranch(llvm::ArrayRef<Directive> &Rest) {
   return false;
 }
 
+/// Standard headers that are read in less time than a preamble takes to write.
+bool isCheap(StringRef Name) {
+  static constexpr StringRef Stems[] = {"assert",
+                                        "ctype",
+                                        "errno",
+                                        "fcntl",
+                                        "float",
+                                        "inttypes",
+                                        "limits",
+                                        "math",
+                                        "memory",
+                                        "stdarg",
+                                        "stddef",
+                                        "stdint",
+                                        "stdio",
+                                        "stdlib",
+                                        "string",
+                                        "time",
+                                        "unistd",
+                                        "sys/time",
+                                        "sys/stat",
+                                        "sys/types",
+                                        "cuda",
+                                        "cuda_profiler_api",
+                                        "cuda_runtime",
+                                        "cuda_runtime_api",
+                                        "device_launch_parameters",
+                                        "vector_types"};
+  return (Name.consume_back(".h") || Name.consume_front("c")) &&
+         llvm::is_contained(Stems, Name);
+}
+
+bool isSelfContained(StringRef Name) {
+  static constexpr StringRef Libraries[] = {"cooperative_groups", "cub/",
+                                            "cuda/", "thrust/"};
+  return llvm::all_of(Name,
+                      [](char C) { return llvm::isLower(C) || C == '_'; }) ||
+         llvm::any_of(Libraries,
+                      [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
 class Scanner {
 public:
   Scanner(const CompileCommand &Command, const SearchPath &Folders,
@@ -190,6 +231,22 @@ std::vector<LeadingInclude> leadingIncludes(const CompileCommand &Command,
   Scanner Scan(Command, Folders, Files);
   Scan.scan(Command.File);
   return std::move(Scan.Includes);
+}
+
+std::vector<LeadingInclude>
+commonIncludes(llvm::ArrayRef<LeadingInclude> Includes) {
+  std::vector<LeadingInclude> Common;
+  for (const LeadingInclude &Include : Includes) {
+    if (!Include.Definitions.empty())
+      break;
+    if (isCheap(Include.Name))
+      continue;
+    if (!isSelfContained(Include.Name))
+      break;
+    Common.push_back(Include);
+  }
+  llvm::sort(Common, [](auto &A, auto &B) { return A.Name < B.Name; });
+  return Common;
 }
 
 std::string includeText(llvm::ArrayRef<LeadingInclude> Includes) {

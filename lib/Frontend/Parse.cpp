@@ -45,9 +45,9 @@ private:
 class Attempt : public ASTFrontendAction {
 public:
   Attempt(const CompileCommand &Command, const Concessions &Granted,
-          bool ProvesFix, UnitUser Use)
-      : Wanted(Granted), Command(Command), Granted(Granted),
-        ProvesFix(ProvesFix), Use(Use), Log(Wanted) {}
+          const ParseOptions &Options, UnitUser Use)
+      : Wanted(Granted), Command(Command), Granted(Granted), Options(Options),
+        Use(Use), Log(Wanted) {}
 
   ParseResult run(const CompilerInvocation &Invocation, Snapshots &Files,
                   const std::optional<Preamble> &Start) {
@@ -83,7 +83,7 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
-    return std::make_unique<BodySkipper>(ProvesFix);
+    return std::make_unique<BodySkipper>(Options.ProvesFix);
   }
 
   void ExecuteAction() override {
@@ -103,13 +103,15 @@ private:
           Unit->isUserCode(Top->getLocation()))
         Unit->UserDecls.push_back(Top);
     review(*Unit, Filter.Hidden, Wanted, Log);
-    if (Log.Errors.empty() && Wanted == Granted)
-      Use(*Unit);
+    if (!Log.Errors.empty() || Wanted != Granted)
+      return;
+    Use(*Unit);
+    Compiler.getFrontendOpts().DisableFree = Options.LeaksTree;
   }
 
   const CompileCommand &Command;
   const Concessions &Granted;
-  bool ProvesFix;
+  const ParseOptions &Options;
   UnitUser Use;
   ErrorLog Log;
   ParseResult Result;
@@ -132,7 +134,7 @@ ParseResult parse(const CompileCommand &Command, Snapshots &Files,
       findPreamble(Command, *Invocation, Files, Options);
   ParseResult Result;
   for (unsigned Count = 0; Count < MaxAttempts; ++Count) {
-    Attempt Reading(Command, Granted, Options.ProvesFix, Use);
+    Attempt Reading(Command, Granted, Options, Use);
     Result = Reading.run(*Invocation, Files, Start);
     if (Reading.Wanted != Granted) {
       Granted = std::move(Reading.Wanted);

@@ -19,6 +19,8 @@ struct ParseOptions {
   /// Precompile the file's leading system includes at first sight, as pays in
   /// a run on a few files. Otherwise they must have been seen before.
   bool ExpectsReuse = false;
+  /// The process is about to exit, so the syntax tree need not be freed.
+  bool LeaksTree = false;
 };
 
 struct ParseResult {

@@ -89,13 +89,6 @@ std::string flagsKey(const CompileCommand &Command,
   return llvm::join(Parts, Separator);
 }
 
-/// C headers are read in less time than a preamble of their own takes to write.
-bool isCostly(const LeadingInclude &Include) {
-  StringRef Name = Include.Name;
-  return Name.contains('/') ||
-         (!Name.ends_with(".h") && !Name.starts_with("c"));
-}
-
 class PreambleFinder {
 public:
   PreambleFinder(const CompileCommand &Command,
@@ -109,6 +102,8 @@ public:
     SourceFileSystem View(Command, Files);
     std::vector<LeadingInclude> Includes =
         leadingIncludes(Command, Folders, View);
+    if (!Options.ExpectsReuse)
+      Includes = commonIncludes(Includes);
     for (ArrayRef Start = Includes; !Start.empty(); Start = Start.drop_back())
       if (auto Found = obtain(Start, Start.size() == Includes.size()))
         return Found;
@@ -161,8 +156,7 @@ private:
   bool pays(ArrayRef<LeadingInclude> Includes, const std::string &Key) const {
     bool SeenBefore = Store.load(Key + "seen").has_value();
     return Store.store(Key + "seen", "") &&
-           (Includes.empty() || Options.ExpectsReuse ||
-            (SeenBefore && llvm::any_of(Includes, isCostly)));
+           (Includes.empty() || Options.ExpectsReuse || SeenBefore);
   }
 
   std::optional<Manifest> build(StringRef Text, const std::string &Key) const {

@@ -7,12 +7,6 @@
 namespace cudafix {
 namespace {
 
-bool hasMain(const UnitSummary *Unit) {
-  return llvm::any_of(Unit->Code->Functions, [](const Function &Each) {
-    return Each.Body && Each.Key == "main";
-  });
-}
-
 bool isImport(const Function &Each) {
   return !Each.Body && !Each.Library && !Each.Key.empty();
 }
@@ -88,6 +82,12 @@ private:
 };
 
 } // namespace
+
+bool hasMain(const UnitSummary *Unit) {
+  return llvm::any_of(Unit->Code->Functions, [](const Function &Each) {
+    return Each.Body && Each.Key == "main";
+  });
+}
 
 std::vector<std::vector<size_t>>
 groupIntoPrograms(llvm::ArrayRef<const UnitSummary *> Units) {

@@ -7,6 +7,8 @@
 
 namespace cudafix {
 
+bool hasMain(const UnitSummary *Unit);
+
 /// Indices into Units. A library's file may be in several groups.
 std::vector<std::vector<size_t>>
 groupIntoPrograms(llvm::ArrayRef<const UnitSummary *> Units);
