@@ -49,7 +49,9 @@ llvm::Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
   auto Buffer = llvm::MemoryBuffer::getFile(Path);
   if (!Buffer)
     return llvm::createStringError("cannot read the compilation database " +
-                                   Path + ": " + Buffer.getError().message());
+                                   Path + ": " + Buffer.getError().message() +
+                                   "; cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "
+                                   "or 'bear -- make' writes one");
   StringRef Text = (*Buffer)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
   auto Entries = nestsTooDeeply(Text)
