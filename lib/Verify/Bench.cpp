@@ -161,13 +161,22 @@ Run Bench::runPlainly(const VerifiedProgram &What) {
   return Result;
 }
 
-void Bench::sanitize(Trial &Subject, ArrayRef<size_t> Which) {
+void Bench::sanitize(const FixSet &Fixes, ArrayRef<size_t> Which,
+                     bool EvenFailing) {
+  Trial &Subject = Trials.at(Fixes);
+  const auto Due = filter_to_vector(Which, [&](size_t Index) {
+    const Observation &Seen = Subject.Seen[Index];
+    return !Seen.Runs.empty() && Seen.Checks.empty() && !timedOut(Seen) &&
+           (EvenFailing || !Seen.failedRun());
+  });
   auto Source = [&](const StackFrame &At) {
     return At.Line
                ? Subject.Text->line(realPath(Tree.unshadow(At.File)), At.Line)
                : "";
   };
   for (const std::string &Tool : World.Request.Options.Sanitizers) {
+    if (Due.empty() || !load(Fixes, Subject))
+      return;
     auto Check = [&](size_t Index) {
       SanitizerResult &Result = Subject.Seen.at(Index).Checks.emplace_back();
       survives(Sanitizer(World.Machine, World.Runs)
@@ -175,24 +184,24 @@ void Bench::sanitize(Trial &Subject, ArrayRef<size_t> Which) {
                    .moveInto(Result));
     };
     if (World.Machine.Sanitizer.empty())
-      for_each(Which, Check);
+      for_each(Due, Check);
     else
-      pass(Which, Check);
+      pass(Due, Check);
   }
 }
 
 void Bench::observe(const FixSet &Fixes, ArrayRef<size_t> Which,
                     unsigned Times) {
   Trial &Subject = Trials.at(Fixes);
-  auto Select = [&](function_ref<bool(const Observation &)> Wanted) {
+  auto StillDue = [&] {
     return filter_to_vector(Which, [&](size_t Index) {
-      return !timedOut(Subject.Seen[Index]) && Wanted(Subject.Seen[Index]);
+      const Observation &Seen = Subject.Seen[Index];
+      return Seen.Runs.size() < Times && !timedOut(Seen);
     });
   };
-  auto NeedsRun = [&](const Observation &O) { return O.Runs.size() < Times; };
-  for (auto Due = Select(NeedsRun);
+  for (auto Due = StillDue();
        !Due.empty() && Subject.Built && load(Fixes, Subject);
-       Due = Select(NeedsRun)) {
+       Due = StillDue()) {
     Proof.watchProducts();
     pass(Due, [&](size_t Index) {
       Subject.Seen.at(Index).Runs.push_back(runPlainly(Programs[Index]));
@@ -201,10 +210,7 @@ void Bench::observe(const FixSet &Fixes, ArrayRef<size_t> Which,
     if (Due.size() == Programs.size() && World.Runs.isLocal())
       Subject.Idle = Proof.idleSources();
   }
-  auto Due = Select([](const Observation &O) { return O.Checks.empty(); });
-  if (!Due.empty() && Subject.Built &&
-      !World.Request.Options.Sanitizers.empty() && load(Fixes, Subject))
-    sanitize(Subject, Due);
+  sanitize(Fixes, Which, /*EvenFailing=*/false);
 }
 
 void Bench::observeAll(const FixSet &Fixes, unsigned Times) {
@@ -217,6 +223,11 @@ const Observation &Bench::observe(const FixSet &Fixes, size_t Index,
   build(Fixes);
   observe(Fixes, ArrayRef(Index), Times);
   return Trials.at(Fixes).Seen[Index];
+}
+
+void Bench::investigate(const FixSet &Fixes) {
+  observeAll(Fixes, 1);
+  sanitize(Fixes, to_vector(seq(Programs.size())), /*EvenFailing=*/true);
 }
 
 void Bench::revisit(const FixSet &Fixes, size_t Index,

@@ -61,10 +61,13 @@ public:
   llvm::ArrayRef<VerifiedProgram> programs() const { return Programs; }
 
   const Trial &build(const FixSet &Fixes);
-  /// Sees to it that all programs have run Times times, and been sanitized.
+  /// Sees to it that the programs have run Times times. Those that succeed also
+  /// run under the sanitizers.
   void observeAll(const FixSet &Fixes, unsigned Times);
   const Observation &observe(const FixSet &Fixes, size_t Index,
                              unsigned Times = 1);
+  /// Runs all programs, and the failing ones under the sanitizers too.
+  void investigate(const FixSet &Fixes);
   /// Calls Action with everything in place for one program to run again.
   void revisit(const FixSet &Fixes, size_t Index,
                llvm::function_ref<void(const VerifiedProgram &)> Action);
@@ -82,7 +85,8 @@ private:
   void pass(llvm::ArrayRef<size_t> Which,
             llvm::function_ref<void(size_t)> Action);
   Run runPlainly(const VerifiedProgram &What);
-  void sanitize(Trial &Subject, llvm::ArrayRef<size_t> Which);
+  void sanitize(const FixSet &Fixes, llvm::ArrayRef<size_t> Which,
+                bool EvenFailing);
 
   const Setting &World;
   Recipe &How;

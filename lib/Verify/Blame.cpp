@@ -137,7 +137,7 @@ std::pair<size_t, FixSet> bisect(const FixSet &Base, ArrayRef<size_t> Suspects,
 std::optional<Blame> findCulprit(Bench &Lab, const FixSet &Fixes) {
   if (!Lab.build(Fixes).Built)
     return Lab.isBroken() ? std::nullopt : blameBuild(Lab, Fixes);
-  Lab.observeAll(Fixes, 1);
+  Lab.investigate(Fixes);
   for (size_t Index = 0; Index < Lab.programs().size() && !Lab.isBroken();
        ++Index)
     if (std::optional<Blame> Found = Inquiry({Lab, Index}).into(Fixes))

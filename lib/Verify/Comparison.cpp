@@ -27,9 +27,8 @@ size_t numberLength(StringRef Text) {
   Rest = Rest.drop_while(isDigit);
   if (Rest.consume_front("."))
     Rest = Rest.drop_while(isDigit);
-  StringRef Exponent = Rest;
-  if (Exponent.consume_front_insensitive("e") &&
-      startsNumber(Exponent = Exponent.ltrim("+-")))
+  StringRef Exponent = Rest.substr(1).ltrim("+-");
+  if (Rest.starts_with_insensitive("e") && startsNumber(Exponent))
     Rest = Exponent.drop_while(isDigit);
   return Text.size() - Rest.size();
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr StringLiteral RuleName = "runtime-error";
 /// Tracing allocations prints every error, which takes too long beyond this.
-constexpr std::uint64_t MaxErrorsToTrace = 5000;
+constexpr std::uint64_t MaxErrorsToTrace = 20'000;
 
 class Diagnostician {
 public:
@@ -106,7 +106,7 @@ private:
     });
   }
 
-  /// What follows is a bonus: if a tool for it fails, the finding does without.
+  /// If this run fails, the findings do without their allocations.
   SanitizerLog traceAllocations(const SanitizerResult &Check) const {
     SanitizerLog Log;
     if (Check.ErrorCount <= MaxErrorsToTrace && Check.Unchecked.empty() &&

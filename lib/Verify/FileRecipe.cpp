@@ -60,7 +60,8 @@ public:
       return Compile();
     Expected<ProcessResult> Linked =
         Invoke(Line.linking(Executable, World.Machine.architecture()));
-    if (!Linked || (EverLinked |= Linked->succeeded()))
+    EverLinked |= Linked && Linked->succeeded();
+    if (!Linked || EverLinked)
       return Linked;
     Expected<ProcessResult> Compiled = Compile();
     if (Compiled && Compiled->succeeded()) {

@@ -17,9 +17,11 @@ Inventory::Entry Inventory::Entry::of(const std::string &Path) {
 }
 
 void Inventory::add(const std::string &Folder) {
-  for (const std::string &Path : listFolder(Folder))
-    if ((Entries[Path] = Entry::of(Path)).Type == file_type::directory_file)
+  for (const std::string &Path : listFolder(Folder)) {
+    const Entry &Added = Entries[Path] = Entry::of(Path);
+    if (Added.Type == file_type::directory_file)
       add(Path);
+  }
 }
 
 std::vector<std::string>

@@ -45,6 +45,9 @@ int main(void) {
 }
 )c";
 
+/// A cold driver may take longer to start than a short --timeout allows.
+constexpr unsigned ProbeSlowdown = 10;
+
 class Answers {
 public:
   explicit Answers(StringRef Output) {
@@ -138,14 +141,17 @@ Expected<std::string> buildHostTool(const Platform &Machine, StringRef Source,
 Expected<Platform> probePlatform(const CompileCommand &Sample, Runner &Runs) {
   Platform Machine{.Nvcc = Sample.Toolkit + "/bin/nvcc"};
   Expected<std::string> Tool = buildHostTool(Machine, ProbeSource, {}, Runs);
-  if (!Tool)
-    return Tool.takeError();
+  if (!Tool) {
+    Machine.Obstacle = "cannot look for a GPU: " + toString(Tool.takeError());
+    return Machine;
+  }
   Expected<ProcessResult> Probed =
       Runs.run({.Command = formatv("{0} && echo \"sanitizer=$(PATH=$PATH:{1}; "
                                    "command -v compute-sanitizer)\"",
                                    shellQuote(*Tool),
                                    shellQuote(Sample.Toolkit + "/bin")),
-                .Folder = sys::path::parent_path(*Tool).str()});
+                .Folder = sys::path::parent_path(*Tool).str()},
+               {}, ProbeSlowdown);
   if (!Probed)
     return Probed.takeError();
   if (!Probed->succeeded()) {

@@ -8,6 +8,7 @@ namespace cudafix::verifier {
 namespace {
 
 constexpr StringLiteral LinePrefix = "=========";
+constexpr std::uint64_t FarBytes = std::uint64_t{1} << 40;
 
 /// Splits "path:line" into Place; false if Text is not of that form.
 bool readPlace(StringRef Text, StackFrame &Place) {
@@ -38,7 +39,7 @@ StackFrame readFrame(StringRef Text) {
 }
 
 std::optional<std::uint64_t> addressIn(StringRef Text) {
-  StringRef Digits = Text.split(" at 0x").second;
+  StringRef Digits = Text.split(" 0x").second;
   std::uint64_t Address = 0;
   if (Digits.consumeInteger(16, Address))
     return std::nullopt;
@@ -51,6 +52,13 @@ void readDistance(StringRef Text, SanitizerRecord &Record) {
   Record.Distance = Text.split(" at 0x").first.str();
   if (StringRef Size = Text.split(" of size ").second; !Size.empty())
     Record.Distance += " of " + Size.str();
+  // The nearest allocation says nothing about a null or a wild pointer.
+  if (Record.Address && Record.Allocation &&
+      AbsoluteDifference(*Record.Address, *Record.Allocation) > FarBytes) {
+    Record.Distance = "at 0x" + utohexstr(*Record.Address, /*LowerCase=*/true) +
+                      ", which is far from any allocation";
+    Record.Allocation.reset();
+  }
 }
 
 /// An indented line, which belongs to the record above it.
@@ -66,8 +74,10 @@ void readDetail(StringRef Line, SanitizerRecord &Record) {
   else if (Line.starts_with("and ") && Line.contains(" access at "))
     Record.Rivals.push_back(
         readFrame(Line.split(" access at ").second.rsplit(" [").first));
-  else if (Line.starts_with("Access ") || Line.starts_with("Address "))
+  else if (Line.starts_with("Access ") || Line.starts_with("Address ")) {
+    Record.Address = addressIn(Line);
     Record.Problem = Line.split(" is ").second.str();
+  }
 }
 
 SanitizerRecord readHeading(StringRef Line) {

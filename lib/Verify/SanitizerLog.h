@@ -26,6 +26,7 @@ struct SanitizerRecord {
   /// As "out of bounds" and "1 bytes after the nearest allocation of 40 bytes".
   std::string Problem;
   std::string Distance;
+  std::optional<std::uint64_t> Address;
   /// The start of the allocation that was missed, or that leaked.
   std::optional<std::uint64_t> Allocation;
   bool InDeviceHeap = false;

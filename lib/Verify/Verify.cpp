@@ -42,6 +42,7 @@ public:
     if (Error Failure = World.Texts.with(Kept).moveInto(Text))
       return Failure;
     std::vector<Examination> Examined;
+    Examined.reserve(Subjects.size());
     for (Subject &Each : Subjects)
       Examined.push_back(std::move(*Each.Result));
     return summarise(World, Examined, *Text);

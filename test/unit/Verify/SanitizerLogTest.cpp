@@ -33,6 +33,18 @@ TEST(SanitizerLog, ReadsAnOverrun) {
   EXPECT_EQ(Error.Allocation, 0x7f516a800000U);
 }
 
+TEST(SanitizerLog, ANullPointerHasNoNearestAllocation) {
+  SanitizerLog Log = parseSanitizerLog(R"(========= Invalid __global__ read
+=========     at k+0x50 in p.cu:10
+=========     Access to 0x10 is out of bounds
+=========     and is 140,384,428,621,808 bytes before the nearest allocation at 0x7fadcc000000 of size 4,000 bytes
+)");
+  ASSERT_EQ(Log.Errors.size(), 1U);
+  EXPECT_EQ(Log.Errors[0].Distance,
+            "at 0x10, which is far from any allocation");
+  EXPECT_FALSE(Log.Errors[0].Allocation);
+}
+
 TEST(SanitizerLog, ReadsTheOlderFrameFormat) {
   SanitizerLog Log =
       parseSanitizerLog("========= Invalid __global__ read of size 4 bytes\n"

@@ -8,6 +8,7 @@ cat <<'END'
 #define PROBE
 #endif
 __global__ void twice(int *value) { *value *= 2; }
+void show(int value) { printf("step %d\n", value); }
 int *device;
 END
 for step in $(seq 21); do
@@ -26,6 +27,6 @@ done
 echo "int main() {"
 [[ $1 == gpu ]] && echo "  cudaMalloc(&device, sizeof(int));"
 for step in $(seq 21); do
-  echo "  printf(\"step %d\\n\", step$step());"
+  echo "  show(step$step());"
 done
 echo "}"
