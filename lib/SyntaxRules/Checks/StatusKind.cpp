@@ -81,7 +81,7 @@ StringRef whyFailureIsNormal(StringRef Call) {
   if (Action.ends_with("HostRegister") || Action.ends_with("HostUnregister"))
     return "it fails harmlessly for memory that is already in that state";
   return llvm::StringSwitch<StringRef>(Action)
-      .Cases({"GetDeviceCount", "DeviceGetCount"},
+      .Cases({"GetDeviceCount", "DeviceGetCount", "Init"},
              "it fails on a machine without a GPU, where the program may "
              "carry on")
       .Case("PointerGetAttribute",

@@ -4,9 +4,9 @@
 // CHECK-FIXES-NOT: _CUDA_CALL
 
 void calls(bool both) {
-  cuInit(0);
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cuInit'
-  // CHECK-FIXES: _CU_CALL(cuInit(0));
+  cuCtxSetCurrent(nullptr);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cuCtxSetCurrent'
+  // CHECK-FIXES: _CU_CALL(cuCtxSetCurrent(nullptr));
   cuCtxSynchronize(), both = true;
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}the CUresult that 'cuCtxSynchronize'
   // CHECK-MESSAGES: no fix: it is part of an expression
