@@ -64,9 +64,12 @@ std::string describe(const Heap &Which, const Claim &Held) {
     return "this block is never freed, and fills the device heap as the loop "
            "repeats; " +
            Size;
+  if (Which.Needed && Which.Needed < DefaultHeapBytes && !Which.Timely)
+    return "device code keeps more small blocks at once than the default heap "
+           "of 8 MiB holds";
   if (Which.Needed)
-    return "device code needs " + amount(*Which.Needed) +
-           " of heap at once, but " + Size;
+    return std::string("device code needs ") + (Which.IsExact ? "" : "up to ") +
+           amount(*Which.Needed) + " of heap at once, but " + Size;
   return "the heap that device code needs grows with the input, but " + Size;
 }
 

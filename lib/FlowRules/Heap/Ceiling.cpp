@@ -57,6 +57,9 @@ private:
                  : higher(of(Left), of(Right));
     if (Number.is(NodeKind::Load) && Number.Expr->Ty->Size == 1)
       return UINT8_MAX;
+    if (Number.is(NodeKind::Load) && Right && Right->Target &&
+        Right->Target->Ty && Right->Target->Ty->Kind == TypeKind::Array)
+      return tabled(*Right->Target);
     if (Number.is(NodeKind::Load) && !Left->Expr)
       return assigned(Right->Target);
     return of(passedOn(&Number));
@@ -90,6 +93,23 @@ private:
           Each.Truth == (Chosen == Choice.From[0]))
         Best = guarded(Chosen->Number, Each);
     return Best;
+  }
+
+  /// An array that keeps the values that it is declared with.
+  Bound tabled(const Object &Table) {
+    const Node *List = Table.Made.Expr ? Table.Made.Expr->child(0)
+                       : Table.Var     ? Table.Var->Initial
+                                       : nullptr;
+    if (!List || !List->is(NodeKind::Aggregate) || Table.Exposed ||
+        Table.Aliased || !Table.Calls.empty() ||
+        llvm::any_of(Table.Accesses, [](auto *Use) { return Use->Writes; }))
+      return std::nullopt;
+    Bound Most = 0;
+    for (const Value &Each : Run.Values)
+      if (Each.Expr && Each.Expr->Parent && Each.Expr->Parent->Parent == List &&
+          !Each.Target)
+        Most = higher(Most, Each.Number.constant());
+    return Most;
   }
 
   /// A variable that different paths set differently.

@@ -127,24 +127,37 @@ Poly bounded(Poly Number, llvm::ArrayRef<Factor> Factors, const Moment &At,
   return Number;
 }
 
+/// What blocks of Each bytes at most surely take together.
+Poly surely(const Claim &Held, const Poly &Blocks, const Poly &Each,
+            const Symbols &Atoms) {
+  const Value *Request = Held.Block->Request;
+  if (!Request || !Atoms.varies(Request->Number) || !Each.constant() ||
+      Blocks == 1)
+    return Blocks * Each;
+  // Sizes that follow an index average half the largest; of those that a
+  // condition chooses, only one need be large.
+  bool Chosen = Request->Number.anyAtom([&](Atom Part) {
+    return Atoms[Part].Varies && Atoms[Part].Is == Meaning::Opaque;
+  });
+  return Chosen ? Each : Blocks * (Each.constantTerm() / 2);
+}
+
 void weigh(Claim &Held, const Trace &Run) {
   const Moment &At = Held.Block->Made;
+  auto AtOnce = [&](const Poly &Blocks) {
+    return Held.Resident && Blocks.constant() > Held.Resident ? Held.Resident
+                                                              : Blocks;
+  };
   auto Count = [&](const Poly &Blocks) {
-    Poly Most = bounded(Blocks, Held.Live.Factors, At, Run);
-    return Held.Resident && Most.constant() > Held.Resident ? Held.Resident
-                                                            : Most;
+    return AtOnce(bounded(Blocks, Held.Live.Factors, At, Run));
   };
   Poly Each = bounded(Held.bytesEach(), Held.Length, At, Run);
   Held.Most = Count(productOf(Held.Live.Factors)) * Each;
-  Poly Blocks = Count(Held.Live.Surely);
-  // Of sizes that differ, the mean is not known.
-  if (Held.Block->Request && !Held.LengthUnknown &&
-      Run.Atoms.varies(Held.Block->Request->Number) && Each.constant())
-    Each = *Each.constant() / 2;
-  Held.Surely = Blocks * Each;
-  Held.Footprint = Each.constant()
-                       ? Blocks * std::max(*Each.constant(), SmallestBlock)
-                       : Held.Surely;
+  Held.Surely =
+      surely(Held, AtOnce(Held.Live.Surely), Held.bytesEach(), Run.Atoms);
+  if (Each.constant())
+    Each = std::max(Each.constantTerm(), SmallestBlock);
+  Held.Footprint = surely(Held, Count(Held.Live.Surely), Each, Run.Atoms);
 }
 
 } // namespace

@@ -23,7 +23,8 @@ struct Claim {
   int64_t Resident = 0;
   /// The bytes of all live blocks: at most, and where doubts go the other way.
   Poly Most, Surely;
-  /// Surely, with the least that the allocator takes for a small block.
+  /// Surely for the largest input that the program accepts, with the least that
+  /// the allocator takes for a small block.
   Poly Footprint;
 
   const Node &site() const { return *Block->Made.Expr; }

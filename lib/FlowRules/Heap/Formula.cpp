@@ -1,6 +1,7 @@
 #include "FlowRules/Heap/Formula.h"
 #include "Analysis/Origin.h"
 #include "Core/Text.h"
+#include "FlowRules/Heap/Member.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,7 +14,7 @@ namespace {
 // the measurements behind these figures.
 constexpr int64_t Headroom = 3, HeadroomOfHuge = 2, HugeBlock = 64 << 20;
 constexpr int64_t Padding = 32, SmallBlock = 256, FewBlocks = 1 << 14;
-constexpr int64_t Negligible = 1 << 20;
+constexpr int64_t Negligible = 1 << 20, Affordable = 512 << 20;
 constexpr llvm::StringLiteral Base = "(16 << 20)";
 
 constexpr llvm::StringLiteral AlwaysKnown[] = {
@@ -23,6 +24,26 @@ constexpr llvm::StringLiteral AlwaysKnown[] = {
 std::string asFactor(Spelled Number) {
   Number.Loose |= Number.Text.find_first_of("/%") != std::string::npos;
   return Number.factor();
+}
+
+bool readsMember(const Value &Read) {
+  return Read.is(NodeKind::Load) && Read.From[1] &&
+         withoutCasts(Read.Expr->child(0))->is(NodeKind::Member);
+}
+
+/// False where the host may have changed the member since it read it.
+bool isCurrent(const Value &Read) {
+  const Object *Home = Read.From[1]->Target;
+  return Read.In->OnDevice ||
+         (Home && Home->Born == Birth::Variable &&
+          (Home->History.empty() ||
+           (Home->History.size() == 1 && !Home->History[0].Expr)));
+}
+
+bool hasBareNumber(llvm::StringRef Expression) {
+  return llvm::any_of(llvm::split(Expression, ' '), [](llvm::StringRef Word) {
+    return Word.ltrim('(').find_first_of("0123456789") == 0;
+  });
 }
 
 } // namespace
@@ -93,24 +114,58 @@ bool Formula::knows(llvm::StringRef Expression) const {
 std::optional<Spelled> Formula::value(const Value *Number,
                                       const Moment &Known) const {
   std::optional<Spelled> Whole = spell(Number, Known, At, Context.Text);
-  if (Whole && knows(Whole->Text))
-    return Whole;
-  if (std::optional<int64_t> Fixed = Number->Number.constant())
+  if (Whole && !knows(Whole->Text))
+    Whole.reset();
+  // A member's name outlasts the number that it has today.
+  if (!Whole ||
+      (hasBareNumber(Whole->Text) && derivesFrom(Number, readsMember)))
+    if (std::optional<Spelled> Parts = inParts(Number, Known))
+      return Parts;
+  if (std::optional<int64_t> Fixed = Number->Number.constant(); Fixed && !Whole)
     return Spelled{std::to_string(*Fixed)};
-  const Value *Source = sourceOf(Number);
-  if (!Source->is(Operator::Multiply) && !Source->is(Operator::Add))
+  return Whole;
+}
+
+std::optional<Spelled> Formula::inParts(const Value *Number,
+                                        const Moment &Known) const {
+  const Value *Source = Number;
+  for (; passedOn(Source); Source = passedOn(Source)) {
+    if (readsMember(*Source) && isCurrent(*Source) &&
+        Source->Number == Number->Number)
+      if (auto Name = memberAt(*Source->From[1], 0, Known, At))
+        return Spelled{*Name};
+  }
+  const char *Symbol = Source->is(Operator::Multiply)   ? " * "
+                       : Source->is(Operator::Add)      ? " + "
+                       : Source->is(Operator::Subtract) ? " - "
+                       : Source->is(Operator::Divide)   ? " / "
+                                                        : nullptr;
+  if (!Symbol || Source->Expr->Ty->Kind != TypeKind::Integer)
     return std::nullopt;
   std::optional<Spelled> Left = value(Source->From[0], Known);
   std::optional<Spelled> Right = value(Source->From[1], Known);
   if (!Left || !Right)
     return std::nullopt;
-  bool Adds = Source->is(Operator::Add);
-  return Spelled{asFactor(*Left) + (Adds ? " + " : " * ") + asFactor(*Right),
-                 Adds};
+  Right->Loose |=
+      Source->is(Operator::Divide) && llvm::is_contained(Right->Text, '*');
+  return Spelled{asFactor(*Left) + Symbol + asFactor(*Right),
+                 !Source->is(Operator::Multiply)};
+}
+
+std::optional<Spelled> Formula::extent(const Value *Number,
+                                       const Launch &Grid) const {
+  for (auto [Whole, Axes] : {std::pair(Grid.GridArgument, Grid.Blocks),
+                             std::pair(Grid.BlockArgument, Grid.Threads)})
+    for (auto [Axis, Each] : llvm::enumerate(Axes))
+      if (Each == Number && Each->Number != 1 && Whole->is(NodeKind::Load))
+        if (auto Name =
+                memberAt(*Whole->From[1], Axis * sizeof(uint32_t), Grid, At))
+          return Spelled{*Name};
+  return value(Number, Grid);
 }
 
 std::optional<Product> Formula::product(llvm::ArrayRef<Factor> Factors,
-                                        const Moment &Known) const {
+                                        const Launch &Grid) const {
   Product Result;
   for (const Factor &Each : Factors) {
     std::optional<int64_t> Fixed = Each.Number.constant();
@@ -118,7 +173,7 @@ std::optional<Product> Formula::product(llvm::ArrayRef<Factor> Factors,
     // A loop's bound stands for its passes, unless the two are far apart.
     if (Each.Source && (Each.Source->Number == Each.Number ||
                         (!Fixed && !Each.Source->Number.constant())))
-      Text = value(Each.Source, Known);
+      Text = extent(Each.Source, Grid);
     else if (Fixed)
       Text = Spelled{std::to_string(*Fixed)};
     else if (const Variable *Holder = findVariable(At, [&](const Value &Held) {
@@ -154,14 +209,17 @@ std::optional<Product> Formula::term(const Claim &Held) const {
   std::optional<Product> Bytes = bytesEach(Held);
   std::optional<Product> Term = product(Held.Live.Factors, *Held.launch());
   std::string Resident = std::to_string(Held.Resident);
-  if (Held.Resident && (!Term || Blocks.constant() > Held.Resident))
+  std::optional<int64_t> Size = Held.bytesEach().constant();
+  // A full GPU's worth stands in for a grid that has no name, where it is
+  // cheap.
+  bool Cheap = Held.Resident && Size && *Size <= Affordable / Held.Resident;
+  if ((Cheap && !Term) || (Held.Resident && Blocks.constant() > Held.Resident))
     Term = {Resident};
-  else if (Held.Resident && !Blocks.constant())
+  else if (Held.Resident && Term && !Blocks.constant())
     Term = {"std::min<size_t>(" + inSizeT(*Term) + ", " + Resident + ")"};
   if (!Bytes || !Term || Held.Live.Uncounted)
     return std::nullopt;
 
-  std::optional<int64_t> Size = Held.bytesEach().constant();
   if (Size.value_or(0) < SmallBlock &&
       Blocks.constant().value_or(INT64_MAX) > FewBlocks)
     Bytes = {"(" + inSizeT(*Bytes) + " + " + std::to_string(Padding) + ")"};

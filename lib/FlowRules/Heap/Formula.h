@@ -23,7 +23,7 @@ public:
   /// Each gives nothing if the value cannot be named at At.
   std::optional<Spelled> value(const Value *Number, const Moment &Known) const;
   std::optional<Product> product(llvm::ArrayRef<Factor> Factors,
-                                 const Moment &Known) const;
+                                 const Launch &Grid) const;
   std::optional<Product> bytesEach(const Claim &Held) const;
   /// A heap size that holds the claims together, with headroom.
   std::optional<std::string> limit(llvm::ArrayRef<const Claim *> Claims) const;
@@ -31,6 +31,10 @@ public:
 private:
   void read(llvm::StringRef File, llvm::ArrayRef<llvm::StringRef> Folders);
   bool knows(llvm::StringRef Expression) const;
+  std::optional<Spelled> inParts(const Value *Number,
+                                 const Moment &Known) const;
+  /// Prefers `grid.x` where Number is one of the launch's dimensions.
+  std::optional<Spelled> extent(const Value *Number, const Launch &Grid) const;
   std::optional<Product> term(const Claim &Held) const;
 
   Moment At;

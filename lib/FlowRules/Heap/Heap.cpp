@@ -30,10 +30,9 @@ Claims liveAt(const Claim &Newest, const Heap &Which) {
   for (const Claim *Each : Which.Claims) {
     const Moment &Made = Each->Block->Made;
     bool Ended = Each->End && Each->End->Order < Now.Order;
-    if (Each == &Newest || (!Ended && mayFollow(Made, Now) &&
-                            llvm::all_of(Live, [&](const Claim *Earlier) {
-                              return mayFollow(Earlier->Block->Made, Made);
-                            })))
+    if (Each == &Newest ||
+        (!Ended && mayFollow(Made, Now) &&
+         (Live.empty() || mayFollow(Live.back()->Block->Made, Made))))
       Live.push_back(Each);
   }
   return Live;
@@ -105,6 +104,7 @@ void judge(Heap &Which) {
     if (!Culprits.empty()) {
       Constant &= Most.constant().has_value();
       Needed = std::max(Needed, Most.constantTerm());
+      Which.IsExact &= Most == sum(Live, &Claim::Surely);
     }
     if (Which.Peak.empty() || fits(sum(Which.Peak, &Claim::Most), Most))
       Which.Peak = Live;

@@ -27,6 +27,8 @@ struct Heap {
   std::vector<const Claim *> Culprits;
   /// The greatest of the peaks that do not fit, if it is a constant.
   std::optional<int64_t> Needed;
+  /// False if Needed is only an upper bound.
+  bool IsExact = true;
 };
 
 std::vector<Heap> heapsOf(llvm::ArrayRef<Claim> Claims, const Program &Code,

@@ -48,7 +48,7 @@ std::string rankIn(llvm::ArrayRef<const Claim *> Passes, const Function &Kernel,
       Rank += (OfThread ? " * blockDim." : " * gridDim.") +
               std::string(1, Letter) + " + " + Index;
     }
-  return Rank;
+  return llvm::is_contained(Rank, '+') ? "(" + Rank + ")" : Rank;
 }
 
 class Hoister {
@@ -156,8 +156,8 @@ private:
         return take(decline("the kernel's first statement cannot be edited"));
       Part.Edits.push_back(Context.Text.before(
           *First,
-          {"void *" + Storage + " = " + Passed.Pointer + " + (" +
-           rankIn(Passes, Callee, Slices) + ") * " + Passed.Stride + ";"}));
+          {"void *" + Storage + " = " + Passed.Pointer + " + " +
+           rankIn(Passes, Callee, Slices) + " * " + Passed.Stride + ";"}));
     }
     Calls.push_back(&Call);
     take({std::move(Part)});

@@ -6,6 +6,26 @@
 namespace cudafix::heap {
 namespace {
 
+/// Whether an `if` does no more than print and end the program, so that the
+/// check of a new call can stand for it.
+bool onlyGivesUp(const Node &Test) {
+  const Node *Condition = withoutCasts(Test.child(0));
+  bool OnFailure =
+      Condition->is(NodeKind::Call) || Condition->is(Operator::NotEqual);
+  return OnFailure && !Test.child(2) &&
+         !anyNode(Test.child(1),
+                  [](const Node &Part) {
+                    return Part.is(NodeKind::Assign) ||
+                           Part.is(NodeKind::Step) ||
+                           (Part.is(NodeKind::Call) &&
+                            (!Part.Callee || !Part.Callee->Library));
+                  }) &&
+         anyNode(Test.child(1), [](const Node &Part) {
+           return Part.is(NodeKind::Return) ||
+                  (Part.Callee && Part.Callee->NoReturn);
+         });
+}
+
 /// The statement that makes the call and at most checks it; else null.
 const Node *wholeStatement(const ApiCall &Call, const FlowContext &Context) {
   const Node *Statement = statementOf(Call.Expr);
@@ -19,9 +39,11 @@ const Node *wholeStatement(const ApiCall &Call, const FlowContext &Context) {
       Context.Text.of({Outer.File, Outer.Begin, Inner.Begin});
   llvm::StringRef Name = Before.take_while(isIdentifierCharacter);
   bool Checks = Before.drop_front(Name.size()).trim() == "(" &&
-                !Statement->is(NodeKind::Return) && Name != "if" &&
-                Name != "while" && Name != "switch";
-  return Before.empty() || Checks ? Statement : nullptr;
+                !Statement->is(NodeKind::Return) && Name != "while" &&
+                Name != "switch";
+  if (!Before.empty() && !Checks)
+    return nullptr;
+  return Name != "if" || onlyGivesUp(*Statement) ? Statement : nullptr;
 }
 
 std::vector<std::string> limitLines(const std::string &Size, const Heap &Which,
@@ -88,8 +110,8 @@ std::optional<Fix> raiseInPlace(const Heap &Which, const Placement &Where,
 
 std::string whyUnwritten(const Heap &Which) {
   if (llvm::any_of(Which.Peak, [](auto *Each) { return Each->LengthUnknown; }))
-    return "a size is computed on the device, so the host cannot name the "
-           "demand";
+    return "a size differs between threads or launches, and the host has no "
+           "variable for the largest";
   if (llvm::any_of(Which.Peak, [](auto *Each) { return Each->Live.Uncounted; }))
     return "blocks pile up in a loop whose passes cannot be counted";
   return "the demand cannot be written in variables that are known before the "

@@ -117,19 +117,35 @@ private:
       });
   }
 
+  /// The run loses a pointer that one thread leaves in shared memory.
+  std::vector<const Release *> sharedReleases(const Claim &Held) const {
+    std::vector<const Release *> Found;
+    for (const Release &Each : Run.Releases)
+      if (Each.In->Grid == Held.launch() && isBlind(Each) &&
+          whose(Each) == Whose::Ours &&
+          variableFreed(*Each.Expr, Code)->Kind == Storage::Shared)
+        Found.push_back(&Each);
+    return Found;
+  }
+
   Tenure tenureOf(const Claim &Held) {
     const Object &Block = *Held.Block;
     Tenure Life{&Held, Held.launch()};
-    for (const Release *Each : Block.Releases)
+    std::vector<const Release *> Releases = Block.Releases;
+    if (Releases.empty())
+      Releases = sharedReleases(Held);
+    bool Shared = Block.Releases.empty() && !Releases.empty();
+    for (const Release *Each : Releases)
       if (!Life.End && Each->In->Grid && alwaysFollows(*Each, Block.Made) &&
           !isPremature(*Each, Block))
         Life.End = Each;
     if (Life.End)
-      Life.LastUse = Block.Releases.back()->In->Grid;
+      Life.LastUse = Releases.back()->In->Grid;
     else if (Block.Published || Block.Aliased)
       keepToTheEnd(Life);
 
-    if (Block.Aliased || (Block.Exposed && Held.launch()->PartlyHidden))
+    if ((Block.Aliased && !Shared) ||
+        (Block.Exposed && Held.launch()->PartlyHidden))
       Result.Doubt = "the block's address reaches code that is not followed";
     for (const Launch &Each : Run.Launches)
       if (Block.Published && Each.PartlyHidden &&

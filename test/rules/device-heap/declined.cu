@@ -5,7 +5,7 @@
 static __global__ void lists(int **out, const int *lengths) {
   out[threadIdx.x] = new int[lengths[threadIdx.x]];
   // CHECK-MESSAGES: :[[@LINE-1]]:22: warning: {{.*}} [device-heap]
-  // CHECK-MESSAGES: no fix: a size is computed on the device
+  // CHECK-MESSAGES: no fix: a size differs between threads or launches
 }
 int main() {
   int **out, *lengths;

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-__managed__ int failures;
+__device__ int failures;
 __device__ void touch(void *block, size_t bytes) {
   if (block)
     static_cast<volatile char *>(block)[bytes - 1] = 1;
@@ -13,7 +13,8 @@ __device__ void touch(void *block, size_t bytes) {
 __device__ void *kept[1 << 18];
 int total;
 void finish() {
-  total += cudaDeviceSynchronize() != cudaSuccess || failures;
+  int failed = 0;
+  total += cudaMemcpyFromSymbol(&failed, failures, sizeof failed) != cudaSuccess || failed;
 }
 
 struct Shape { int rows, columns; };
@@ -29,10 +30,10 @@ __global__ void square(Shape shape) {
 }
 void throughStructAndConstructor(int side) {
   cudaDeviceReset();
-  Shape shape{side, side + 1};
+  Shape shape{side, abs(side) + 1};
   for (int pass = 0; pass < 3; ++pass)
     square<<<1, 1>>>(shape);
-  // CHECK-FIXES: cudaDeviceSetLimit(cudaLimitMallocHeapSize, 3 * sizeof(double) * side * (side + 1) + (16 << 20))
+  // CHECK-FIXES: cudaDeviceSetLimit(cudaLimitMallocHeapSize, 3 * sizeof(double) * side * shape.columns + (16 << 20))
   // CHECK-FIXES-NEXT: for (int pass
   finish();
 }
@@ -68,7 +69,7 @@ void oneBlockABlock() {
 __global__ void strided(int count) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += blockDim.x * gridDim.x)
     touch(kept[i] = new int, 4);
-  // CHECK-MESSAGES: :[[@LINE-1]]:21: warning: {{.*}} [device-heap]
+  // CHECK-MESSAGES: :[[@LINE-1]]:21: warning: device code keeps more small blocks at once than the default heap of 8 MiB holds
   // CHECK-MESSAGES-NEXT: note: this launch allocates 200000 blocks of 4 bytes
 }
 void tinyBlocks() {
@@ -123,6 +124,36 @@ void onlyResidentThreads(int blocks) {
   finish();
 }
 
+struct Image {
+  int width, height;
+  float *pixels;
+  __device__ void allocate() { pixels = new float[width * height]; }
+  // CHECK-MESSAGES: :[[@LINE-1]]:41: warning: the heap that device code needs grows
+};
+__global__ void prepare(Image *image) {
+  image->allocate();
+  touch(image->pixels, sizeof(float) * image->width * image->height);
+}
+void throughManagedMemory(const char *side) {
+  cudaDeviceReset();
+  Image *image;
+  cudaMallocManaged(&image, sizeof(Image));
+  image->width = atoi(side);
+  image->height = atoi(side);
+  // CHECK-FIXES: 3 * sizeof(float) * image->width * image->height + (16 << 20))
+  prepare<<<1, 1>>>(image);
+  finish();
+}
+void throughCopy(const char *side) {
+  cudaDeviceReset();
+  Image onHost{atoi(side), atoi(side)}, *onDevice;
+  cudaMalloc(&onDevice, sizeof(Image));
+  cudaMemcpy(onDevice, &onHost, sizeof(Image), cudaMemcpyHostToDevice);
+  // CHECK-FIXES: 3 * sizeof(float) * onHost.width * onHost.height + (16 << 20))
+  prepare<<<1, 1>>>(onDevice);
+  finish();
+}
+
 int main(int argc, char **) {
   throughStructAndConstructor(2000 * argc);
   oneBlockAnItem(100000 * argc);
@@ -131,5 +162,7 @@ int main(int argc, char **) {
   repeatedLaunches();
   liveTogether();
   onlyResidentThreads(1500 * argc);
+  throughManagedMemory("3000");
+  throughCopy("3000");
   puts(total ? "FAIL" : "ok");
 }

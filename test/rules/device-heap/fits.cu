@@ -55,6 +55,11 @@ __global__ void smallAndVarying() {
   touch(own);
   delete[] own;
 }
+__global__ void oneLarge() {
+  char *own = new char[threadIdx.x == 0 ? 400000 : 1];
+  touch(own);
+  delete[] own;
+}
 __global__ void sized(int bytes) {
   char *own = new char[bytes];
   touch(own);
@@ -101,6 +106,12 @@ int main(int argc, char **) {
     replaced<<<1, 1>>>(step);
   retried<<<1, 1>>>();
 
+  oneLarge<<<1, 256>>>();
+  const int sizes[] = {10, 100, 1 << 10};
+  for (int size : sizes)
+    sized<<<1, 32>>>(size);
+  for (int size = 1; size < 1000; size *= 2)
+    sized<<<1, 32>>>(size);
   sized<<<1, 32>>>(argc > 1 ? 64 : 128);
   sized<<<1, 32>>>(min(argc, 100));
   int clamped = 7 * argc;

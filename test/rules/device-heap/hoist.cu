@@ -24,7 +24,7 @@ void scratchInLoop(int *wrong, int count) {
   for (int pass = 0; pass < 3; ++pass)
     pixels<<<grid, block>>>(wrong, count);
   // CHECK-FIXES: const size_t terms_stride = (size_t(count) * sizeof(int) + 15) / 16 * 16;
-  // CHECK-FIXES: cudaMalloc(&terms_slices, terms_stride * 8 * 8 * 16 * 16)
+  // CHECK-FIXES: cudaMalloc(&terms_slices, terms_stride * grid.x * grid.y * block.x * block.y)
   // CHECK-FIXES-NEXT: for (int pass
   // CHECK-FIXES-NEXT: pixels<<<grid, block>>>(wrong, count, terms_slices, terms_stride);
   // CHECK-FIXES-NEXT: cudaFree(terms_slices)
@@ -66,7 +66,7 @@ __global__ void tiles(int *wrong) {
   if (threadIdx.x == 0)
     tile = new int[65536];
   // CHECK-MESSAGES: :[[@LINE-1]]:12: warning: {{.*}} [device-heap]
-  // CHECK-FIXES: void *tile_storage = tile_slices + (size_t(blockIdx.x)) * tile_stride;
+  // CHECK-FIXES: void *tile_storage = tile_slices + size_t(blockIdx.x) * tile_stride;
   __syncthreads();
   tile[threadIdx.x] = blockIdx.x;
   __syncthreads();

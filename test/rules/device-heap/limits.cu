@@ -42,7 +42,8 @@ __global__ void late(size_t bytes) { void *p = malloc(bytes); USE(p, bytes); }
 void tooLate() {
   cudaDeviceReset();
   warm<<<1, 1>>>();
-  CHECK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 128 << 20));
+  if (cudaDeviceSetLimit(cudaLimitMallocHeapSize, 128 << 20) != cudaSuccess)
+    exit(1);
   late<<<1, 1>>>(40 << 20);
   // CHECK-FIXES: cudaDeviceSetLimit(cudaLimitMallocHeapSize, 128 << 20)
   // CHECK-FIXES-NEXT: warm<<<1, 1>>>();
