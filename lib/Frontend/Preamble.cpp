@@ -128,9 +128,11 @@ private:
     if (Listed && Listed->Compiled)
       Compiled = Store.load(Key + Listed->Stamp);
     bool KnownToFail = Listed && !Listed->Compiled;
-    if (!Compiled && !KnownToFail && MayBuild && pays(Includes, Key))
-      if ((Listed = build(Text, Key)))
+    if (!Compiled && !KnownToFail && MayBuild && pays(Includes, Key)) {
+      Listed = build(Text, Key);
+      if (Listed)
         Compiled = Store.load(Key + Listed->Stamp);
+    }
     auto Shadows = [&](const std::string &Folder) {
       return shadows(Folder, Listed->Sought);
     };
