@@ -130,7 +130,9 @@ Attempt setLimit(const Heap &Which, const Placement &Where,
     return decline(Where.Obstacle);
   if (!Repair && Which.Timely)
     Dropped.push_back(Which.Timely);
-  if (!Repair && !(Repair = insertLimit(Which, Where, Context)))
+  if (!Repair)
+    Repair = insertLimit(Which, Where, Context);
+  if (!Repair)
     return decline(whyUnwritten(Which));
 
   for (const ApiCall *Each : Dropped) {

@@ -21,14 +21,14 @@ bool needsDestroying(const Type *Ty) {
 
 /// The statement, with the `if` around it that would be left with nothing to
 /// do.
-const Node &withIdleTest(const Node &Statement) {
-  const Node *Arm = &Statement;
+const Node *withIdleTest(const Node *Statement) {
+  const Node *Arm = Statement;
   if (Arm->Parent->is(NodeKind::Block) && Arm->Parent->Children.size() == 1)
     Arm = Arm->Parent;
   const Node *Test = Arm->Parent;
   bool Idle = Test && Test->is(NodeKind::If) && !Test->child(2) &&
               !hasEffects(Test->child(0)) && statementOf(Test) == Test;
-  return Idle ? withIdleTest(*Test) : Statement;
+  return Idle ? withIdleTest(Test) : Statement;
 }
 
 std::optional<Edit> dropRelease(const Node &Freeing,
@@ -37,7 +37,7 @@ std::optional<Edit> dropRelease(const Node &Freeing,
   if (statementOf(&Freeing) != &Freeing || hasEffects(&Pointer))
     return std::nullopt;
   if (!Freeing.is(NodeKind::Delete) || !needsDestroying(Freeing.Subject))
-    return Context.Text.remove(withIdleTest(Freeing));
+    return Context.Text.remove(*withIdleTest(&Freeing));
   const Function *Destructor = Freeing.Subject->Destructor;
   bool MaybeNull = llvm::any_of(Context.Run.Releases, [&](const Release &Each) {
     return Each.Expr == &Freeing && Each.Pointer->MaybeNull;
