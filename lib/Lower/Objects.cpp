@@ -18,6 +18,26 @@ bool makesStruct(const FunctionDecl &Callee) {
                             Callee.getName());
 }
 
+/// The result of `typeid(A) == typeid(B)` or its opposite, by which old
+/// templates choose a branch.
+std::optional<bool> comparesTypes(const CallExpr &Source, ASTContext &Context) {
+  const auto *Test = dyn_cast<CXXOperatorCallExpr>(&Source);
+  if (!Test || (Test->getOperator() != OO_EqualEqual &&
+                Test->getOperator() != OO_ExclaimEqual))
+    return std::nullopt;
+  QualType Sides[2];
+  for (unsigned Index : {0, 1}) {
+    const auto *Id =
+        dyn_cast<CXXTypeidExpr>(Test->getArg(Index)->IgnoreParenImpCasts());
+    if (!Id || Id->isPotentiallyEvaluated())
+      return std::nullopt;
+    Sides[Index] = Id->isTypeOperand() ? Id->getTypeOperand(Context)
+                                       : Id->getExprOperand()->getType();
+  }
+  return Context.hasSameUnqualifiedType(Sides[0], Sides[1]) ==
+         (Test->getOperator() == OO_EqualEqual);
+}
+
 bool isTrivialAssignment(const FunctionDecl *Callee) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   return Method && Method->isTrivial() &&
@@ -28,6 +48,11 @@ bool isTrivialAssignment(const FunctionDecl *Callee) {
 } // namespace
 
 Node *Lowering::call(const CallExpr &Source) {
+  if (std::optional<bool> Same = comparesTypes(Source, Context)) {
+    Node *Constant = make(NodeKind::Constant, Source);
+    Constant->Number = *Same;
+    return Constant;
+  }
   const FunctionDecl *Callee = Source.getDirectCallee();
   if (Callee && !Unit.isUserCode(Callee->getLocation())) {
     if (makesStruct(*Callee))

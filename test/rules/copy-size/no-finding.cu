@@ -1,4 +1,5 @@
 // RUN: %check-rule %s copy-size
+#include <typeinfo>
 #include <vector>
 void rowsAndTexels(int w, int h, cudaArray_t array) {
   std::vector<float> host(w * h);
@@ -18,3 +19,10 @@ void grownFirst(float *d, int n) {
   host.resize(2 * n);
   cudaMemcpy(host.data(), d, 2 * n * sizeof(float), cudaMemcpyDeviceToHost);
 }
+template <class Real> void branchOfAnotherInstance(const void *host) {
+  Real *d;
+  cudaMalloc(&d, 2 * sizeof(Real));
+  if (typeid(Real) == typeid(double))
+    cudaMemcpy(d, host, 2 * sizeof(double), cudaMemcpyHostToDevice);
+}
+template void branchOfAnotherInstance<float>(const void *);
