@@ -104,6 +104,7 @@ Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
       ByArray[Move.Array] = &Move;
     }
   std::vector<const HeapMove *> ByPart;
+  ByPart.reserve(Whole.Variables.size());
   for (const Declarator &Part : Whole.Variables)
     ByPart.push_back(ByArray.lookup(Part.Variable));
 
