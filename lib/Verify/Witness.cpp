@@ -44,6 +44,7 @@ Comparison compareChannel(const Observation &Before, const Observation &After,
     if (std::optional<StringRef> Text = Read(Each))
       Old.push_back(*Text);
   std::vector<Comparison> Results;
+  Results.reserve(After.Runs.size());
   for (const Run &Each : After.Runs)
     Results.push_back(Read(Each) ? compareOutput(Old, *Read(Each), Rules)
                                  : Comparison{Likeness::Different,
