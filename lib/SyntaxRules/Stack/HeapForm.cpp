@@ -29,6 +29,8 @@ public:
       return llvm::createStringError("its declarator is too involved");
     if (Plan.Chosen == HeapPlan::Pointer)
       writePointer();
+    else if (Text.Variable.getType()->isVariablyModifiedType())
+      writeRunTimeReference();
     else if (Text.Variable.hasAttr<AlignedAttr>() || startsAsString())
       writeHolder();
     else
@@ -152,6 +154,18 @@ private:
     add(formatv(Text.Suffix.empty() ? "{0}&{1}{2} = {3}[0]"
                                     : "{0}(&{1}){2} = {3}[0]",
                 Text.Head, Name, Text.Suffix, Storage));
+  }
+
+  /// The typedef evaluates the lengths once, and keeps them for sizeof.
+  void writeRunTimeReference() {
+    std::string Type = freshName("type");
+    add(formatv("typedef {0}{1}{2}", Text.Head, Type, Text.Suffix));
+    own(Text.Head, "",
+        formatv("sizeof({0}) / sizeof({1})", Type, StringRef(Text.Head).rtrim())
+            .str(),
+        "");
+    add(formatv("{0} &{1} = *reinterpret_cast<{0} *>({2}{3})", Type, Name,
+                Storage, Plan.IsPinned ? ".data()" : ".get()"));
   }
 
   /// GCC takes no string in the braces of a nested array's "new".

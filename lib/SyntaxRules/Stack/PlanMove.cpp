@@ -119,11 +119,11 @@ llvm::Expected<HeapPlan::Form> formFor(const ArrayText &Text,
         "not suit its type or its uses, would keep that copy off the stack");
   if (!Array.getType()->isVariablyModifiedType())
     return HeapPlan::Reference;
-  if (Text.Length.empty() || Array.hasAttrs() || !Text.Initialiser.empty() ||
-      !Uses.suitsPointer())
+  if (Text.Length.empty() || Array.hasAttrs() || !Text.Initialiser.empty())
     return llvm::createStringError(
-        "neither a std::vector nor a pointer suits its type and all its uses");
-  return HeapPlan::Pointer;
+        "a run-time length cannot be kept along with its initialiser, its "
+        "attributes or its typedef");
+  return Uses.suitsPointer() ? HeapPlan::Pointer : HeapPlan::Reference;
 }
 
 llvm::Error plan(const MoveSetting &Setting, const DeclStmt &Statement,
