@@ -1,4 +1,4 @@
-// Calls and launches: followed where the body is known, and otherwise taken
+// Calls: followed where the body is known, and otherwise taken
 // to change whatever they can reach.
 #include "Analysis/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -7,7 +7,6 @@ namespace cudafix {
 namespace {
 
 constexpr unsigned DeepestCall = 24;
-constexpr unsigned DeepestExposure = 3;
 
 /// A library that keeps no pointer to its arguments and calls nothing back.
 bool isStandard(const Function *Callee) {
@@ -191,9 +190,8 @@ const Value *Interpreter::invoke(const Node *Site, const Function &Callee,
 
 const Value *Interpreter::call(const Node &Expr) {
   const Function *Callee = evaluate(*Expr.child(0))->Callee;
-  std::vector<const Value *> Given;
-  for (const Node *Each : llvm::drop_begin(Expr.Children))
-    Given.push_back(evaluate(*Each));
+  std::vector<const Value *> Given =
+      evaluateAll(llvm::ArrayRef(Expr.Children).drop_front());
   if (!Alive)
     return unknown(Expr, false);
   Values Arguments = Given;
@@ -208,80 +206,6 @@ const Value *Interpreter::call(const Node &Expr) {
     return hiddenCall(Expr, Callee, This, Arguments);
   const Value *Result = invoke(&Expr, *Callee, This, Arguments);
   return Result ? relabel(Expr, Result) : unknown(Expr, false);
-}
-
-const Value *Interpreter::launch(const Node &Expr) {
-  std::vector<const Value *> Given;
-  for (const Node *Each : Expr.Children)
-    Given.push_back(evaluate(*Each));
-  const Function *Kernel = Given[0]->Callee;
-  Values Arguments = Values(Given).drop_front(5);
-  if (onDevice() || !Alive)
-    return hiddenCall(Expr, nullptr, nullptr, Arguments);
-
-  Launch Rehearsed;
-  Launch &Grid = Rehearsing ? Rehearsed : Run.Launches.emplace_back();
-  static_cast<Moment &>(Grid) = now(&Expr);
-  Grid.Kernel = Kernel;
-  Grid.GridArgument = Given[1];
-  Grid.BlockArgument = Given[2];
-  Grid.SharedBytes = Given[3];
-  Grid.Stream = Given[4];
-  Grid.Arguments = Arguments;
-  const Type Unsigned{.Kind = TypeKind::Integer, .Size = 4};
-  auto IndexBelow = [&](const Poly &Count) {
-    return Count == 1 ? 0 : Poly::of(Run.Atoms.ranged(0, Count - 1));
-  };
-  for (int Axis = 0; Axis < 3; ++Axis) {
-    Grid.Blocks[Axis] = Store.read(*field(Given[1], 4 * Axis, 4), &Unsigned);
-    Grid.Threads[Axis] = Store.read(*field(Given[2], 4 * Axis, 4), &Unsigned);
-    const Poly &Blocks = Grid.Blocks[Axis]->Number;
-    const Poly &Threads = Grid.Threads[Axis]->Number;
-    Grid.BlockIdx[Axis] = IndexBelow(Blocks);
-    Grid.ThreadIdx[Axis] = IndexBelow(Threads);
-    Grid.Global[Axis] = IndexBelow(Blocks * Threads);
-  }
-
-  llvm::SaveAndRestore Inside(Running, &Grid);
-  size_t Mark = Store.mark();
-  if (Kernel && canFollow(*Kernel, true)) {
-    invoke(&Expr, *Kernel, nullptr, Arguments, &Grid);
-  } else {
-    Grid.PartlyHidden = true;
-    for (const Value *Each : Arguments)
-      expose(Each, true, DeepestExposure);
-    for (const Variable *Each : Code.globals())
-      if (Each->Kind == Storage::Device || Each->Kind == Storage::Managed)
-        expose(Store.pointerTo(global(*Each)), true, 0);
-  }
-  // One thread's view of shared counters is not what all of them leave.
-  if (Grid.threadCount() != 1)
-    for (auto [Target, State] : Store.changesSince(Mark))
-      Store.forgetNumbers(*Target);
-  Alive = true;
-  return unknown(Expr, false);
-}
-
-const Value *Interpreter::threadIndex(const Node &Expr) {
-  if (!Running)
-    return unknown(Expr, true);
-  size_t Axis = Expr.Number % 3;
-  Value Result = derive(Expr);
-  switch (static_cast<Builtin>(Expr.Number / 3)) {
-  case Builtin::ThreadIdx:
-    Result.Number = Running->ThreadIdx[Axis];
-    break;
-  case Builtin::BlockIdx:
-    Result.Number = Running->BlockIdx[Axis];
-    break;
-  case Builtin::BlockDim:
-    Result.Number = Running->Threads[Axis]->Number;
-    break;
-  case Builtin::GridDim:
-    Result.Number = Running->Blocks[Axis]->Number;
-    break;
-  }
-  return Store.keep(Result);
 }
 
 } // namespace cudafix

@@ -220,6 +220,15 @@ const Value *Interpreter::choose(const Node &Expr) {
   return Store.keep(Result);
 }
 
+std::vector<const Value *>
+Interpreter::evaluateAll(llvm::ArrayRef<const Node *> Operands) {
+  std::vector<const Value *> Results;
+  Results.reserve(Operands.size());
+  for (const Node *Each : Operands)
+    Results.push_back(evaluate(*Each));
+  return Results;
+}
+
 const Value *Interpreter::evaluate(const Node &Expr) {
   auto Operand = [&](size_t Index) { return evaluate(*Expr.child(Index)); };
   switch (Expr.Kind) {

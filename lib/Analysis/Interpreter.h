@@ -17,6 +17,9 @@ private:
   using Values = llvm::ArrayRef<const Value *>;
   using Action = llvm::function_ref<void()>;
 
+  /// How many pointers deep unseen code is taken to look.
+  static constexpr unsigned DeepestExposure = 3;
+
   /// The paths that wait to continue at one place.
   struct Landing {
     size_t Mark = 0;
@@ -72,6 +75,7 @@ private:
 
   // Expressions.cpp
   const Value *evaluate(const Node &Expr);
+  std::vector<const Value *> evaluateAll(llvm::ArrayRef<const Node *> Operands);
   const Value *convert(const Node &Expr);
   const Value *unary(const Node &Expr);
   const Value *arithmetic(const Node &Expr, Operator Op, const Type *LeftType,
@@ -124,6 +128,8 @@ private:
                           const Value *This, Values Arguments);
   void expose(const Value *Pointer, bool Written, unsigned Depth);
   void forgetGlobals();
+
+  // Launches.cpp
   const Value *launch(const Node &Expr);
   const Value *threadIndex(const Node &Expr);
 

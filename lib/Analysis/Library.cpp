@@ -153,11 +153,9 @@ const Value *Interpreter::mathCall(const Node &Expr, const Function &Callee,
     Result.From = {Arguments[0]};
   } else if (Name == "floor" || Name == "floorf") {
     Result.Number = Run.Atoms.apply(Meaning::Truncation, Arguments[0]->Number);
-  } else if (Arguments.size() != 2) {
-    return nullptr;
-  } else if (Name == "__mul24" || Name == "__umul24") {
+  } else if (Arguments.size() == 2 && Name.ends_with("mul24")) {
     Result.Number = Arguments[0]->Number * Arguments[1]->Number;
-  } else if (Name == "min" || Name == "max") {
+  } else if (Arguments.size() == 2 && (Name == "min" || Name == "max")) {
     for (int Index : {0, 1})
       Result.From[Index] =
           Expr.child(Index + 1)->IsAddress

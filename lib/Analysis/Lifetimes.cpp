@@ -4,9 +4,7 @@
 namespace cudafix {
 
 const Value *Interpreter::construct(const Node &Expr, const Value *Address) {
-  std::vector<const Value *> Arguments;
-  for (const Node *Each : Expr.Children)
-    Arguments.push_back(evaluate(*Each));
+  std::vector<const Value *> Arguments = evaluateAll(Expr.Children);
   const Function &Constructor = *Code.resolve(Expr.Callee);
   if (Expr.Ty->Kind == TypeKind::Array) {
     if (!Expr.Variant)

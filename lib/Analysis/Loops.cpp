@@ -67,9 +67,10 @@ bool Interpreter::coversEveryIndex(const Poly &First, const Poly &Step) const {
     const Poly &Blocks = Running->Blocks[Axis]->Number;
     const Poly &Thread = Running->ThreadIdx[Axis];
     const Poly &Block = Running->BlockIdx[Axis];
-    for (auto [Index, Count] : {std::pair(Thread, Threads),
-                                {Block, Blocks},
-                                {Block * Threads + Thread, Blocks * Threads}})
+    for (const auto &[Index, Count] :
+         {std::pair(Thread, Threads),
+          {Block, Blocks},
+          {Block * Threads + Thread, Blocks * Threads}})
       if (Step == Count && !Run.Atoms.varies(First - Index))
         return true;
   }
@@ -140,6 +141,7 @@ void Interpreter::loop(const Node &Statement) {
   size_t Mark = Store.mark();
   std::vector<Counter> Counters = counters(Statement);
   std::vector<const Value *> Firsts;
+  Firsts.reserve(Counters.size());
   for (const Counter &Each : Counters)
     Firsts.push_back(Store.read(*evaluate(*Each.Name), Each.Name->Ty));
   bool Nested = Rehearsing;

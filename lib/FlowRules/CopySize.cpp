@@ -1,4 +1,4 @@
-#include "FlowRules/SizeRepair.h"
+#include "FlowRules/Sizes/SizeRepair.h"
 
 namespace cudafix {
 namespace {

@@ -59,16 +59,16 @@ const Node *assignmentOf(const Node &Temporary) {
 }
 
 /// The temporary with its type's name, which a functional cast holds.
-const Node &asWritten(const Node &Temporary) {
-  const Node *Outer = Temporary.Parent;
-  return Outer->is(NodeKind::Cast) && !Outer->Implicit ? *Outer : Temporary;
+const Node &asWritten(const Node *Temporary) {
+  const Node *Outer = Temporary->Parent;
+  return *(Outer->is(NodeKind::Cast) && !Outer->Implicit ? Outer : Temporary);
 }
 
 bool namesItsType(const Node &Temporary, const Rewriter &Text) {
   const Node &Built = *withoutCasts(Temporary.child(0));
   return Built.is(NodeKind::Construct) &&
          containsIdentifier(
-             Text.of(asWritten(Temporary)).take_until([](char Each) {
+             Text.of(asWritten(&Temporary)).take_until([](char Each) {
                return Each == '(' || Each == '{';
              }),
              Built.Callee->Name);
@@ -79,12 +79,12 @@ std::optional<Fix> constructInPlace(const Node &Assignment,
                                     const Rewriter &Text) {
   const Node &Target = *Assignment.child(Assignment.is(NodeKind::Call) ? 1 : 0);
   if (!Assignment.Editable || !Target.Editable ||
-      !asWritten(Temporary).Editable)
+      !asWritten(&Temporary).Editable)
     return std::nullopt;
   std::string Address = Target.is(NodeKind::Deref)
                             ? Text.of(*Target.child(0)).str()
                             : "&" + Text.of(Target).str();
-  std::string Built = Text.of(asWritten(Temporary)).str();
+  std::string Built = Text.of(asWritten(&Temporary)).str();
   if (!namesItsType(Temporary, Text))
     Built = "auto(" + Built + ")";
   bool IsRaw = Target.is(NodeKind::Deref) || Target.is(NodeKind::Subscript);
@@ -96,7 +96,7 @@ std::optional<Fix> constructInPlace(const Node &Assignment,
 
 std::optional<Fix> nameTheOwner(const Moment &Temporary, const Moment &Use,
                                 const Rewriter &Text) {
-  const Node &Whole = asWritten(*Temporary.Expr);
+  const Node &Whole = asWritten(Temporary.Expr);
   const Node *Statement = statementOf(&Whole);
   if (!Whole.Editable || !Statement ||
       !Statement->Parent->is(NodeKind::Block) ||
@@ -134,7 +134,7 @@ void check(FlowContext &Context) {
       continue;
 
     Finding &Found = Context.report(
-        Info, asWritten(Owner),
+        Info, asWritten(&Owner),
         "this temporary '" + Owner.Ty->Name.str() +
             "' frees its buffer at the end of the statement, while the "
             "pointer lives on");

@@ -1,5 +1,6 @@
 #include "Analysis/Origin.h"
-#include "FlowRules/SizeRepair.h"
+#include "FlowRules/FlowRule.h"
+#include "FlowRules/Sizes/Wrappers.h"
 
 namespace cudafix {
 namespace {

@@ -1,6 +1,6 @@
 // A launch that gives its kernel too little dynamic shared memory.
 #include "FlowRules/Launch/Shape.h"
-#include "FlowRules/SizeRepair.h"
+#include "FlowRules/Sizes/SizeRepair.h"
 #include "FlowRules/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 

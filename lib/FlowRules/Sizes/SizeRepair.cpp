@@ -1,0 +1,125 @@
+#include "FlowRules/Sizes/SizeRepair.h"
+#include "Analysis/Origin.h"
+#include "FlowRules/Sizes/Wrappers.h"
+
+namespace cudafix {
+namespace {
+
+const ApiCall *transferOf(const SizeFault &Fault) {
+  return Fault.Allocated ? nullptr : static_cast<const ApiCall *>(Fault.At);
+}
+
+/// The faults that must be repaired with Fault, so that no copy outgrows its
+/// buffer: a growing copy's allocations, and a shrinking allocation's copies.
+std::vector<const SizeFault *> companions(const SizeFaults &Sizes,
+                                          const SizeFault &Fault) {
+  std::vector<const SizeFault *> Found{&Fault};
+  if (const ApiCall *Call = transferOf(Fault); Call && Fault.grows()) {
+    for (const Value *Pointer : pointersOf(*Call))
+      if (const SizeFault *Own =
+              Pointer->Target ? Sizes.ofAllocation(*Pointer->Target) : nullptr;
+          Own && Own->grows())
+        Found.push_back(Own);
+  } else if (!Call) {
+    for (const ApiCall *Each : Fault.Allocated->Calls)
+      if (const SizeFault *Copy = Sizes.ofArgument(*Each, Each->Bytes);
+          Copy && !Copy->grows() && !Fault.grows())
+        Found.push_back(Copy);
+  }
+  return Found;
+}
+
+/// Whether the repaired transfer would pass the end of one of its buffers.
+bool wouldOverrun(const SizeFaults &Sizes, const SizeFault &Fault) {
+  const ApiCall *Call = transferOf(Fault);
+  if (!Call)
+    return !Fault.grows() &&
+           llvm::any_of(Fault.Allocated->Calls, [&](const ApiCall *Each) {
+             return Each->Bytes && exceeds(Each->total(), Fault.Meant) &&
+                    !Sizes.ofArgument(*Each, Each->Bytes);
+           });
+  return Fault.Size == Call->Bytes &&
+         llvm::any_of(pointersOf(*Call), [&](const Value *Pointer) {
+           auto Size = Pointer->Target ? Sizes.sizeMeant(*Pointer->Target)
+                                       : std::nullopt;
+           return Size && exceeds(Fault.Meant + Pointer->Number, *Size);
+         });
+}
+
+std::string describe(const SizeFault &Fault, const Node &Argument,
+                     const Rewriter &Text) {
+  if (Fault.Is == Mistake::TooLarge) {
+    std::optional<int64_t> Bytes = Fault.Meant.constant();
+    return "this transfer" +
+           (Bytes ? " of " + std::to_string(*Bytes) + " bytes" : "") +
+           " passes the end of its buffer";
+  }
+  const Type &Element = *elementOf(Fault.Typed);
+  std::string Held = "'" + Element.Name.str() + "'";
+  if (Fault.Is == Mistake::Count)
+    return Text.quoted(Argument) + " counts elements of type " + Held +
+           ", but this size is in bytes";
+  if (Fault.Is == Mistake::ScaledTwice)
+    return "this size is multiplied by the size of " + Held + " twice";
+  const Type &Measured = *Fault.SizeOfs[0]->Expr->Subject;
+  if (Fault.Is == Mistake::PointerForBuffer)
+    return "this is the size of a pointer, not of what it points at";
+  return "this size measures '" + Measured.Name.str() + "' (" +
+         std::to_string(Measured.Size) + " bytes), but the buffer holds " +
+         Held + " (" + std::to_string(Element.Size) + " bytes)";
+}
+
+const char *describe(const Evidence &Fact) {
+  switch (Fact.Is) {
+  case Evidence::Indexed:
+    return "the buffer is indexed that far here";
+  case Evidence::Transferred:
+    return "that many elements are transferred here";
+  case Evidence::Sized:
+    return "the size that it has to match is given here";
+  }
+  return "";
+}
+
+} // namespace
+
+void reportSizeFault(FlowContext &Context, const RuleInfo &Rule,
+                     const SizeFault &Fault) {
+  const Node *Argument = writtenArgument(Fault.Size, Context.Code)->Expr;
+  const Node *Shown = Argument;
+  for (const Value *Each : llvm::reverse(Fault.SizeOfs))
+    if (Each->Expr->Editable && Each->In != Fault.Size->In &&
+        Fault.Size->In->isWithin(Each->In) && Fault.Is == Mistake::ScaledTwice)
+      Shown = Each->Expr;
+  Finding &Found =
+      Context.report(Rule, *Shown, describe(Fault, *Argument, Context.Text));
+  if (!encloses(Fault.At->Expr, Shown))
+    Found.Notes.push_back(note(*Fault.At->Expr, "the size is used here"));
+  for (const Evidence &Fact : Fault.Proof)
+    Found.Notes.push_back(note(*Fact.Where, describe(Fact)));
+
+  if (Fault.Is == Mistake::TooLarge || wouldOverrun(Context.Sizes, Fault)) {
+    Found.Declined = "the transfer and its buffer disagree, and either may be "
+                     "the wrong one";
+    return;
+  }
+  Fix Repair{Safety::Safe, "pass the size in bytes"};
+  for (const SizeFault *Each : companions(Context.Sizes, Fault)) {
+    std::optional<Edit> Change = correctSize(Context, *Each);
+    if (!Change) {
+      Found.Declined =
+          Each == &Fault
+              ? "the right size cannot be written here for every use of this "
+                "text"
+              : "a size that must change with this one cannot be rewritten";
+      return;
+    }
+    if (!llvm::is_contained(Repair.Edits, *Change))
+      Repair.Edits.push_back(*Change);
+    if (Each->Proof.empty())
+      Repair.Level = Safety::Unsafe;
+  }
+  Found.Repair = std::move(Repair);
+}
+
+} // namespace cudafix

@@ -1,0 +1,18 @@
+// Who is to blame for a size: the function that uses it, or its caller.
+#ifndef CUDAFIX_FLOWRULES_SIZES_WRAPPERS_H
+#define CUDAFIX_FLOWRULES_SIZES_WRAPPERS_H
+
+#include "Analysis/Value.h"
+#include "Index/Program.h"
+
+namespace cudafix {
+
+/// Whether Owner does nothing with Var but pass it on as a size, or print it.
+bool isOnlyASize(const Variable &Var, const Function &Owner,
+                 const Program &Code);
+/// Follows an argument up through the wrappers that only hand it on as a size.
+const Value *writtenArgument(const Value *Size, const Program &Code);
+
+} // namespace cudafix
+
+#endif
