@@ -67,6 +67,7 @@ std::optional<Fix> tightenGuard(const Overrun &Fault, FlowContext &Context) {
   Trials.push_back(All);
   auto Enough = llvm::find_if(Trials, [&](const auto &Guards) {
     std::vector<Poly> Slacks;
+    Slacks.reserve(Guards.size());
     for (const Guard *Each : Guards)
       Slacks.push_back(Each->Slack - 1);
     return !Slacks.empty() && fitsUnder(Fault.Made, Slacks, Context.Run.Atoms);
