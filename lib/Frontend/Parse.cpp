@@ -31,9 +31,13 @@ public:
     if (Reason != LexedFileChangeReason::EnterFile)
       return;
     StringRef Path = Unit.pathOf(File);
-    if (!Path.empty() && !Path.starts_with(VirtualFolder))
-      (SrcMgr::isSystem(Kind) ? Result.SystemFiles : Result.UserFiles)
-          .push_back(Path.str());
+    if (Path.empty() || Path.starts_with(VirtualFolder))
+      return;
+    if (SrcMgr::isSystem(Kind))
+      Result.SystemFiles.push_back(pathAsOpened(
+          *Unit.sources().getFileEntryRefForID(File), Unit.sources()));
+    else
+      Result.UserFiles.push_back(Path.str());
   }
 
 private:

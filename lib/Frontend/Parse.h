@@ -28,7 +28,7 @@ struct ParseResult {
   std::vector<Note> Errors;
   /// Real paths of the main file and every non-system header that it read.
   std::vector<std::string> UserFiles;
-  /// Real paths of the system headers that it read.
+  /// The system headers that it read, with their links unresolved.
   std::vector<std::string> SystemFiles;
 };
 

@@ -35,6 +35,14 @@ bool isRemovedApi(const clang::Decl &Declaration);
 /// True if it carries __attribute__((annotate(Text))), as "managed".
 bool hasAnnotation(const clang::Decl &Declaration, llvm::StringRef Text);
 
+/// Absolute, but through its links, so that a cache notices when one is moved.
+inline std::string pathAsOpened(clang::FileEntryRef File,
+                                const clang::SourceManager &Sources) {
+  llvm::SmallString<128> Path(File.getName());
+  Sources.getFileManager().makeAbsolutePath(Path);
+  return Path.str().str();
+}
+
 } // namespace cudafix
 
 #endif

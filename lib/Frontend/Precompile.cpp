@@ -1,4 +1,5 @@
 #include "Frontend/Precompile.h"
+#include "Frontend/ParsedUnit.h"
 #include "Frontend/Prelude.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -34,8 +35,7 @@ public:
     if (!llvm::sys::path::is_absolute(Name) && (IsAngled || Folder != Beside))
       Result.Sought.insert(Name.str());
     if (File && !File->getName().starts_with(VirtualFolder))
-      Result.Files.insert(
-          Sources.getFileManager().getCanonicalName(*File).str());
+      Result.Files.insert(pathAsOpened(*File, Sources));
   }
   void HasInclude(SourceLocation, StringRef Name, bool, OptionalFileEntryRef,
                   SrcMgr::CharacteristicKind) override {

@@ -4,7 +4,7 @@
 int main(int argc, char **) {
   int n = 3000000 * argc;
   double samples[n];
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'samples' is on the stack
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'samples' takes up to
   // CHECK-FIXES: typedef double samples_type[n];
   // CHECK-FIXES: samples_type &samples = *reinterpret_cast<samples_type *>(samples_storage.get());
   n = 0;
