@@ -263,6 +263,12 @@ Contents Memory::blend(Object &Target, const Contents &A, const Contents &B,
           !Twin && llvm::any_of(Other->Cells, [&](const Cell &Rival) {
             return mayOverlap(Rival, *Each.Address, Each.Ty->Size);
           });
+      // Kept as cells, these would pile up with every guarded write.
+      if (Shadowed && !Each.Held->Target) {
+        auto [Low, High] = rangeOf(*Each.Address, Each.Ty->Size);
+        cover(Result, Low, High);
+        continue;
+      }
       const Value *Rival = Twin ? Twin->Held
                            : Shadowed
                                ? unknown(Each.Ty, Varies)
