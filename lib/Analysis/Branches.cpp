@@ -97,11 +97,9 @@ Path *Interpreter::assume(const Node &Origin, const Value &Condition,
 
 void Interpreter::merge(size_t Mark, llvm::ArrayRef<Memory::Changes> Paths,
                         Memory::Blend How) {
-  bool Varies = onDevice();
-  for (const Path *Each = Along; Each && !Varies; Each = Each->Outer)
-    Varies = Each->IsLoop;
+
   size_t Before = Store.mark();
-  Store.merge(Mark, Paths, How, Varies);
+  Store.merge(Mark, Paths, How, isRepeated());
   for (auto [Target, State] : Store.changesSince(Before))
     noteAssignment(*Target, nullptr,
                    Target->Ty && Target->Ty->isScalar()

@@ -95,7 +95,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
                                      const Value *This, Values Arguments) {
   bool Standard = isStandard(Callee);
   bool Prints = Standard && Callee->Name.ends_with("printf");
-  bool Varies = onDevice();
+  bool Varies = false;
   auto Pass = [&](const Value *Given, bool Written, bool ByValue) {
     Varies |= Run.Atoms.varies(Given->Number);
     expose(Given, Written, !Standard ? DeepestExposure : ByValue || This);
@@ -128,9 +128,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
     Alive = false;
     Ended = Ending::Exit;
   }
-  for (const Path *Each = Along; Each && !Varies; Each = Each->Outer)
-    Varies = Each->IsLoop;
-  return unknown(Site, Varies);
+  return unknown(Site, Varies || isRepeated());
 }
 
 bool Interpreter::canFollow(const Function &Callee, bool OnDevice) const {

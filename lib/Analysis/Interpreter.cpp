@@ -24,6 +24,13 @@ Moment Interpreter::now(const Node *At) {
   return {++Clock, At, Active->Call, Along};
 }
 
+bool Interpreter::isRepeated() const {
+  for (const Path *Each = Along; Each; Each = Each->Outer)
+    if (Each->IsLoop)
+      return true;
+  return onDevice();
+}
+
 Value Interpreter::derive(const Node &Expr, const Value *First,
                           const Value *Second) const {
   Value Result = First ? *First : Value();

@@ -58,6 +58,8 @@ private:
   const Value *relabel(const Node &Expr, const Value *Same);
   const Value *unknown(const Node &Expr, bool Varies);
   bool onDevice() const { return Active->Call->OnDevice; }
+  /// Whether this point stands for many threads, or many passes of a loop.
+  bool isRepeated() const;
 
   // Variables.cpp
   Object *create(Birth Born, const Node *At, const Type *Ty);

@@ -43,8 +43,8 @@ const Cell *cellAt(const Contents &State, const Poly &Offset, const Type *Ty) {
 
 /// Two buffers that a program swaps, and that any rule would judge alike.
 bool areInterchangeable(const Value &A, const Value &B) {
-  return A.Number == B.Number && A.Target->Born == Birth::Allocation &&
-         A.Target->Size && A.Target->Size == B.Target->Size &&
+  return A.Number == B.Number && A.Target->isAllocated() && A.Target->Size &&
+         A.Target->Size == B.Target->Size &&
          A.Target->Memory == B.Target->Memory &&
          A.Target->Allocator == B.Target->Allocator;
 }
@@ -149,7 +149,7 @@ const Value *Memory::read(const Value &Address, const Type *Ty) {
   // One allocation stands for all that a loop stored in a table of pointers.
   const Value *Held = Rivals[0].Held;
   if (Rivals.size() == 1 && Ty->Kind == TypeKind::Pointer && Held->Target &&
-      Held->Target->Born == Birth::Allocation && Held->Number == 0 &&
+      Held->Target->isAllocated() && Held->Number == 0 &&
       Run.Atoms.varies(Rivals[0].Address->Number) &&
       !Run.Atoms.varies(Held->Target->Size.value_or(0)))
     return Held;

@@ -115,7 +115,7 @@ SizeFaults::SizeFaults(const Trace &Run) : Run(Run) {
     size_t Known = Faults.size();
     bool NeedsProof = Round < Rounds;
     for (const Object &Each : Run.Objects)
-      if (Each.Born == Birth::Allocation && !ofAllocation(Each))
+      if (Each.isAllocated() && !ofAllocation(Each))
         judgeAllocation(Each, NeedsProof);
     for (const ApiCall &Each : Run.Calls)
       if (Each.Bytes && !Each.Allocated &&

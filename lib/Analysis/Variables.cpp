@@ -165,7 +165,7 @@ void Interpreter::noteAccess(const Node &Expr, const Value *Address,
       (Target->Born == Birth::Unknown && !onDevice() && !Target->Size))
     return;
   bool Own = Target->Memory == (onDevice() ? Space::Thread : Space::Host);
-  if (Own && Target->Born != Birth::Allocation && Target->Ty &&
+  if (Own && !Target->isAllocated() && Target->Ty &&
       !(Target->Ty->Kind == TypeKind::Array ||
         Target->Ty->Model == Container::FixedArray))
     return;

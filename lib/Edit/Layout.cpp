@@ -1,4 +1,5 @@
 #include "Edit/Layout.h"
+#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
 #include "Frontend/ParsedUnit.h"
 #include "clang/AST/StmtCXX.h"
@@ -8,16 +9,6 @@ using namespace clang;
 
 namespace cudafix {
 namespace {
-
-size_t lineStart(StringRef File, size_t Offset) {
-  return File.rfind('\n', Offset) + 1;
-}
-
-StringRef indentationAt(StringRef File, size_t Offset) {
-  return File.drop_front(lineStart(File, Offset)).take_while([](char C) {
-    return C == ' ' || C == '\t';
-  });
-}
 
 /// The end of Offset's line, if only a comment lies between.
 std::optional<size_t> endOfQuietLine(StringRef File, size_t Offset) {
@@ -86,7 +77,7 @@ std::string StatementText::separator() const {
 Edit StatementText::prepend(StringRef Statement) const {
   size_t OwnLine = lineStart(File, Bytes.Begin);
   size_t Top = OwnLine;
-  for (size_t Line = OwnLine; beginsLine() && Line > 0;) {
+  for (size_t Line = OwnLine; beginsLine() && Line > textStart(File);) {
     size_t Above = lineStart(File, Line - 1);
     StringRef Text = File.slice(Above, Line).trim();
     if (Text.consume_front("#") && Text.ltrim().starts_with("pragma"))

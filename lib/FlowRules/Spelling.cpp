@@ -26,12 +26,9 @@ const char *symbolOf(Operator Op) {
   }
 }
 
-bool hasEffects(const Node &Expression) {
-  return anyNode(&Expression, [](const Node &Part) {
-    bool Reads = Part.Callee && Part.Callee->Owner && Part.Callee->Owner->Const;
-    return Part.is(NodeKind::Assign) || Part.is(NodeKind::Step) ||
-           Part.is(NodeKind::Unknown) || Part.is(NodeKind::ThreadIndex) ||
-           (Part.is(NodeKind::Call) && !Reads);
+bool namesAThread(const Node *Expression) {
+  return anyNode(Expression, [](const Node &Part) {
+    return Part.is(NodeKind::ThreadIndex);
   });
 }
 
@@ -83,7 +80,7 @@ private:
   bool readsTheSame(const Value *Number, unsigned Depth) const {
     const Node *Expr = Number->Expr;
     if (!Expr || !Expr->Editable || Depth > DeepestSpelling ||
-        hasEffects(*Expr))
+        hasEffects(Expr) || namesAThread(Expr))
       return false;
     if (Expr->is(NodeKind::Binary))
       return Number->From[0] && Number->From[1] &&

@@ -36,6 +36,14 @@ bool anyNode(const Node *Root, llvm::function_ref<bool(const Node &)> Test) {
                   }));
 }
 
+bool hasEffects(const Node *Expression) {
+  return anyNode(Expression, [](const Node &Part) {
+    bool Reads = Part.Callee && Part.Callee->Owner && Part.Callee->Owner->Const;
+    return Part.is(NodeKind::Assign) || Part.is(NodeKind::Step) ||
+           Part.is(NodeKind::Unknown) || (Part.is(NodeKind::Call) && !Reads);
+  });
+}
+
 void forEachNode(const Node *Root, llvm::function_ref<void(const Node &)> Use) {
   anyNode(Root, [&](const Node &Each) {
     Use(Each);

@@ -221,6 +221,8 @@ const Node *withoutImplicitCasts(const Node *Expression);
 const Variable *variableRead(const Node *Expression);
 /// Whether Inner is Outer or lies inside it.
 bool encloses(const Node *Outer, const Node *Inner);
+/// Whether evaluating Expression may change anything.
+bool hasEffects(const Node *Expression);
 /// Visits Root and all below it, parents first.
 void forEachNode(const Node *Root, llvm::function_ref<void(const Node &)> Use);
 bool anyNode(const Node *Root, llvm::function_ref<bool(const Node &)> Test);

@@ -15,8 +15,7 @@ constexpr int64_t Multiprocessors = 160, ThreadsEach = 2048, BlocksEach = 32;
 constexpr int64_t SmallestBlock = 80;
 
 bool isHeapBlock(const Object &Each) {
-  return Each.Born == Birth::Allocation && Each.Memory == Space::DeviceHeap &&
-         Each.Size &&
+  return Each.isAllocated() && Each.Memory == Space::DeviceHeap && Each.Size &&
          llvm::is_contained({Family::New, Family::NewArray, Family::Malloc},
                             Each.Allocator);
 }
@@ -170,7 +169,7 @@ bool isRelease(const Node &Part) {
 
 bool isBlind(const Release &Freed) {
   return Freed.In->OnDevice && Freed.Allocator != Family::Container &&
-         Freed.Pointer->Target->Born != Birth::Allocation;
+         !Freed.Pointer->Target->isAllocated();
 }
 
 std::vector<Claim> claimsOf(const Trace &Run) {

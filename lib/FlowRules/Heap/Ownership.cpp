@@ -55,7 +55,7 @@ private:
   enum class Whose { Ours, Others, Unknown };
 
   bool isOurs(const Object *Block) const {
-    return Block->Born == Birth::Allocation &&
+    return Block->isAllocated() &&
            Block->Made.Expr->Where == Passes[0]->site().Where;
   }
 
@@ -69,7 +69,7 @@ private:
     if (!Given.empty() && Own == Given.size())
       return Whose::Ours;
     bool AllKnown = !Given.empty() && llvm::all_of(Given, [](auto *Each) {
-      return Each->Born == Birth::Allocation;
+      return Each->isAllocated();
     });
     bool Reachable = llvm::any_of(Passes, [&](const Claim *Each) {
       return Each->Block->Published || Each->Block->Aliased ||
@@ -196,8 +196,7 @@ Ownership ownershipOf(llvm::ArrayRef<const Claim *> Passes, const Program &Code,
   if (llvm::any_of(Passes, [](const Claim *Each) { return !Each->launch(); }))
     return {.Doubt = "a launch that runs this code is not in sight"};
   if (llvm::any_of(Run.Objects, [&](const Object &Each) {
-        return Each.Born == Birth::Allocation &&
-               Each.Made.Expr->Where == Site &&
+        return Each.isAllocated() && Each.Made.Expr->Where == Site &&
                Each.Memory != Space::DeviceHeap;
       }))
     return {.Doubt = "the host runs this code too"};

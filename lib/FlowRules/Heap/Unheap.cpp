@@ -3,14 +3,6 @@
 namespace cudafix::heap {
 namespace {
 
-bool hasEffects(const Node *Expression) {
-  return anyNode(Expression, [](const Node &Part) {
-    bool Reads = Part.Callee && Part.Callee->Owner && Part.Callee->Owner->Const;
-    return Part.is(NodeKind::Assign) || Part.is(NodeKind::Step) ||
-           Part.is(NodeKind::Unknown) || (Part.is(NodeKind::Call) && !Reads);
-  });
-}
-
 bool needsDestroying(const Type *Ty) {
   if (Ty->Kind == TypeKind::Array)
     return needsDestroying(Ty->Element);
