@@ -1,17 +1,31 @@
 #include "Config/PathPattern.h"
+#include "Core/Paths.h"
 #include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
 
 namespace cudafix {
 
-llvm::Expected<PathPattern> PathPattern::create(llvm::StringRef Glob,
-                                                llvm::StringRef Folder) {
+llvm::Expected<PathPattern> PathPattern::create(StringRef Glob,
+                                                StringRef Folder) {
   PathPattern Made;
-  Made.Folder = Folder.rtrim('/').str() + "/";
-  llvm::StringRef Rest = Glob.rtrim('/');
+  StringRef Rest = Glob.rtrim('/');
   Made.AtAnyDepth = Rest.consume_front("**/") || !Rest.contains('/');
-  Rest.consume_front(Made.Folder);
-  Rest.consume_front("./");
-  std::string Text = Rest.ltrim('/').str();
+  if (isWithin(Rest, Folder))
+    Rest = Rest.drop_front(Folder.rtrim('/').size());
+  else
+    Made.MayBeAbsolute = Rest.starts_with("/");
+  Rest = Rest.ltrim('/');
+  while (llvm::is_contained({".", ".."}, Rest.split('/').first)) {
+    if (Rest.starts_with("..") && path::has_parent_path(Folder))
+      Folder = path::parent_path(Folder);
+    Rest = Rest.split('/').second;
+    Made.AtAnyDepth = false;
+  }
+  Made.Folder = Folder;
+  // Nothing is left of a glob that names the folder itself.
+  std::string Text = Rest.empty() && !Glob.empty() ? "*" : Rest.str();
   // A star crosses slashes, so "a/**/b" only lacks the case of "a/b".
   for (size_t At = 0; (At = Text.find("/**/", At)) != std::string::npos;)
     Text.replace(At, 4, "{/,/*/}");
@@ -25,12 +39,17 @@ llvm::Expected<PathPattern> PathPattern::create(llvm::StringRef Glob,
   return Made;
 }
 
-bool PathPattern::matches(llvm::StringRef File) const {
-  if (!File.consume_front(Folder))
+bool PathPattern::matches(StringRef File) const {
+  // The current folder need not hold the file: it may be the build folder.
+  StringRef Start = findUpwards(
+      Folder, [&](StringRef Parent) { return isWithin(File, Parent); });
+  if (Start != Folder && MayBeAbsolute)
+    Start = "/";
+  else if (Start != Folder && !AtAnyDepth)
     return false;
+  File = File.drop_front(Start.size()).ltrim('/');
   for (; !File.empty(); File = AtAnyDepth ? File.split('/').second : "")
-    for (llvm::StringRef Path = File; !Path.empty();
-         Path = llvm::sys::path::parent_path(Path))
+    for (StringRef Path = File; !Path.empty(); Path = path::parent_path(Path))
       if (Compiled.match(Path))
         return true;
   return false;

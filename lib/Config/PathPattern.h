@@ -1,4 +1,4 @@
-// A glob that names files or folders under one folder.
+// A glob that names files or folders, starting from one folder.
 #ifndef CUDAFIX_CONFIG_PATHPATTERN_H
 #define CUDAFIX_CONFIG_PATHPATTERN_H
 
@@ -9,7 +9,8 @@
 namespace cudafix {
 
 /// A glob with no slash matches a name at any depth. One that matches a folder
-/// matches everything in it.
+/// matches everything in it. A leading slash stands for Folder if the file lies
+/// there, and otherwise for the root.
 class PathPattern {
 public:
   static llvm::Expected<PathPattern> create(llvm::StringRef Glob,
@@ -24,6 +25,7 @@ private:
   llvm::GlobPattern Compiled;
   std::string Folder;
   bool AtAnyDepth = false;
+  bool MayBeAbsolute = false;
 };
 
 } // namespace cudafix
