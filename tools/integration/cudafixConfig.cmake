@@ -35,10 +35,11 @@ function(cudafix_add_targets)
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
     CALL _cudafix_export_commands "${CMAKE_SOURCE_DIR}")
 
-  set(command "${CUDAFIX_EXECUTABLE}" -p "${CMAKE_BINARY_DIR}" ${ARG_OPTIONS} ${ARG_PATHS})
+  # OPTIONS come last, since all that follows a "--" in them goes to the compiler.
+  set(arguments -p "${CMAKE_BINARY_DIR}" ${ARG_PATHS} ${ARG_OPTIONS})
   set(common WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" USES_TERMINAL VERBATIM)
-  add_custom_target(${ARG_PREFIX}-check COMMAND ${command} --check ${common})
-  add_custom_target(${ARG_PREFIX}-fix COMMAND ${command} ${common})
+  add_custom_target(${ARG_PREFIX}-check COMMAND "${CUDAFIX_EXECUTABLE}" --check ${arguments} ${common})
+  add_custom_target(${ARG_PREFIX}-fix COMMAND "${CUDAFIX_EXECUTABLE}" ${arguments} ${common})
   if(ARG_DEPENDS)
     add_dependencies(${ARG_PREFIX}-check ${ARG_DEPENDS})
     add_dependencies(${ARG_PREFIX}-fix ${ARG_DEPENDS})
