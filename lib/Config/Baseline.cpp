@@ -1,9 +1,8 @@
 #include "Config/Baseline.h"
+#include "Core/JsonFile.h"
 #include "Core/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 #include <filesystem>
 
@@ -26,8 +25,8 @@ bool fromJSON(const json::Value &From, Record &Into, json::Path Where) {
          Fields.map("context", Into.Context);
 }
 
-llvm::Expected<std::vector<Record>> parseRecords(StringRef Text) {
-  auto Document = json::parse(Text.drop_front(textStart(Text)));
+llvm::Expected<std::vector<Record>> readRecords(StringRef Path) {
+  auto Document = readJsonFile(Path);
   if (!Document)
     return Document.takeError();
   json::Path::Root Where("baseline");
@@ -36,8 +35,9 @@ llvm::Expected<std::vector<Record>> parseRecords(StringRef Text) {
   if (!Fields || !Fields.map("version", Version))
     return Where.getError();
   if (Version != FormatVersion)
-    return llvm::createStringError("this cudafix reads version %d, not %d",
-                                   FormatVersion, Version);
+    return llvm::createStringError(
+        "this cudafix reads version %d, not version %d", FormatVersion,
+        Version);
   std::vector<Record> Records;
   if (!Fields.map("findings", Records))
     return Where.getError();
@@ -85,16 +85,11 @@ Baseline::Identity Baseline::identify(const Finding &Found,
 }
 
 llvm::Expected<Baseline> Baseline::load(StringRef Path) {
-  auto Fail = [&](const llvm::Twine &Why) {
-    return llvm::createStringError("cannot read the baseline " + Path + ": " +
-                                   Why + " (--write-baseline makes one)");
-  };
-  auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return Fail(Buffer.getError().message());
-  auto Records = parseRecords((*Buffer)->getBuffer());
+  auto Records = readRecords(Path);
   if (!Records)
-    return Fail(toString(Records.takeError()));
+    return llvm::createStringError("cannot read the baseline " + Path + ": " +
+                                   toString(Records.takeError()) +
+                                   " (--write-baseline makes one)");
   Baseline Loaded(folderOf(Path));
   for (const Record &Each : *Records)
     Loaded.Entries[{Each.File, Each.Rule, Each.Line}].insert(Each.Context);

@@ -72,9 +72,14 @@ private:
   }
 
   void checkVersion(yaml::Node *Node) {
-    if (std::string Version = readScalar(Node); Version != FormatVersion)
-      Stream.printError(Node, "this cudafix reads version " + FormatVersion +
-                                  ", not version " + Version);
+    std::string Version = readScalar(Node);
+    if (Version == FormatVersion)
+      return;
+    // Another version explains whatever was not understood above it.
+    if (!Version.empty())
+      FirstError.clear();
+    Stream.printError(Node, "this cudafix reads version " + FormatVersion +
+                                ", not version " + Version);
   }
 
   void rejectName(yaml::Node *Node, const std::string &Name,

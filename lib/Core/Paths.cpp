@@ -1,5 +1,6 @@
 #include "Core/Paths.h"
 #include "Core/Limits.h"
+#include "Core/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -73,8 +74,7 @@ llvm::Expected<std::string> readText(StringRef Path) {
   if (!Buffer)
     return llvm::createFileError(Path, Buffer.getError());
   StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  return Text.str();
+  return Text.drop_front(textStart(Text)).str();
 }
 
 } // namespace cudafix

@@ -1,10 +1,8 @@
 #include "Project/Database.h"
-#include "Core/Limits.h"
+#include "Core/JsonFile.h"
 #include "Core/Paths.h"
 #include "Project/Words.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;
@@ -28,38 +26,24 @@ static bool fromJSON(const json::Value &Value, DatabaseEntry &Entry,
   return true;
 }
 
-/// llvm::json::parse recurses without a limit.
-static bool nestsTooDeeply(StringRef Text) {
-  unsigned Depth = 0;
-  bool InString = false;
-  for (size_t At = 0; At < Text.size() && Depth <= MaxBracketDepth; ++At) {
-    if (Text[At] == '"')
-      InString = !InString;
-    else if (InString)
-      At += Text[At] == '\\';
-    else if (Text[At] == '[' || Text[At] == '{')
-      ++Depth;
-    else if (Depth > 0 && (Text[At] == ']' || Text[At] == '}'))
-      --Depth;
-  }
-  return Depth > MaxBracketDepth;
+static llvm::Expected<std::vector<DatabaseEntry>> readEntries(StringRef Path) {
+  llvm::Expected<json::Value> Document = readJsonFile(Path);
+  if (!Document)
+    return Document.takeError();
+  json::Path::Root Where("entries");
+  std::vector<DatabaseEntry> Entries;
+  if (!fromJSON(*Document, Entries, Where))
+    return Where.getError();
+  return Entries;
 }
 
 llvm::Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
-  auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  if (!Buffer)
+  auto Entries = readEntries(Path);
+  if (!Entries)
     return llvm::createStringError("cannot read the compilation database " +
-                                   Path + ": " + Buffer.getError().message() +
+                                   Path + ": " + toString(Entries.takeError()) +
                                    "; cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "
                                    "or 'bear -- make' writes one");
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  auto Entries = nestsTooDeeply(Text)
-                     ? llvm::createStringError("it nests too deeply")
-                     : json::parse<std::vector<DatabaseEntry>>(Text, "entries");
-  if (!Entries)
-    return llvm::createStringError("malformed compilation database " + Path +
-                                   ": " + toString(Entries.takeError()));
   // "ninja -t compdb" also lists link steps and phony targets.
   llvm::erase_if(*Entries, [](const DatabaseEntry &Entry) {
     return Entry.Command.empty() || !isSourceName(Entry.File);

@@ -68,6 +68,7 @@ TEST(Configuration, NamesThePlaceAndTheCauseOfAnError) {
       {"select: [aloc-size]",
        "unknown rule 'aloc-size'; did you mean 'alloc-size'?"},
       {"version: 2\nnovel: 1", "reads version 1, not version 2"},
+      {"novel: 1\nversion: 2", "reads version 1, not version 2"},
       {"on-error: log\non-error: exit", ":2:1: 'on-error' is given twice"},
       {"on-error: [log, exit]", "expected one value"},
       {"on-error:", "expected one value"},
@@ -96,7 +97,21 @@ TEST(Configuration, GlobsNameFilesAndFolders) {
   EXPECT_TRUE(excludes("src/**/a.cu", "/p/src/a.cu"));
   EXPECT_TRUE(excludes("src/**/a.cu", "/p/src/x/y/a.cu"));
   EXPECT_FALSE(excludes("./a.cu", "/p/src/a.cu"));
-  EXPECT_FALSE(excludes("*", "/elsewhere/a.cu"));
+  EXPECT_TRUE(excludes(".", "/p/src/a.cu"));
+  EXPECT_TRUE(excludes("/old", "/p/old/a.cu"));
+  EXPECT_TRUE(excludes("/p/old", "/p/old/a.cu"));
+  EXPECT_FALSE(excludes("", "/p/a.cu"));
+}
+
+TEST(Configuration, GlobsReachFilesOutsideTheirFolder) {
+  auto Matches = [](llvm::StringRef Glob) {
+    return llvm::cantFail(PathPattern::create(Glob, "/home/p/build"))
+        .matches("/home/p/src/old/a.cu");
+  };
+  for (const char *Glob : {"old", "*.cu", "..", "../src/old", "/home/p/src"})
+    EXPECT_TRUE(Matches(Glob)) << Glob;
+  for (const char *Glob : {"home", ".", "./*.cu", "src/old", "../old", "/src"})
+    EXPECT_FALSE(Matches(Glob)) << Glob;
 }
 
 } // namespace

@@ -119,7 +119,7 @@ TEST_F(PlanTest, SaysWhatIsWrongWithADatabase) {
   write("build/compile_commands.json", R"([{"file": "a.cu"}])");
   EXPECT_TRUE(refuses({.BuildFolder = "build"}, "entries[0].directory"));
   write("build/compile_commands.json", std::string(1'000'000, '['));
-  EXPECT_TRUE(refuses({.BuildFolder = "build"}, "malformed"));
+  EXPECT_TRUE(refuses({.BuildFolder = "build"}, "limit of 256"));
   write("build/compile_commands.json", "[]");
   EXPECT_EQ(plan({.BuildFolder = "build"}).Failed.size(), 1U);
 }
@@ -138,6 +138,14 @@ TEST_F(PlanTest, FindsTheToolkitOfTheOptionThenTheCommandThenTheEnvironment) {
   EXPECT_EQ(Made.Named.at(0).Toolkit, Top + "/cuda");
   EXPECT_TRUE(
       refuses({.BuildFolder = "build", .CudaPath = Root}, "--cuda-path"));
+}
+
+TEST_F(PlanTest, EachEntryKeepsItsOwnChoiceOfGcc) {
+  writeDatabase({"clang++ --gcc-toolchain=/gcc -c a.cu", "clang++ -c b.cu",
+                 "clang++ --gcc-toolchain=/gcc -c c.cu"});
+  Plan Made = plan({.BuildFolder = "build"});
+  EXPECT_TRUE(Made.Named.at(1).ClangFlags.at(0).starts_with("--gcc-install"));
+  EXPECT_EQ(Made.Named.at(2).ClangFlags, Made.Named.at(0).ClangFlags);
 }
 
 TEST_F(PlanTest, EditsOnlyTheProjectsOwnFiles) {
