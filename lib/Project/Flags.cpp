@@ -22,8 +22,11 @@ std::optional<StringRef> takeValue(const CompilerOption &Known, StringRef Word,
                                    ArrayRef<std::string> &Rest) {
   if (!Word.consume_front(Known.Name))
     return std::nullopt;
-  if (Word.empty())
+  if (Word.empty()) {
+    // CMake writes "-Xclang -include -Xclang FILE" for a precompiled header.
+    Rest = Rest.drop_while([](StringRef Next) { return Next == "-Xclang"; });
     return Rest.empty() ? StringRef() : StringRef(Rest.consume_front());
+  }
   if (Word.consume_front("=") || Known.Joins)
     return Word;
   return std::nullopt;
@@ -152,7 +155,9 @@ private:
   void readResponseFile(StringRef Name, bool Nvcc) {
     std::string Path = realPath(Name, Directory);
     if (++ResponseFiles > MaxResponseFiles) {
-      Failure = "the response file " + Path + " includes itself";
+      Failure = "more than " + std::to_string(MaxResponseFiles) +
+                " response files, which is the limit; does " + Path +
+                " include itself?";
       return;
     }
     llvm::Expected<std::string> Text = readText(Path);

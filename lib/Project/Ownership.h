@@ -8,8 +8,9 @@
 
 namespace cudafix {
 
-/// The source folder of a CMake build; else the checkout that holds Sources;
-/// else the nearest folder that holds them all.
+/// Starts at the source folder of a CMake build, or else at the nearest folder
+/// that holds all of Sources. Widens that to the checkout around it or, outside
+/// one, to the current folder or the build's.
 std::string findProjectRoot(llvm::StringRef BuildFolder,
                             llvm::ArrayRef<std::string> Sources);
 

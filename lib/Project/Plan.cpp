@@ -49,6 +49,9 @@ public:
       : Request(Request), Commands(Request.CudaPath) {}
 
   llvm::Expected<Plan> run() {
+    if (Request.Paths.empty() && !Request.BuildFolder)
+      return llvm::createStringError("nothing to do: name a file or a folder, "
+                                     "or a build folder with -p; see --help");
     for (const std::string &Path : Request.Paths)
       admit(realPath(Path));
     if (Request.CudaPath)
@@ -56,9 +59,6 @@ public:
         return Cuda.takeError();
     if (llvm::Error Failure = loadDatabases())
       return Failure;
-    if (Request.Paths.empty() && Database.empty())
-      return llvm::createStringError(
-          "nothing to do: name a file or a folder, or a build folder with -p");
     Result.Root = findProjectRoot(Result.BuildFolder, rootedPaths());
     if (Request.Paths.empty())
       Result.Scope = {Result.Root};
@@ -91,12 +91,10 @@ private:
       return {fs::is_regular_file(Named) ? Named
                                          : Named + "/compile_commands.json"};
     }
-    std::vector<std::string> Starts = Result.Scope, Found;
-    if (Request.Paths.empty())
-      Starts = {realPath(".")};
-    else if (Request.Flags)
+    if (Request.Flags)
       return {};
-    for (const std::string &Start : Starts)
+    std::vector<std::string> Found;
+    for (const std::string &Start : Result.Scope)
       if (std::string Path = findDatabase(Start);
           !Path.empty() && !llvm::is_contained(Found, Path))
         Found.push_back(std::move(Path));
@@ -208,7 +206,8 @@ private:
     if (Result.Named.size() + Result.Failed.size() == Before)
       fail(Folder, Request.BuildFolder
                        ? "no file here that uses CUDA is in " + Database
-                       : "no file here uses CUDA");
+                       : "no source file here uses CUDA; a header is read "
+                         "only if it is named or included");
   }
 
   void synthesiseFolder(StringRef Folder) {

@@ -114,9 +114,6 @@ llvm::Expected<Toolkit> findToolkit(const Flags &Command, StringRef Directory,
 
 std::vector<std::string> hostCompilerFlags(const Flags &Command,
                                            StringRef Directory) {
-  if (llvm::any_of(Command.Semantic,
-                   [](StringRef Flag) { return Flag.starts_with("--gcc-"); }))
-    return {};
   std::string Compiler = hostCompiler(Command, Directory);
   std::string Installation = gccInstallation(Compiler);
   if (Installation.empty())

@@ -63,6 +63,19 @@ void addPaths(const Flags &Read, const Toolkit &Cuda, CompileCommand &Command) {
 
 } // namespace
 
+std::vector<std::string> Translator::hostFlags(const Flags &Read,
+                                               StringRef Directory) {
+  // The command itself tells Clang which GCC to use.
+  if (llvm::any_of(Read.Semantic,
+                   [](StringRef Flag) { return Flag.starts_with("--gcc-"); }))
+    return {};
+  auto [Host, IsNew] =
+      HostFlags.try_emplace(Read.Compiler + '\0' + Read.HostCompiler);
+  if (IsNew)
+    Host->second = hostCompilerFlags(Read, Directory);
+  return Host->second;
+}
+
 llvm::Expected<CompileCommand>
 Translator::translate(const DatabaseEntry &Entry) {
   llvm::Expected<Flags> Read = readFlags(Entry.Command, Entry.Directory);
@@ -81,11 +94,7 @@ Translator::translate(const DatabaseEntry &Entry) {
                          .ToolkitInclude = Cuda->Include,
                          .BuiltByNvcc = Read->IsNvcc,
                          .Macros = Read->Macros};
-  auto [Host, IsNew] =
-      HostFlags.try_emplace(Read->Compiler + '\0' + Read->HostCompiler);
-  if (IsNew)
-    Host->second = hostCompilerFlags(*Read, Entry.Directory);
-  Command.ClangFlags = Host->second;
+  Command.ClangFlags = hostFlags(*Read, Entry.Directory);
   Command.ClangFlags.push_back("-std=" + standardOf(*Read, Command.Lang));
   llvm::append_range(Command.ClangFlags, Read->Semantic);
   if (Read->RelocatableDeviceCode && Command.Lang == Language::Cuda)

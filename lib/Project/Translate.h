@@ -21,6 +21,9 @@ public:
                                             llvm::ArrayRef<std::string> Given);
 
 private:
+  std::vector<std::string> hostFlags(const Flags &Read,
+                                     llvm::StringRef Directory);
+
   std::optional<std::string> CudaPath;
   /// By the compiler's name, since a search reads several folders.
   std::map<std::string, std::vector<std::string>> HostFlags;

@@ -46,6 +46,13 @@ TEST_F(FlagsTest, LooksInsideHostOptions) {
   EXPECT_EQ(Read.Semantic, Words{"-fopenmp=libomp"});
 }
 
+TEST_F(FlagsTest, TakesTheHeaderBehindClangsPrecompiledOne) {
+  write("all.h", "");
+  EXPECT_EQ(paths("clang++ -Xclang -include-pch -Xclang all.h.pch "
+                  "-Xclang -include -Xclang all.h"),
+            Words{"-include all.h"});
+}
+
 TEST_F(FlagsTest, DropsWhatIsMeantForOtherTools) {
   Flags Read = parse("nvcc -gencode arch=compute_80,code=sm_80 -arch sm_13 "
                      "-maxrregcount 32 -Xptxas -Dx -Xlinker -Iy -Xcudafe -Uz "
@@ -77,7 +84,7 @@ TEST_F(FlagsTest, ExpandsResponseFiles) {
 TEST_F(FlagsTest, NamesAResponseFileThatIsMissingOrEndless) {
   write("loop.rsp", "@loop.rsp @loop.rsp");
   EXPECT_TRUE(
-      llvm::StringRef(failure("gcc @loop.rsp")).contains("includes itself"));
+      llvm::StringRef(failure("gcc @loop.rsp")).contains("more than 256"));
   EXPECT_TRUE(
       llvm::StringRef(failure("nvcc -optf gone.rsp")).contains("gone.rsp"));
 }
