@@ -33,6 +33,11 @@ size_t countFiles(const Outcome &Result, FileStatus Status) {
   });
 }
 
+bool didNothing(const Outcome &Result) {
+  size_t Failed = countFiles(Result, FileStatus::Failed);
+  return Failed == Result.Files.size() && (Failed || !Result.Errors.empty());
+}
+
 llvm::StringRef fixKind(const Finding &Found) {
   if (!Found.Repair)
     return "none";

@@ -29,6 +29,8 @@ struct Report {
 };
 
 size_t countFiles(const Outcome &Result, FileStatus Status);
+/// The run failed, and analysed no file.
+bool didNothing(const Outcome &Result);
 /// "safe", "unsafe" or "none".
 llvm::StringRef fixKind(const Finding &Found);
 

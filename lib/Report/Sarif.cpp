@@ -11,8 +11,16 @@ using llvm::json::Value;
 namespace cudafix {
 namespace {
 
+/// A single brace would open a placeholder, as in "{0}".
+std::string messageString(llvm::StringRef Text) {
+  std::string Escaped;
+  for (char Byte : validText(Text))
+    Escaped.append(Byte == '{' || Byte == '}' ? 2 : 1, Byte);
+  return Escaped;
+}
+
 Object message(llvm::StringRef Text) {
-  return Object{{"text", validText(Text)}};
+  return Object{{"text", messageString(Text)}};
 }
 
 std::string uriOf(llvm::StringRef Path) {
@@ -56,13 +64,19 @@ Object fix(llvm::StringRef Summary, llvm::ArrayRef<Edit> Edits, Sources &Text) {
   for (const Edit &Each : Edits)
     ByFile[Each.Range.File].push_back(
         Object{{"deletedRegion", region(Each.Range, Text)},
-               {"insertedContent", message(Each.Text)}});
+               {"insertedContent", Object{{"text", Each.Text}}}});
   Array Changes;
   for (auto &[File, Replacements] : ByFile)
     Changes.push_back(Object{{"artifactLocation", artifact(File, Text)},
                              {"replacements", std::move(Replacements)}});
   return Object{{"description", message(Summary)},
                 {"artifactChanges", std::move(Changes)}};
+}
+
+/// JSON cannot carry other bytes, and a fix must not alter those that it moves.
+bool isUnicode(llvm::ArrayRef<Edit> Edits) {
+  return llvm::all_of(
+      Edits, [](const Edit &Each) { return llvm::json::isUTF8(Each.Text); });
 }
 
 Object result(const ReportedFinding &Each, const Report &Run,
@@ -86,7 +100,8 @@ Object result(const ReportedFinding &Each, const Report &Run,
                 {"relatedLocations", std::move(Related)},
                 {"properties", std::move(Properties)}};
   if (Found.Repair && !Applied)
-    if (std::vector<Edit> Edits = Complete(*Found.Repair); !Edits.empty())
+    if (std::vector<Edit> Edits = Complete(*Found.Repair);
+        !Edits.empty() && isUnicode(Edits))
       Result["fixes"] = Array{fix(Found.Repair->Summary, Edits, Run.Text)};
   return Result;
 }
@@ -95,10 +110,11 @@ Object rule(const RuleInfo &Info) {
   std::string Page;
   llvm::raw_string_ostream OS(Page);
   printRulePage(Info, OS);
+  std::string Help = messageString(Page);
   return Object{{"id", Info.Name},
                 {"shortDescription", message(Info.Summary)},
                 {"fullDescription", message(Info.Description.trim())},
-                {"help", Object{{"text", Page}, {"markdown", Page}}}};
+                {"help", Object{{"text", Help}, {"markdown", Help}}}};
 }
 
 Object invocation(const Report &Run) {
@@ -128,8 +144,10 @@ void printSarif(const Report &Run, llvm::StringRef Version,
   Object OneRun{{"tool", Object{{"driver", std::move(Tool)}}},
                 {"originalUriBaseIds", Object{{"SRCROOT", std::move(Root)}}},
                 {"columnKind", "unicodeCodePoints"},
-                {"invocations", Array{invocation(Run)}},
-                {"results", std::move(Results)}};
+                {"invocations", Array{invocation(Run)}}};
+  // An empty list would say that the code is clean.
+  if (!Results.empty() || !didNothing(Run.Result))
+    OneRun["results"] = std::move(Results);
   Value Log =
       Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
              {"version", "2.1.0"},

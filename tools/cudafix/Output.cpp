@@ -11,11 +11,6 @@ using llvm::outs;
 namespace cudafix {
 namespace {
 
-bool didNothing(const Outcome &Result) {
-  size_t Failed = countFiles(Result, FileStatus::Failed);
-  return Failed == Result.Files.size() && (Failed || !Result.Errors.empty());
-}
-
 std::vector<Edit> editsOf(llvm::ArrayRef<Rewrite> Rewrites) {
   std::vector<Edit> Edits;
   for (const Rewrite &Each : Rewrites)

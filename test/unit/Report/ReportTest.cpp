@@ -1,4 +1,5 @@
 #include "Report/Report.h"
+#include "Report/Sarif.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/JSON.h"
@@ -13,6 +14,10 @@ using namespace cudafix;
   EXPECT_PRED_FORMAT2(testing::IsNotSubstring, Part, Whole)
 
 namespace {
+
+void printPlainSarif(const Report &Run, llvm::raw_ostream &OS) {
+  printSarif(Run, "1.0", [](const Fix &Repair) { return Repair.Edits; }, OS);
+}
 
 class ReportTest : public testing::Test {
 protected:
@@ -109,6 +114,29 @@ TEST_F(ReportTest, AnnotationsKeepUsersTextAsText) {
   EXPECT_HOLDS(Text, "::warning file=a%2Cb-");
   EXPECT_HOLDS(Text,
                ",line=3,col=1,title=cudafix fault::100%25%0A::error::x\n");
+}
+
+TEST_F(ReportTest, SarifDoublesBracesInMessagesButNotInCode) {
+  Finding &Found = add("fault", "size").Found;
+  Found.Message = "dim3{0} is empty";
+  Found.Repair = Fix{Safety::Safe, "fill it", {{spanOf("size"), "dim3{1}"}}};
+  std::string Log = print(printPlainSarif);
+  EXPECT_HOLDS(Log, R"("text": "dim3{{0}} is empty")");
+  EXPECT_HOLDS(Log, R"("text": "dim3{1}")");
+}
+
+TEST_F(ReportTest, SarifLeavesOutAFixThatItCannotSpell) {
+  add("fault", "size").Found.Repair =
+      Fix{Safety::Safe, "move it", {{spanOf("size"), "sizeof \"caf\xE9\""}}};
+  std::string Log = print(printPlainSarif);
+  EXPECT_HOLDS(Log, "about size");
+  EXPECT_LACKS(Log, "artifactChanges");
+}
+
+TEST_F(ReportTest, SarifDoesNotCallAFailedRunClean) {
+  EXPECT_HOLDS(print(printPlainSarif), R"("results": [])");
+  Result.Errors = {"no toolkit"};
+  EXPECT_LACKS(print(printPlainSarif), R"("results")");
 }
 
 TEST_F(ReportTest, AVerdictComesWithItsEvidenceAndGpu) {
