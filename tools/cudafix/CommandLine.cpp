@@ -1,5 +1,6 @@
 #include "CommandLine.h"
 #include "Config/Values.h"
+#include "Core/Paths.h"
 #include "OptionTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include <CLI/App.hpp>
@@ -15,14 +16,10 @@ namespace {
 void declare(const OptionInfo &Each, CLI::App &Parser, KeyValues &Into) {
   std::string Names = llvm::join(Each.spellings(), ",");
   if (Each.Takes == Arity::Flag) {
-    bool IsKey =
-        llvm::any_of(llvm::concat<const Key>(generalKeys(), verifyKeys()),
-                     [&](const Key &K) { return K.Name == Each.Name; });
-    Parser.add_flag_function(Names,
-                             [&Into, IsKey, Name = Each.Name](auto Count) {
-                               if (Count > 0 || IsKey)
-                                 Into[Name] = {Count > 0 ? "true" : "false"};
-                             });
+    Parser.add_flag(Names)->each(
+        [&Into, Name = Each.Name](const std::string &Value) {
+          Into[Name] = {Value};
+        });
     return;
   }
   // Not a vector option, which would swallow paths and split "[a,b]".
@@ -34,6 +31,19 @@ void declare(const OptionInfo &Each, CLI::App &Parser, KeyValues &Into) {
       ->multi_option_policy(Each.Takes == Arity::One
                                 ? CLI::MultiOptionPolicy::TakeLast
                                 : CLI::MultiOptionPolicy::TakeAll);
+}
+
+/// In reverse, as CLI11 takes them. It would give "--name=" the next word as
+/// its value, so that becomes two words.
+std::vector<std::string> parserInput(llvm::ArrayRef<std::string> Words) {
+  std::vector<std::string> Input;
+  for (llvm::StringRef Word : llvm::reverse(Words)) {
+    if (Word.starts_with("--") && Word.split('=').second.empty() &&
+        Word.consume_back("="))
+      Input.emplace_back();
+    Input.emplace_back(Word);
+  }
+  return Input;
 }
 
 Error rejectUnknownOption(llvm::StringRef Word) {
@@ -52,11 +62,12 @@ Error rejectUnknownOption(llvm::StringRef Word) {
 
 Error checkValues(CommandLine &Line) {
   for (const OptionInfo &Each : allOptions()) {
-    if (Each.Takes != Arity::One || Each.Choices.empty() ||
-        !Line.has(Each.Name))
+    std::vector<std::string> Allowed = Each.Choices;
+    if (Each.Takes == Arity::Flag)
+      Allowed = {"true", "false"};
+    if (Each.Takes > Arity::One || Allowed.empty() || !Line.has(Each.Name))
       continue;
-    if (auto Found = findName("value", *Line.value(Each.Name), Each.Choices);
-        !Found)
+    if (auto Found = findName("value", *Line.value(Each.Name), Allowed); !Found)
       return createStringError("--" + Each.Name + ": " +
                                toString(Found.takeError()));
   }
@@ -66,6 +77,36 @@ Error checkValues(CommandLine &Line) {
         Text && !llvm::to_integer(*Text, *Number, 10))
       return createStringError(llvm::Twine("--") + Name + ": '" + *Text +
                                "' is not a whole number");
+  if (Line.has("file-timeout") && Line.FileTimeout == 0)
+    return createStringError("--file-timeout: the limit must be above 0");
+  return Error::success();
+}
+
+/// Only a key needs to say that it is off, to overrule the configuration.
+void dropFlagsThatAreOff(CommandLine &Line) {
+  for (const OptionInfo &Each : allOptions())
+    if (Each.Takes == Arity::Flag && Line.value(Each.Name) == "false" &&
+        llvm::none_of(llvm::concat<const Key>(generalKeys(), verifyKeys()),
+                      [&](const Key &K) { return K.Name == Each.Name; }))
+      Line.Options.erase(Each.Name);
+}
+
+/// Slips that would write to files which the user did not mean to change.
+Error checkSlips(const CommandLine &Line) {
+  if (llvm::is_contained(Line.Paths, ""))
+    return createStringError("a PATH is empty; '.' is the current folder");
+  for (const std::string Name : {"export-fixes", "write-baseline"})
+    if (auto File = Line.value(Name);
+        File && (File->empty() || isSourceName(*File) || isHeaderName(*File)))
+      return createStringError(
+          "--" + Name + " needs a file to write that is no source, not '" +
+          *File + "'");
+  if (Line.Flags)
+    for (const OptionInfo &Mode : modeOptions())
+      for (llvm::StringRef Flag : *Line.Flags)
+        if (Flag.starts_with("--") &&
+            llvm::is_contained(Mode.spellings(), Flag.split('=').first))
+          return createStringError("'" + Flag + "' goes before '--'");
   return Error::success();
 }
 
@@ -102,8 +143,7 @@ parseCommandLine(llvm::ArrayRef<std::string> Arguments) {
   for (const OptionInfo &Each : allOptions())
     declare(Each, Parser, Line.Options);
   try {
-    Parser.parse(std::vector<std::string>(std::reverse_iterator(Dashes),
-                                          Arguments.rend()));
+    Parser.parse(parserInput({Arguments.begin(), Dashes}));
   } catch (const CLI::Error &Problem) {
     return createStringError(llvm::Twine(Problem.what()) + "; see --help");
   }
@@ -112,6 +152,9 @@ parseCommandLine(llvm::ArrayRef<std::string> Arguments) {
     if (Path.starts_with("-"))
       return rejectUnknownOption(Path);
   if (Error Problem = checkValues(Line))
+    return Problem;
+  dropFlagsThatAreOff(Line);
+  if (Error Problem = checkSlips(Line))
     return Problem;
   if (Error Problem = checkCombinations(Line))
     return Problem;

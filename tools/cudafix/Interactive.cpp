@@ -38,7 +38,10 @@ bool Reviewer::ask(const Finding &Found) {
     if (!std::getline(Answers, Line))
       Line = "q";
     std::string Word = llvm::StringRef(Line).trim().lower();
-    switch (char Letter = Word[0]) {
+    // "abort" and "reject" must not be taken for their first letters.
+    bool IsAnswer =
+        Word.size() == 1 || llvm::is_contained({"yes", "no", "quit"}, Word);
+    switch (char Letter = IsAnswer ? Word[0] : '?') {
     case 'y':
     case 'n':
       return Letter == 'y';

@@ -1,5 +1,6 @@
 #include "Job.h"
 #include "Config/Policy.h"
+#include "Core/Paths.h"
 #include "Driver/Driver.h"
 #include "Interactive.h"
 #include "Output.h"
@@ -13,11 +14,6 @@ using llvm::errs;
 
 namespace cudafix {
 namespace {
-
-std::string currentFolder() {
-  llvm::SmallString<128> Folder;
-  return fs::real_path(".", Folder) ? "/" : Folder.str().str();
-}
 
 class Job {
 public:
@@ -34,7 +30,7 @@ private:
   ExitCode exitCode(const Outcome &Result) const;
 
   const CommandLine &Line;
-  const std::string Here = currentFolder();
+  const std::string Here = realPath(".");
   Snapshots Files;
   Sources Text{Files, Here};
   bool RequireGpu = false;

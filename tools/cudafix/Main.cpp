@@ -64,11 +64,9 @@ ExitCode dispatch(const CommandLine &Line) {
     return explain(*Rule);
   else if (auto What = Line.value("generate"))
     generate(*What);
-  else if (!Line.Paths.empty() || Line.has("build-path") || Line.has("undo"))
+  else if (!Line.has("clear-cache") || !Line.Paths.empty() ||
+           Line.has("build-path") || Line.has("undo"))
     return runJob(Line);
-  else if (!Line.has("clear-cache"))
-    return fail("nothing to do: name a file or a folder, or a build folder "
-                "with -p; see --help");
   return Clean;
 }
 

@@ -14,25 +14,6 @@ std::vector<OptionInfo> withKeys(std::vector<OptionInfo> Options,
   return Options;
 }
 
-std::vector<OptionInfo> modeOptions() {
-  return {
-      {"check", Flag, "", "Write nothing; print the findings"},
-      {"diff",
-       Flag,
-       "",
-       "Write nothing; print a unified diff, and the findings on stderr",
-       {},
-       "--dry-run"},
-      {"interactive", Flag, "", "Ask fix by fix", {}, "-i"},
-      {"undo", Flag, "",
-       "Restore what the last in-place run in this project wrote"},
-      {"export-fixes", One, "FILE",
-       "Change no source; write YAML for clang-apply-replacements"},
-      {"write-baseline", One, "FILE",
-       "Change no source; record today's findings as a baseline"},
-  };
-}
-
 std::vector<OptionInfo> inputOptions() {
   return {
       {"build-path",
@@ -96,6 +77,25 @@ std::vector<std::string> OptionInfo::spellings() const {
 
 std::string OptionInfo::placeholder() const {
   return ValueName.empty() ? llvm::join(Choices, "|") : ValueName;
+}
+
+std::vector<OptionInfo> modeOptions() {
+  return {
+      {"check", Flag, "", "Write nothing; print the findings"},
+      {"diff",
+       Flag,
+       "",
+       "Write nothing; print a unified diff, and the findings on stderr",
+       {},
+       "--dry-run"},
+      {"interactive", Flag, "", "Ask fix by fix", {}, "-i"},
+      {"undo", Flag, "",
+       "Restore what the last in-place run in this project wrote"},
+      {"export-fixes", One, "FILE",
+       "Change no source; write YAML for clang-apply-replacements"},
+      {"write-baseline", One, "FILE",
+       "Change no source; record today's findings as a baseline"},
+  };
 }
 
 std::vector<OptionGroup> optionGroups() {

@@ -28,6 +28,8 @@ struct OptionGroup {
   std::vector<OptionInfo> Options;
 };
 
+/// Those that choose something other than a plain rewrite in place.
+std::vector<OptionInfo> modeOptions();
 std::vector<OptionGroup> optionGroups();
 std::vector<OptionInfo> allOptions();
 
@@ -36,9 +38,8 @@ inline constexpr llvm::StringLiteral Synopsis =
 inline constexpr llvm::StringLiteral Overview =
     "Finds memory and error-handling faults in CUDA C++ and repairs them in "
     "place. A PATH is a file or a folder. Compiler flags come from -p DIR, "
-    "else "
-    "from after --, else from a compile_commands.json above the file or in its "
-    "build/, else from nvcc's defaults.";
+    "else from after --, else from a compile_commands.json above the file or "
+    "in its build/, else from nvcc's defaults.";
 
 enum ExitCode { Clean, FindingsRemain, Incomplete, VerificationFailed };
 inline constexpr llvm::StringLiteral ExitMeanings[] = {
