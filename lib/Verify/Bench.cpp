@@ -31,10 +31,6 @@ std::optional<sys::TimePoint<>> lastWritten(const std::string &File) {
   return Status.getLastModificationTime();
 }
 
-bool timedOut(const Observation &Seen) {
-  return Seen.failedRun() && Seen.failedRun()->Ended.How == Ending::TimedOut;
-}
-
 } // namespace
 
 const Run *Observation::failedRun() const {
@@ -46,6 +42,15 @@ const SanitizerResult *Observation::failedCheck() const {
   auto Found = find_if(
       Checks, [](const SanitizerResult &R) { return R.ErrorCount > 0; });
   return Found == Checks.end() ? nullptr : &*Found;
+}
+
+bool Observation::timedOut() const {
+  return failedRun() && failedRun()->Ended.How == Ending::TimedOut;
+}
+
+bool Observation::everSucceeded() const {
+  return SucceededEarlier ||
+         any_of(Runs, [](const Run &R) { return R.Ended.succeeded(); });
 }
 
 Bench::Bench(const Setting &World, Recipe &How, const FixSet &Offered)
@@ -86,6 +91,21 @@ Error Bench::lay(const Version &Text) {
   return Proof.lay(Texts, Tree);
 }
 
+/// A build too can fail by chance, as when a compiler runs out of memory.
+Expected<ProcessResult> Bench::buildFrom(const Inventory &Start) {
+  Expected<ProcessResult> First = How.build(Tree);
+  if (!First || First->succeeded())
+    return First;
+  // What the failed build left behind could pass for up to date.
+  Start.restore(Tree);
+  Expected<ProcessResult> Second = How.build(Tree);
+  if (Second && Second->succeeded())
+    How.Notes.push_back("a build of '" + How.name() +
+                        "' failed, but not when it was repeated" +
+                        Tree.unshadow(firstErrors(*First)));
+  return Second;
+}
+
 bool Bench::load(const FixSet &Fixes, Trial &Result) {
   if (isBroken() || Loaded == Fixes)
     return !isBroken();
@@ -94,7 +114,7 @@ bool Bench::load(const FixSet &Fixes, Trial &Result) {
   if (!survives(lay(*Result.Text)))
     return false;
   const Inventory Earlier(Tree);
-  Expected<ProcessResult> Build = How.build(Tree);
+  Expected<ProcessResult> Build = buildFrom(Earlier);
   if (!survives(Build.takeError()))
     return false;
   Pristine = Inventory(Tree);
@@ -166,7 +186,7 @@ void Bench::sanitize(const FixSet &Fixes, ArrayRef<size_t> Which,
   Trial &Subject = Trials.at(Fixes);
   const auto Due = filter_to_vector(Which, [&](size_t Index) {
     const Observation &Seen = Subject.Seen[Index];
-    return !Seen.Runs.empty() && Seen.Checks.empty() && !timedOut(Seen) &&
+    return !Seen.Runs.empty() && Seen.Checks.empty() && !Seen.timedOut() &&
            (EvenFailing || !Seen.failedRun());
   });
   auto Source = [&](const StackFrame &At) {
@@ -196,7 +216,7 @@ void Bench::observe(const FixSet &Fixes, ArrayRef<size_t> Which,
   auto StillDue = [&] {
     return filter_to_vector(Which, [&](size_t Index) {
       const Observation &Seen = Subject.Seen[Index];
-      return Seen.Runs.size() < Times && !timedOut(Seen);
+      return Seen.Runs.size() < Times && !Seen.timedOut();
     });
   };
   for (auto Due = StillDue();
@@ -225,8 +245,20 @@ const Observation &Bench::observe(const FixSet &Fixes, size_t Index,
   return Trials.at(Fixes).Seen[Index];
 }
 
+void Bench::setAside(const FixSet &Fixes, size_t Index, std::string Failure) {
+  Observation &Seen = Trials.at(Fixes).Seen.at(Index);
+  Seen = {.EarlierFailure = std::move(Failure),
+          .SucceededEarlier = Seen.everSucceeded()};
+  Programs[Index].RunsAlone = true;
+}
+
+void Bench::repeat(const FixSet &Fixes, size_t Index) {
+  Observation &Seen = Trials.at(Fixes).Seen.at(Index);
+  Seen.Checks.clear();
+  observe(Fixes, Index, Seen.Runs.size() + 1);
+}
+
 void Bench::investigate(const FixSet &Fixes) {
-  observeAll(Fixes, 1);
   sanitize(Fixes, to_vector(seq(Programs.size())), /*EvenFailing=*/true);
 }
 

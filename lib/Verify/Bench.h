@@ -21,6 +21,10 @@ struct Run {
 struct Observation {
   std::vector<Run> Runs;
   std::vector<SanitizerResult> Checks;
+  /// Describes a failure that was set aside, with all the runs up to it, to see
+  /// whether it would come again. Empty if none was.
+  std::string EarlierFailure;
+  bool SucceededEarlier = false;
 
   /// The first that did not succeed, if any.
   const Run *failedRun() const;
@@ -29,6 +33,9 @@ struct Observation {
   bool isClean() const {
     return !Runs.empty() && !failedRun() && !failedCheck();
   }
+  bool timedOut() const;
+  /// Whether any run exited 0, even one that was set aside.
+  bool everSucceeded() const;
 };
 
 struct Trial {
@@ -66,7 +73,11 @@ public:
   void observeAll(const FixSet &Fixes, unsigned Times);
   const Observation &observe(const FixSet &Fixes, size_t Index,
                              unsigned Times = 1);
-  /// Runs all programs, and the failing ones under the sanitizers too.
+  /// Forgets a program's runs, which showed Failure. From now on it runs alone.
+  void setAside(const FixSet &Fixes, size_t Index, std::string Failure);
+  /// Runs a program once more, and under the sanitizers again if it succeeds.
+  void repeat(const FixSet &Fixes, size_t Index);
+  /// Runs the programs that have failed under the sanitizers too.
   void investigate(const FixSet &Fixes);
   /// Calls Action with everything in place for one program to run again.
   void revisit(const FixSet &Fixes, size_t Index,
@@ -79,6 +90,7 @@ private:
   /// Whether there was no error; the first one breaks the bench.
   bool survives(llvm::Error Failure);
   bool load(const FixSet &Fixes, Trial &Result);
+  llvm::Expected<ProcessResult> buildFrom(const Inventory &Start);
   llvm::Error lay(const Version &Text);
   void observe(const FixSet &Fixes, llvm::ArrayRef<size_t> Which,
                unsigned Times);

@@ -1,14 +1,11 @@
 #include "Verify/Blame.h"
-#include "Verify/Judge.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
 namespace cudafix::verifier {
 namespace {
-
-/// Two runs can agree by chance, so a fix is accused only after this many.
-constexpr unsigned RunsToBeSure = 5;
 
 FixSet joined(FixSet One, const FixSet &Other) {
   set_union(One, Other);
@@ -46,7 +43,7 @@ public:
       : Program(Program), Request(Program.Lab.setting().Request) {}
 
   std::optional<Blame> into(const FixSet &Fixes) const {
-    if (Fixes.empty())
+    if (Fixes.empty() || Program.Lab.isBroken())
       return std::nullopt;
     return Program.isClean(Fixes) ? intoOutput(Fixes) : intoFailure(Fixes);
   }
@@ -64,15 +61,16 @@ private:
 
   std::optional<Blame> intoFailure(const FixSet &Fixes) const {
     std::optional<FixSet> Base = cleanBase(Fixes);
-    if (!Base)
+    if (!Base || isSometimesSlow(Fixes))
       return std::nullopt;
     // If the checks alone report a failure, it is older than the other fixes,
     // which are then judged without them.
     const FixSet Checks = errorChecksIn(Fixes, Request);
-    if (Program.checkReport(Fixes) &&
-        Program.checkReport(joined(*Base, Checks)))
+    const FixSet Checked = joined(*Base, Checks);
+    if (Program.checkReport(Fixes) && !Program.isClean(Checked) &&
+        Program.checkReport(Checked))
       return into(set_difference(Fixes, Checks));
-    if (!Program.observe(*Base, RunsToBeSure).isClean())
+    if (!Program.isClean(*Base, RunsToBeSure))
       return std::nullopt;
     return accuse(*Base, Fixes, [](const FixSet &) { return false; });
   }
@@ -94,23 +92,44 @@ private:
     Likeness First = Program.compare(Reference, Fixes).Result;
     if (First == Likeness::Same || First == Likeness::Incomparable)
       return false;
-    return Program.observe(Fixes, RunsToBeSure).isClean() &&
-           Program.observe(Reference, RunsToBeSure).isClean() &&
+    return Program.isClean(Fixes, RunsToBeSure) &&
+           Program.isClean(Reference, RunsToBeSure) &&
            Program.compare(Reference, Fixes).Result == Likeness::Different;
   }
 
-  Blame accuse(const FixSet &Base, const FixSet &Fixes,
-               function_ref<bool(const FixSet &)> ChangesOutput) const {
-    auto [Fix, Bad] =
-        bisect(Base, lineUp(Fixes, Base, Request), [&](const FixSet &Some) {
-          return !Program.isClean(Some) || ChangesOutput(Some);
-        });
+  /// A timeout that comes and goes says more of the machine than of a fix.
+  bool isSometimesSlow(const FixSet &Fixes) const {
+    const Observation &Seen = Program.observe(Fixes);
+    return Seen.timedOut() && Seen.everSucceeded();
+  }
+
+  Blame charge(size_t Fix, const FixSet &Base, const FixSet &Bad) const {
     if (Program.isClean(Bad))
       return {Fix, "it changes the output",
               "\n" + Program.compare(Base, Bad).Detail, Program.Index};
     return {Fix, "it makes the program fail",
-            "\nwith it, the program " + describeFailure(Program, Bad),
+            "\nwith it, the program " + Program.describeFailure(Bad),
             Program.Index};
+  }
+
+  std::optional<Blame>
+  accuse(const FixSet &Base, const FixSet &Fixes,
+         function_ref<bool(const FixSet &)> ChangesOutput) const {
+    auto IsBad = [&](const FixSet &Some, unsigned Times = 1) {
+      return !Program.isClean(Some, Times) || ChangesOutput(Some);
+    };
+    auto [Fix, Bad] = bisect(Base, lineUp(Fixes, Base, Request), IsBad);
+    Blame Found = charge(Fix, Base, Bad);
+    // One misleading run sends the search astray, so its answer is put to the
+    // test: without the fix, then with it. If that fails, one version has been
+    // judged anew, and the next search goes another way.
+    if (IsBad(set_difference(Bad, FixSet{Fix}), RunsToBeSure) ||
+        !(Program.isClean(Bad) ? IsBad(Bad, RunsToBeSure)
+                               : Program.failsAgain(Bad)))
+      return into(Fixes);
+    if (isSometimesSlow(Bad))
+      return std::nullopt;
+    return Found;
   }
 
   Witness Program;
@@ -137,7 +156,15 @@ std::pair<size_t, FixSet> bisect(const FixSet &Base, ArrayRef<size_t> Suspects,
 std::optional<Blame> findCulprit(Bench &Lab, const FixSet &Fixes) {
   if (!Lab.build(Fixes).Built)
     return Lab.isBroken() ? std::nullopt : blameBuild(Lab, Fixes);
+  // Failures are confirmed a version at a time, as each change costs a build.
+  auto ConfirmFailures = [&](const FixSet &Version) {
+    for (size_t Index : seq(Lab.programs().size()))
+      Witness{Lab, Index}.isClean(Version);
+  };
+  Lab.observeAll(Fixes, 1);
+  ConfirmFailures(Fixes);
   Lab.investigate(Fixes);
+  ConfirmFailures(Original);
   for (size_t Index = 0; Index < Lab.programs().size() && !Lab.isBroken();
        ++Index)
     if (std::optional<Blame> Found = Inquiry({Lab, Index}).into(Fixes))

@@ -19,8 +19,7 @@ std::string describeSuccess(const Observation &Seen) {
 }
 
 bool failsOnlySometimes(const Observation &Seen) {
-  return !Seen.failedCheck() &&
-         any_of(Seen.Runs, [](const Run &R) { return R.Ended.succeeded(); });
+  return !Seen.failedCheck() && Seen.everSucceeded();
 }
 
 /// Only a sanitizer saw the old fault, and it could not look again.
@@ -53,6 +52,11 @@ public:
     if (!Fixes.empty())
       say("after: " + describe(Fixes));
     Verdict Result = Program.isClean(Fixes) ? weighSuccess() : weighFailure();
+    bool InDoubt = mentionLapse("the original", Original);
+    if (!Fixes.empty())
+      InDoubt |= mentionLapse("the rewritten program", Fixes);
+    if (InDoubt)
+      Result = std::max(Result, Verdict::Inconclusive);
     for (const SanitizerResult &Check : After.Checks)
       if (!Check.Unchecked.empty() && (Check.Concluded || !After.failedRun()))
         say(Check.Concluded
@@ -67,7 +71,19 @@ private:
 
   std::string describe(const FixSet &Some) const {
     return Program.isClean(Some) ? describeSuccess(Program.observe(Some))
-                                 : describeFailure(Program, Some);
+                                 : Program.describeFailure(Some);
+  }
+
+  /// Whether the version had a failure that did not come again.
+  bool mentionLapse(StringRef Subject, const FixSet &Some) {
+    const Observation &Seen = Program.observe(Some);
+    if (Seen.EarlierFailure.empty() || !Program.isClean(Some))
+      return false;
+    say(formatv(
+        "{0} failed at first, but not in {1} more runs; the machine "
+        "may have been busy, or the fault may be rare\nat first, it {2}",
+        Subject, Seen.Runs.size(), Seen.EarlierFailure));
+    return true;
   }
 
   Verdict weighFailure() {
@@ -85,7 +101,9 @@ private:
       say("a new check reports a failure that the original ignored");
       return Verdict::Exposed;
     }
-    say("it fails only in some runs, so no one fix could be blamed");
+    say(failsOnlySometimes(After)
+            ? "it fails only in some runs, so no one fix could be blamed"
+            : "no one fix could be blamed");
     return Verdict::StillFailing;
   }
 
@@ -125,32 +143,6 @@ private:
 };
 
 } // namespace
-
-std::string describeFailure(Witness Program, const FixSet &Fixes) {
-  const Observation &Seen = Program.observe(Fixes);
-  if (Seen.Runs.empty())
-    return "does not build" + Program.Lab.build(Fixes).BuildErrors;
-  const ProcessResult &Ended =
-      (Seen.failedRun() ? *Seen.failedRun() : Seen.Runs.front()).Ended;
-  std::string Text =
-      Ended.succeeded() ? "exits 0"
-      : Ended.How == Ending::TimedOut
-          ? formatv("is stopped by the timeout of {0} s",
-                    Program.Lab.setting().Request.Options.TimeoutSeconds)
-                .str()
-          : "ends with " + Ended.describeEnding();
-  const SanitizerResult *Check = Seen.failedCheck();
-  if (Check)
-    Text += formatv(", with {0} error{1} under {2}", Check->ErrorCount,
-                    Check->ErrorCount == 1 ? "" : "s", Check->Tool);
-  if (std::optional<std::string> Report = Program.checkReport(Fixes))
-    Text += "\n" + *Report;
-  else if (!Ended.succeeded())
-    Text += Program.Lab.tree().unshadow(lastWords(Ended));
-  if (Check && !Check->Errors.empty())
-    Text += "\n" + Check->Errors.front().describe();
-  return Text;
-}
 
 ProgramVerdict judge(Witness Program, const FixSet &Fixes) {
   return Hearing(Program, Fixes).conclude();

@@ -9,9 +9,6 @@ namespace cudafix::verifier {
 /// Compares the version with Fixes, which builds, with the original.
 ProgramVerdict judge(Witness Program, const FixSet &Fixes);
 
-/// As "ends with exit status 1", for a version that is not clean.
-std::string describeFailure(Witness Program, const FixSet &Fixes);
-
 } // namespace cudafix::verifier
 
 #endif

@@ -40,6 +40,18 @@ std::string Runner::freshPath(StringRef Suffix) {
   return formatv("{0}/runs/{1}{2}", ScratchFolder, Paths++, Suffix);
 }
 
+Expected<ProcessResult> Runner::runInTurn(const ProcessRequest &Request,
+                                          bool Alone) {
+  const int Wanted = Alone ? MostAtOnce : 1;
+  {
+    std::scoped_lock Turn(Queue);
+    for (int Taken = 0; Taken < Wanted; ++Taken)
+      Slots.acquire();
+  }
+  scope_exit Release([&] { Slots.release(Wanted); });
+  return runProcess(Request);
+}
+
 Expected<ProcessResult> Runner::run(const VerifiedProgram &What,
                                     ArrayRef<std::string> Wrapper,
                                     unsigned Slowdown) {
@@ -63,9 +75,7 @@ Expected<ProcessResult> Runner::run(const VerifiedProgram &What,
                          Options.Launcher + " /bin/sh " + shellQuote(Script)};
   }
 
-  Slots.acquire();
-  scope_exit Release([&] { Slots.release(); });
-  Expected<ProcessResult> Result = runProcess(Request);
+  Expected<ProcessResult> Result = runInTurn(Request, What.RunsAlone);
   if (!Result)
     return Result;
   recoverSignal(*Result);

@@ -5,6 +5,7 @@
 #include "Core/Verification.h"
 #include "Process/Process.h"
 #include <atomic>
+#include <mutex>
 #include <semaphore>
 
 namespace cudafix::verifier {
@@ -19,6 +20,8 @@ struct VerifiedProgram {
   std::vector<std::string> IgnorePatterns;
   /// It may read what the programs before it wrote.
   bool UsesEarlier = true;
+  /// No other program runs meanwhile, to take the GPU's time or memory.
+  bool RunsAlone = false;
 };
 
 /// Thread-safe.
@@ -38,11 +41,17 @@ public:
   bool isLocal() const { return Options.Launcher.empty(); }
 
 private:
+  llvm::Expected<ProcessResult> runInTurn(const ProcessRequest &Request,
+                                          bool Alone);
+
   const VerifyOptions &Options;
   std::string ScratchFolder;
   std::atomic<unsigned> Paths = 0;
   /// Programs share one GPU's memory, so only a few run at once.
-  std::counting_semaphore<> Slots{4};
+  static constexpr int MostAtOnce = 4;
+  std::counting_semaphore<> Slots{MostAtOnce};
+  /// Held while taking slots, so that two runs cannot each hold a part.
+  std::mutex Queue;
 };
 
 /// The end of what a command printed, as lines to follow a sentence.

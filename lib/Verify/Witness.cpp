@@ -2,6 +2,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -32,6 +33,12 @@ std::vector<StringRef> newLines(const Observation &Before, const Run &After) {
       if (!Old.contains(withoutNumbers(Line)))
         Lines.push_back(Line);
   return Lines;
+}
+
+/// For an observation that holds a failure.
+bool failedTwice(const Observation &Seen) {
+  auto Failed = [](const Run &Each) { return !Each.Ended.succeeded(); };
+  return !Seen.EarlierFailure.empty() || count_if(Seen.Runs, Failed) > 1;
 }
 
 /// What a run wrote in one place: its stdout, or an output file.
@@ -98,7 +105,7 @@ std::optional<std::string> Witness::checkReport(const FixSet &Fixes) const {
   const Regex Complaint(
       "(cuda|gpu).*(error|fail|assert)|(error|fail).*(cuda|gpu)",
       Regex::IgnoreCase);
-  const Run &After = Seen.failedRun() ? *Seen.failedRun() : Seen.Runs.front();
+  const Run &After = Seen.failedRun() ? *Seen.failedRun() : Seen.Runs.back();
   auto NamesSource = [&](StringRef Line) {
     return any_of(Lab.build(Fixes).Text->changed(), [&](const auto &File) {
       return Line.contains(sys::path::filename(File.first)) &&
@@ -114,8 +121,49 @@ std::optional<std::string> Witness::checkReport(const FixSet &Fixes) const {
   return std::nullopt;
 }
 
-bool Witness::isClean(const FixSet &Fixes) const {
-  return observe(Fixes).isClean() && !checkReport(Fixes);
+bool Witness::isClean(const FixSet &Fixes, unsigned Times) const {
+  const Observation &Seen = observe(Fixes, Times);
+  if (Seen.isClean() && !checkReport(Fixes))
+    return true;
+  return !failedTwice(Seen) && !failsAgain(Fixes);
+}
+
+bool Witness::failsAgain(const FixSet &Fixes) const {
+  const Observation &Seen = observe(Fixes);
+  if (Seen.Runs.empty())
+    return true;
+  Lab.setAside(Fixes, Index, describeFailure(Fixes));
+  for (unsigned Count = 0; Count < RunsToBeSure; ++Count) {
+    Lab.repeat(Fixes, Index);
+    if (!Seen.isClean() || checkReport(Fixes))
+      return true;
+  }
+  return false;
+}
+
+std::string Witness::describeFailure(const FixSet &Fixes) const {
+  const Observation &Seen = observe(Fixes);
+  if (Seen.Runs.empty())
+    return "does not build" + Lab.build(Fixes).BuildErrors;
+  const ProcessResult &Ended =
+      (Seen.failedRun() ? *Seen.failedRun() : Seen.Runs.front()).Ended;
+  std::string Text = Ended.succeeded() ? "exits 0"
+                     : Ended.How == Ending::TimedOut
+                         ? formatv("is stopped by the timeout of {0} s",
+                                   Lab.setting().Request.Options.TimeoutSeconds)
+                               .str()
+                         : "ends with " + Ended.describeEnding();
+  const SanitizerResult *Check = Seen.failedCheck();
+  if (Check)
+    Text += formatv(", with {0} error{1} under {2}", Check->ErrorCount,
+                    Check->ErrorCount == 1 ? "" : "s", Check->Tool);
+  if (std::optional<std::string> Report = checkReport(Fixes))
+    Text += "\n" + *Report;
+  else if (!Ended.succeeded())
+    Text += Lab.tree().unshadow(lastWords(Ended));
+  if (Check && !Check->Errors.empty())
+    Text += "\n" + Check->Errors.front().describe();
+  return Text;
 }
 
 bool Witness::followsRepair(const FixSet &Fixes) const {

@@ -11,6 +11,9 @@ namespace cudafix::verifier {
 /// The version with no fixes.
 inline const FixSet Original;
 
+/// Two runs can agree by chance; this many are taken to settle a question.
+constexpr unsigned RunsToBeSure = 5;
+
 struct Witness {
   Bench &Lab;
   /// Into Bench::programs.
@@ -22,7 +25,13 @@ struct Witness {
   /// What an added check printed about a failed call; nothing if none did.
   std::optional<std::string> checkReport(const FixSet &Fixes) const;
   /// It builds, succeeds, passes the sanitizers, and no added check objects.
-  bool isClean(const FixSet &Fixes) const;
+  /// A busy machine can fail any run, so a failure counts only if seen twice.
+  bool isClean(const FixSet &Fixes, unsigned Times = 1) const;
+  /// Whether a version that has failed does so again, in fresh runs. If not, it
+  /// counts as clean from now on.
+  bool failsAgain(const FixSet &Fixes) const;
+  /// As "ends with exit status 1", for a version that is not clean.
+  std::string describeFailure(const FixSet &Fixes) const;
   /// Whether its input may have changed, because a program before it failed in
   /// the original and no longer does.
   bool followsRepair(const FixSet &Fixes) const;
