@@ -1,4 +1,5 @@
 #include "Patch/StagedFile.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
@@ -36,6 +37,17 @@ std::error_code writeAndClose(int Descriptor, StringRef Text) {
   return Failure;
 }
 
+/// Path may be a folder.
+std::error_code flushToDisk(const llvm::Twine &Path) {
+  int Descriptor = -1;
+  if (auto Failure = fs::openFileForRead(Path, Descriptor))
+    return Failure;
+  llvm::scope_exit Close([&] { close(Descriptor); });
+  // Some file systems have nothing to flush, and say so with EINVAL.
+  return fsync(Descriptor) == 0 || errno == EINVAL ? std::error_code()
+                                                   : llvm::errnoAsErrorCode();
+}
+
 /// Reserves the space first, so that a full disk leaves the old text.
 std::error_code overwrite(const std::string &Path, StringRef Text) {
   int Descriptor = -1;
@@ -48,7 +60,8 @@ std::error_code overwrite(const std::string &Path, StringRef Text) {
     close(Descriptor);
     return Failure;
   }
-  return writeAndClose(Descriptor, Text);
+  std::error_code Failure = writeAndClose(Descriptor, Text);
+  return Failure ? Failure : flushToDisk(Path);
 }
 
 } // namespace
@@ -103,6 +116,14 @@ llvm::Error StagedFile::commit() {
     return cannotWrite(fs::rename(stagingPath(Path), Path));
   removeLeftover(Path);
   return cannotWrite(overwrite(Path, Text));
+}
+
+llvm::Error StagedFile::commitDurably() {
+  if (auto Failure = flushToDisk(stagingPath(Path)))
+    return cannotWrite(Failure);
+  if (llvm::Error Failure = commit())
+    return Failure;
+  return cannotWrite(flushToDisk(path::parent_path(Path)));
 }
 
 } // namespace cudafix

@@ -1,5 +1,5 @@
 // Replaces a file in two steps. All that can run out of space happens in the
-// first, beside the file; the second is a rename.
+// first, beside the file; the second is a rename, where that can serve.
 #ifndef CUDAFIX_PATCH_STAGEDFILE_H
 #define CUDAFIX_PATCH_STAGEDFILE_H
 
@@ -20,8 +20,13 @@ public:
   StagedFile(StagedFile &&Other) noexcept;
   ~StagedFile();
 
+  /// A new file cannot stand in for one with other names or another owner. Such
+  /// a one is overwritten, so a commit that is cut short leaves it torn.
+  bool overwrites() const { return MustOverwrite; }
   /// Keeps the file's mode, owner and hard links.
   llvm::Error commit();
+  /// Also waits until the disk holds the file.
+  llvm::Error commitDurably();
 
 private:
   StagedFile(std::string Path, llvm::StringRef Text)
@@ -30,7 +35,6 @@ private:
   /// Empty once there is nothing to clean up.
   std::string Path;
   llvm::StringRef Text;
-  /// A new file cannot stand in for one with other names or another owner.
   bool MustOverwrite = false;
 };
 

@@ -1,5 +1,6 @@
 #include "Patch/UndoRecord.h"
 #include "Core/Bytes.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -56,6 +57,18 @@ size_t closeness(const UndoRecord &Record, StringRef Place) {
 
 } // namespace
 
+bool UndoRecord::Entry::isTorn(StringRef Text) const {
+  if (!Old || !NewInFlight || Text == *Old || Text == *NewInFlight ||
+      Text.size() < std::min(Old->size(), NewInFlight->size()))
+    return false;
+  return llvm::all_of(llvm::seq(Text.size()), [&](size_t At) {
+    auto Agrees = [&](StringRef Whole) {
+      return At < Whole.size() && Whole[At] == Text[At];
+    };
+    return Agrees(*Old) || Agrees(*NewInFlight);
+  });
+}
+
 std::string UndoRecord::encode() const {
   ByteWriter Out{Signature.str()};
   Out.number(Version);
@@ -68,6 +81,9 @@ std::string UndoRecord::encode() const {
     Out.number(File.Old.has_value());
     if (File.Old)
       Out.text(*File.Old);
+    Out.number(File.NewInFlight.has_value());
+    if (File.NewInFlight)
+      Out.text(*File.NewInFlight);
   }
   return std::move(Out.Bytes);
 }
@@ -86,6 +102,8 @@ llvm::Expected<UndoRecord> UndoRecord::decode(StringRef Bytes) {
     File.NewDigest = In.number();
     if (In.number())
       File.Old = In.text();
+    if (In.number())
+      File.NewInFlight = In.text().str();
   }
   if (!In.isWhole())
     return llvm::createStringError("the undo record is damaged");

@@ -9,7 +9,7 @@
 
 namespace cudafix {
 
-/// Its texts point into memory that others own.
+/// Its old texts point into memory that others own.
 struct UndoRecord {
   struct Entry {
     std::string Path;
@@ -17,6 +17,11 @@ struct UndoRecord {
     std::optional<llvm::StringRef> Old;
     /// A hash of the text that the run wrote.
     std::uint64_t NewDigest = 0;
+    /// That text itself, while the file is being overwritten with it or back.
+    std::optional<std::string> NewInFlight;
+
+    /// Whether Text is what such a write leaves when it is cut short.
+    bool isTorn(llvm::StringRef Text) const;
   };
 
   std::string Root;

@@ -1,4 +1,5 @@
 #include "Patch/Write.h"
+#include "Core/Paths.h"
 #include "Patch/StagedFile.h"
 #include "Patch/UndoRecord.h"
 #include "llvm/ADT/STLExtras.h"
@@ -22,8 +23,14 @@ llvm::Error replaceFile(const std::string &Path, StringRef Text) {
   return Staged ? Staged->commit() : Staged.takeError();
 }
 
-FileOutcome failure(const std::string &Path, llvm::Error Cause) {
+FileOutcome outcome(const std::string &Path, llvm::Error Cause) {
+  if (!Cause)
+    return {Path, FileStatus::Changed, {}};
   return {Path, FileStatus::Failed, toString(std::move(Cause))};
+}
+
+bool hasFailed(const FileOutcome &File) {
+  return File.Status == FileStatus::Failed;
 }
 
 /// Leaves out the files that another run has already given their new text.
@@ -45,44 +52,136 @@ std::vector<FileWrite> checkDisk(llvm::ArrayRef<FileWrite> Writes,
   return Due;
 }
 
-WriteResult stageAndCommit(llvm::ArrayRef<FileWrite> Writes) {
-  WriteResult Result;
-  std::vector<StagedFile> Staged;
-  for (const FileWrite &Write : Writes) {
-    if (auto File = StagedFile::stage(Write.Path, Write.New))
-      Staged.push_back(std::move(*File));
-    else
-      Result.Failed.push_back(failure(Write.Path, File.takeError()));
+llvm::Error unsaved(const std::string &RecordPath, llvm::Error Cause) {
+  return llvm::createStringError(
+      "nothing was written, as the undo record could not be saved: " +
+      RecordPath + ": " + toString(std::move(Cause)));
+}
+
+/// A new record would replace the only whole copy of a torn file.
+llvm::Error checkNothingIsTorn(StringRef RecordBytes) {
+  if (auto Record = expectedToOptional(UndoRecord::decode(RecordBytes)))
+    for (const UndoRecord::Entry &File : Record->Files)
+      if (File.NewInFlight && File.isTorn(readFile(File.Path).value_or("")))
+        return llvm::createStringError(
+            "nothing was written, as an earlier run left " +
+            shortPath(File.Path) +
+            " half written; run 'cudafix --undo' to restore it");
+  return llvm::Error::success();
+}
+
+/// Files of one record that are replaced together, by a run or by its undo.
+class Batch {
+public:
+  Batch(const UndoRecord &Record, std::string RecordPath)
+      : Record(Record), RecordPath(std::move(RecordPath)) {}
+
+  /// Text is to be written. New is the run's text, which Text is or replaces.
+  llvm::Error stage(UndoRecord::Entry &File, StringRef Text, StringRef New) {
+    llvm::Expected<StagedFile> Staged = StagedFile::stage(File.Path, Text);
+    if (!Staged)
+      return Staged.takeError();
+    if (Staged->overwrites()) {
+      File.NewInFlight = New.str();
+      MayTear = true;
+    }
+    Steps.emplace_back(&File, std::move(*Staged));
+    return llvm::Error::success();
   }
-  Result.Committed = Result.Failed.empty();
-  if (Result.Committed)
-    for (auto [File, Write] : llvm::zip_equal(Staged, Writes))
-      if (llvm::Error Cause = File.commit())
-        Result.Failed.push_back(failure(Write.Path, std::move(Cause)));
+
+  /// An outcome for each file. On an error, none was touched.
+  llvm::Expected<std::vector<FileOutcome>> commit() {
+    if (llvm::Error Cause = saveRecordIfFilesMayTear())
+      return unsaved(RecordPath, std::move(Cause));
+    std::vector<FileOutcome> Outcomes;
+    for (auto &[File, Staged] : Steps) {
+      Outcomes.push_back(outcome(File->Path, Staged.commit()));
+      if (!hasFailed(Outcomes.back()))
+        File->NewInFlight.reset();
+    }
+    // Should this fail, the record that stays still restores every file.
+    llvm::consumeError(saveRecordIfFilesMayTear());
+    return Outcomes;
+  }
+
+private:
+  /// Waiting for the disk is slow, and a rename needs no such cover.
+  llvm::Error saveRecordIfFilesMayTear() const {
+    if (!MayTear)
+      return llvm::Error::success();
+    const std::string Bytes = Record.encode();
+    llvm::Expected<StagedFile> Staged = StagedFile::stage(RecordPath, Bytes);
+    return Staged ? Staged->commitDurably() : Staged.takeError();
+  }
+
+  const UndoRecord &Record;
+  std::string RecordPath;
+  std::vector<std::pair<UndoRecord::Entry *, StagedFile>> Steps;
+  bool MayTear = false;
+};
+
+/// Record has an entry for each of Writes.
+llvm::Expected<WriteResult> stageAndCommit(llvm::ArrayRef<FileWrite> Writes,
+                                           UndoRecord &Record,
+                                           const std::string &RecordPath) {
+  WriteResult Result;
+  Batch Files(Record, RecordPath);
+  for (auto [Write, File] : llvm::zip_equal(Writes, Record.Files))
+    if (llvm::Error Cause = Files.stage(File, Write.New, Write.New))
+      Result.Failed.push_back(outcome(Write.Path, std::move(Cause)));
+  if (!Result.Failed.empty())
+    return Result;
+  if (llvm::Error Cause = Files.commit().moveInto(Result.Failed))
+    return Cause;
+  llvm::erase_if(Result.Failed, std::not_fn(hasFailed));
+  Result.Committed = true;
   return Result;
 }
 
-/// Nothing if the file is as it was before the run.
-std::optional<FileOutcome> restore(const UndoRecord::Entry &File,
-                                   bool OthersRemain) {
-  StagedFile::removeLeftover(File.Path);
-  std::optional<std::string> OnDisk = readFile(File.Path);
-  if (OnDisk == File.Old)
-    return std::nullopt;
-  auto Refuse = [&](std::string Why) {
-    return FileOutcome{File.Path, FileStatus::Failed, std::move(Why)};
-  };
+/// Fails unless OnDisk is the run's own work.
+llvm::Error checkRestorable(const UndoRecord::Entry &File,
+                            const std::optional<std::string> &OnDisk) {
   if (!OnDisk)
-    return Refuse("not restored: the file was removed since the run");
-  if (llvm::xxh3_64bits(*OnDisk) != File.NewDigest)
-    return Refuse("not restored: the file was edited since the run");
-  if (!File.Old && OthersRemain)
-    return Refuse("not removed: a file that was not restored may include it");
-  if (llvm::Error Cause = File.Old
-                              ? replaceFile(File.Path, *File.Old)
-                              : llvm::errorCodeToError(fs::remove(File.Path)))
-    return failure(File.Path, std::move(Cause));
-  return FileOutcome{File.Path, FileStatus::Changed, {}};
+    return llvm::createStringError(
+        "not restored: the file was removed since the run");
+  if (llvm::xxh3_64bits(*OnDisk) != File.NewDigest && !File.isTorn(*OnDisk))
+    return llvm::createStringError(
+        "not restored: the file was edited since the run");
+  return llvm::Error::success();
+}
+
+/// An outcome for each file that is not as it was before the run.
+llvm::Expected<std::vector<FileOutcome>>
+restore(UndoRecord &Record, const std::string &RecordPath) {
+  std::vector<FileOutcome> Outcomes;
+  std::vector<std::string> Created;
+  Batch Files(Record, RecordPath);
+  for (UndoRecord::Entry &File : Record.Files) {
+    StagedFile::removeLeftover(File.Path);
+    std::optional<std::string> OnDisk = readFile(File.Path);
+    if (OnDisk == File.Old)
+      continue;
+    llvm::Error Cause = checkRestorable(File, OnDisk);
+    if (!Cause && File.Old)
+      Cause = Files.stage(File, *File.Old, File.NewInFlight.value_or(*OnDisk));
+    if (Cause)
+      Outcomes.push_back(outcome(File.Path, std::move(Cause)));
+    else if (!File.Old)
+      Created.push_back(File.Path);
+  }
+  llvm::Expected<std::vector<FileOutcome>> Replaced = Files.commit();
+  if (!Replaced)
+    return Replaced.takeError();
+  llvm::append_range(Outcomes, *Replaced);
+
+  const bool SomeRemain = llvm::any_of(Outcomes, hasFailed);
+  for (const std::string &Path : Created)
+    Outcomes.push_back(outcome(
+        Path, SomeRemain ? llvm::createStringError("not removed: a file that "
+                                                   "was not restored may "
+                                                   "include it")
+                         : llvm::errorCodeToError(fs::remove(Path))));
+  return Outcomes;
 }
 
 } // namespace
@@ -104,19 +203,22 @@ llvm::Expected<WriteResult> writeFiles(llvm::ArrayRef<FileWrite> Writes,
     Record.Files.push_back({Path, Old, llvm::xxh3_64bits(New)});
   std::string RecordPath = (*Store)->pathFor(Root);
   std::optional<std::string> Earlier = readFile(RecordPath);
+  if (llvm::Error Cause = checkNothingIsTorn(Earlier.value_or("")))
+    return Cause;
   if (llvm::Error Cause = replaceFile(RecordPath, Record.encode()))
-    return llvm::createStringError(
-        "nothing was written, as the undo record could not be saved: " +
-        RecordPath + ": " + toString(std::move(Cause)));
+    return unsaved(RecordPath, std::move(Cause));
 
-  Result = stageAndCommit(Due);
-  if (!Result.Committed) {
-    std::remove(RecordPath.c_str());
-    if (llvm::Error Cause = Earlier ? replaceFile(RecordPath, *Earlier)
-                                    : llvm::Error::success())
-      Result.Failed.push_back(failure(RecordPath, std::move(Cause)));
+  llvm::Expected<WriteResult> Written = stageAndCommit(Due, Record, RecordPath);
+  if (Written && Written->Committed)
+    return Written;
+  std::remove(RecordPath.c_str());
+  if (llvm::Error Cause = Earlier ? replaceFile(RecordPath, *Earlier)
+                                  : llvm::Error::success()) {
+    if (!Written)
+      return llvm::joinErrors(Written.takeError(), std::move(Cause));
+    Written->Failed.push_back(outcome(RecordPath, std::move(Cause)));
   }
-  return Result;
+  return Written;
 }
 
 llvm::Expected<std::vector<FileOutcome>> undoLastRun(StringRef Place) {
@@ -136,18 +238,13 @@ llvm::Expected<std::vector<FileOutcome>> undoLastRun(StringRef Place) {
   if (Record->Files.empty())
     return NothingToUndo();
 
-  std::vector<FileOutcome> Outcomes;
-  bool SomeRemain = false;
-  for (const UndoRecord::Entry &File : llvm::reverse(Record->Files)) {
-    if (std::optional<FileOutcome> Done = restore(File, SomeRemain)) {
-      SomeRemain |= Done->Status == FileStatus::Failed;
-      Outcomes.push_back(std::move(*Done));
-    }
-  }
-  std::ranges::sort(Outcomes, {}, &FileOutcome::File);
+  auto Outcomes = restore(*Record, RecordPath);
+  if (!Outcomes)
+    return Outcomes;
+  std::ranges::sort(*Outcomes, {}, &FileOutcome::File);
   // An empty record keeps a second undo from reaching an enclosing project.
   // Should it not be saved, the full one is harmless: its files are restored.
-  if (!SomeRemain) {
+  if (llvm::none_of(*Outcomes, hasFailed)) {
     Record->Files.clear();
     llvm::consumeError(replaceFile(RecordPath, Record->encode()));
   }

@@ -1,6 +1,7 @@
 // Writes a run's files, and takes them back. The undo record is saved first and
 // every file is staged before any is replaced, so that whenever the process
-// stops, each file is wholly old or wholly new and can be restored.
+// stops, each file can be restored. It is also wholly old or wholly new, unless
+// it had to be overwritten in place.
 #ifndef CUDAFIX_PATCH_WRITE_H
 #define CUDAFIX_PATCH_WRITE_H
 
