@@ -1,6 +1,5 @@
 #include "Driver/Remit.h"
 #include "Core/Paths.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;
@@ -11,9 +10,6 @@ namespace {
 
 /// A quoted include is then looked up beside the link, not beside the file.
 bool isLinked(const CompileCommand &Command) {
-  if (llvm::sys::fs::file_status Status;
-      !llvm::sys::fs::status(Command.File, Status) && Status.getLinkCount() > 1)
-    return true;
   return llvm::any_of(Command.Original, [&](StringRef Word) {
     StringRef Folder = path::parent_path(Word);
     return isSourceName(Word) &&
@@ -118,7 +114,7 @@ std::optional<std::string> Remit::whyForbidden(const Fix &Repair) {
 }
 
 HelperPolicy Remit::helperPolicy() {
-  HelperPolicy Policy{Project.Root};
+  HelperPolicy Policy{.Root = Project.Root, .Named = Request.Project.Paths};
   for (const CompileCommand &Command : Project.Named)
     if (isLinked(Command))
       Policy.Linked.insert(Command.File);

@@ -1,4 +1,5 @@
 #include "Patch/Helpers.h"
+#include "Core/Paths.h"
 #include "Core/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -7,6 +8,7 @@
 #include <filesystem>
 
 using llvm::StringRef;
+namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 namespace cudafix {
@@ -33,7 +35,31 @@ std::string quotedInclude(StringRef Header, StringRef Includer) {
   return '"' + Relative.string() + '"';
 }
 
+/// Adds the files that links at or below Path lead to, in other folders.
+void addLinkTargets(const std::string &Path,
+                    std::set<std::string, std::less<>> &Targets) {
+  if (fs::is_symlink_file(Path)) {
+    std::string Target = realPath(Path);
+    if (path::parent_path(Target) != realPath(path::parent_path(Path)))
+      Targets.insert(std::move(Target));
+    return;
+  }
+  for (const std::string &Inner : listFolder(Path))
+    if (!path::filename(Inner).starts_with("."))
+      addLinkTargets(Inner, Targets);
+}
+
 } // namespace
+
+/// The folders are searched once, and only by a run that needs a helper.
+void Helpers::noteLinksTo(const std::string &File) {
+  for (const std::string &Path : std::exchange(Policy.Named, {}))
+    addLinkTargets(fs::is_directory(Path) ? realPath(Path) : Path,
+                   Policy.Linked);
+  if (fs::file_status Status;
+      !fs::status(File, Status) && Status.getLinkCount() > 1)
+    Policy.Linked.insert(File);
+}
 
 std::string Helpers::findEarlierHeader(const Need &Wanted) const {
   if (Policy.Linked.contains(Wanted.File))
@@ -56,10 +82,10 @@ void Helpers::learn(const Need &Wanted) {
       EarlierHeaders.try_emplace({Wanted.File, Wanted.Name});
   if (!IsNew)
     return;
+  noteLinksTo(Wanted.File);
   Earlier->second = findEarlierHeader(Wanted);
   std::string Path = headerPath(Policy.Folder, Wanted.Name);
-  if (Policy.Folder.empty() || NewHeaders.contains(Path) ||
-      llvm::sys::fs::exists(Path))
+  if (Policy.Folder.empty() || NewHeaders.contains(Path) || fs::exists(Path))
     return;
   StringRef Model = llvm::cantFail(Files.original(Wanted.File));
   NewHeaders[Path] = {Wanted.Code,

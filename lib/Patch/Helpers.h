@@ -20,6 +20,8 @@ struct HelperPolicy {
   std::string LoneFile;
   /// Files that the build may reach through a link, from another folder.
   std::set<std::string, std::less<>> Linked;
+  /// The paths of the run as the user gave them. Links there add to Linked.
+  std::vector<std::string> Named;
 };
 
 class Helpers {
@@ -40,6 +42,7 @@ public:
                        bool UseNewHeaders) const;
 
 private:
+  void noteLinksTo(const std::string &File);
   std::string findEarlierHeader(const Need &Wanted) const;
 
   struct NewHeader {

@@ -33,6 +33,21 @@ bool hasFailed(const FileOutcome &File) {
   return File.Status == FileStatus::Failed;
 }
 
+/// Hard links to one file can hold only one text.
+void checkTwinsAgree(llvm::ArrayRef<FileWrite> Writes,
+                     std::vector<FileOutcome> &Failed) {
+  std::map<fs::UniqueID, std::vector<const FileWrite *>> Twins;
+  for (const FileWrite &Write : Writes)
+    if (fs::UniqueID Id; !fs::getUniqueID(Write.Path, Id))
+      Twins[Id].push_back(&Write);
+  for (const auto &[Id, Names] : Twins)
+    if (!llvm::all_equal(llvm::map_range(Names, std::mem_fn(&FileWrite::New))))
+      for (const FileWrite *Write : Names)
+        Failed.push_back({Write->Path, FileStatus::Failed,
+                          "another name of this file, a hard link, needs "
+                          "other edits"});
+}
+
 /// Leaves out the files that another run has already given their new text.
 std::vector<FileWrite> checkDisk(llvm::ArrayRef<FileWrite> Writes,
                                  std::vector<FileOutcome> &Failed) {
@@ -194,6 +209,7 @@ llvm::Expected<WriteResult> writeFiles(llvm::ArrayRef<FileWrite> Writes,
     return Store.takeError();
   WriteResult Result;
   std::vector<FileWrite> Due = checkDisk(Writes, Result.Failed);
+  checkTwinsAgree(Due, Result.Failed);
   Result.Committed = Result.Failed.empty();
   if (!Result.Committed || Due.empty())
     return Result;

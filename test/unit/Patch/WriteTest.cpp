@@ -53,6 +53,17 @@ TEST_F(Writing, KeepsModeAndHardLinks) {
   EXPECT_EQ(tree().size(), 3U);
 }
 
+TEST_F(Writing, TwoNamesOfOneFileMustAgree) {
+  std::vector<FileWrite> Writes = batch(1);
+  fs::create_hard_link(path("0"), path("twin"));
+  Writes.push_back({path("twin"), "old", "other"});
+  EXPECT_EQ(commit(Writes).Failed.size(), 2U);
+  EXPECT_EQ(read("0"), "old");
+  Writes.back().New = "new";
+  EXPECT_TRUE(commit(Writes).Committed);
+  EXPECT_EQ(read("0"), "new");
+}
+
 TEST_F(Writing, RefusesReadOnlyAndChangedFiles) {
   std::vector<FileWrite> Writes = batch(3);
   fs::permissions(path("0"), fs::perms(0444));
