@@ -3,6 +3,7 @@
 #include "Verify/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -60,6 +61,14 @@ void expand(ArrayRef<std::string> Line, StringRef Directory, Words &Into) {
 
 } // namespace
 
+std::string sourceAsNamed(const CompileCommand &Command) {
+  for (StringRef Word : Command.Original)
+    if (realPath(Word, Command.Directory) == Command.File)
+      return realPath(sys::path::parent_path(Word), Command.Directory) + "/" +
+             sys::path::filename(Word).str();
+  return Command.File;
+}
+
 CompileLine::CompileLine(const CompileCommand &Command, const ShadowTree &Tree,
                          const std::vector<std::string> &Folders)
     : IsNvcc(Command.BuiltByNvcc) {
@@ -75,7 +84,7 @@ CompileLine::CompileLine(const CompileCommand &Command, const ShadowTree &Tree,
                 [](StringRef Word) { return Word.starts_with("-flto"); });
   for (std::string &Word : drop_begin(Words))
     Word = realPath(Word, Command.Directory) == Command.File
-               ? Tree.shadow(Command.File)
+               ? Tree.shadow(sourceAsNamed(Command))
                : Tree.redirect(Word, Folders);
 }
 

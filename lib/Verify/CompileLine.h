@@ -7,6 +7,10 @@
 
 namespace cudafix::verifier {
 
+/// The absolute path by which Command reaches its file. If that is a link, the
+/// compiler looks for quoted includes beside the link.
+std::string sourceAsNamed(const CompileCommand &Command);
+
 class CompileLine {
 public:
   /// Paths into Folders are redirected to Tree, response files are read, and

@@ -40,9 +40,12 @@ public:
       if (Error Failure = Tree.openAll(Root))
         return Failure;
     for (const std::string &Word : Command.ClangFlags)
-      if (isWithin(Word, Root) && sys::fs::is_directory(Word))
+      if (sys::fs::is_directory(Word) && isWithin(realPath(Word), Root))
         if (Error Failure = Tree.open(realPath(Word)))
           return Failure;
+    if (Error Failure =
+            Tree.open(sys::path::parent_path(sourceAsNamed(Command))))
+      return Failure;
     return Tree.open(realPath(Command.Directory));
   }
 

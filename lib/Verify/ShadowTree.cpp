@@ -66,6 +66,25 @@ bool mayStartPath(StringRef Before) {
   return Before.empty() || (Before.starts_with("-") && !Before.contains('/'));
 }
 
+/// The shortest path that opens Text and leads into one of Folders, be it
+/// through a link; empty if there is none.
+StringRef leadingPathInto(StringRef Text, ArrayRef<std::string> Folders) {
+  for (StringRef Folder : Folders)
+    if (StringRef Rest = Text; Rest.consume_front(Folder) &&
+                               (Rest.empty() || !continuesName(Rest.front())))
+      return Folder;
+  for (size_t End = 0; End < Text.size() && Text[End] == '/';) {
+    End = Text.find('/', End + 1);
+    StringRef Path = Text.take_front(End);
+    if (!sys::fs::exists(Path))
+      break;
+    const std::string Real = realPath(Path);
+    if (any_of(Folders, [&](StringRef One) { return isWithin(Real, One); }))
+      return Path;
+  }
+  return {};
+}
+
 } // namespace
 
 bool isCheapToCopy(const std::string &Folder) {
@@ -86,14 +105,12 @@ std::string ShadowTree::redirect(StringRef Text,
                                  std::vector<std::string> Folders) const {
   append_range(Folders, Copied);
   std::string Result;
-  for (size_t At = 0; At < Text.size(); Result += Text[At++]) {
-    auto StartsHere = [&](StringRef Folder) {
-      StringRef Rest = Text.substr(At);
-      return Rest.consume_front(Folder) &&
-             (Rest.empty() || !continuesName(Rest.front()));
-    };
-    if (any_of(Folders, StartsHere) && mayStartPath(Text.take_front(At)))
-      Result += Base;
+  for (size_t At = 0; At < Text.size();) {
+    StringRef Path = Text[At] == '/' && mayStartPath(Text.take_front(At))
+                         ? leadingPathInto(Text.substr(At), Folders)
+                         : "";
+    Result += Path.empty() ? std::string(1, Text[At]) : shadow(realPath(Path));
+    At += std::max<size_t>(Path.size(), 1);
   }
   return Result;
 }
@@ -158,6 +175,16 @@ std::error_code ShadowTree::copyLink(const std::string &Link) {
   return Failure;
 }
 
+std::string ShadowTree::targetFor(const std::string &Path) const {
+  if (typeOf(Path) != fs::file_type::symlink)
+    return Path;
+  const std::string Real = realPath(Path);
+  StringRef Missing = findUpwards(Real, [&](StringRef Part) {
+    return isLeftOut(Part) && !Opened.contains(Part.str());
+  });
+  return Real == Path || !Missing.empty() ? Path : shadow(Real);
+}
+
 Error ShadowTree::open(StringRef Folder) {
   if (Folder.empty() || !Opened.insert(Folder.str()).second)
     return Error::success();
@@ -171,7 +198,7 @@ Error ShadowTree::open(StringRef Folder) {
     if (isLeftOut(Path))
       continue;
     std::error_code Failure;
-    fs::create_symlink(Path, shadow(Path), Failure);
+    fs::create_symlink(targetFor(Path), shadow(Path), Failure);
     if (Failure && Failure != std::errc::file_exists)
       return createFileError(shadow(Path), Failure);
   }

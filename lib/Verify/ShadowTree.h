@@ -40,6 +40,9 @@ public:
 private:
   llvm::Error copyFolder(const std::string &Folder, bool IsBuilt);
   std::error_code copyLink(const std::string &Link);
+  /// Where the link that stands for Path leads. A link of the user's must lead
+  /// to this tree's version of its target.
+  std::string targetFor(const std::string &Path) const;
 
   std::string Base;
   std::vector<std::string> Copied;

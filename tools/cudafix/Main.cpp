@@ -8,6 +8,7 @@
 #include "Report/Report.h"
 #include "Report/RulePages.h"
 #include "llvm/Config/llvm-config.h"
+#include <csignal>
 
 using namespace cudafix;
 using llvm::errs;
@@ -73,6 +74,7 @@ ExitCode dispatch(const CommandLine &Line) {
 } // namespace
 
 int main(int Count, char **Words) {
+  std::signal(SIGCHLD, SIG_DFL); // If ignored, no child could be waited for.
   chooseColours("auto");
   auto Line =
       parseCommandLine(std::vector<std::string>(Words + 1, Words + Count));
