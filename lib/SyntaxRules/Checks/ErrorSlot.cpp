@@ -48,7 +48,7 @@ void linkBackwards(std::vector<Event> &Events) {
 } // namespace
 
 Extent branchAround(const Outline &Code, const Stmt *Node) {
-  for (; const Stmt *Above = Code.parent(Node); Node = Above) {
+  for (const Stmt *Above; (Above = Code.parent(Node)); Node = Above) {
     const auto *If = dyn_cast<IfStmt>(Above);
     if (If ? If->getThen() == Node || If->getElse() == Node
            : isLoop(Above) || isa<SwitchCase, SwitchStmt, CXXCatchStmt>(Above))
