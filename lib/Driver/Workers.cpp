@@ -6,7 +6,9 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,11 +25,23 @@ struct Worker {
   std::string Output;
 };
 
+/// A parse touches some hundred MiB once. With huge pages under the heap, the
+/// kernel's share of its time halves.
+void useHugePages() {
+  constexpr size_t Reserve = 512 << 20, HugePage = 2 << 20;
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  void *Heap = std::aligned_alloc(HugePage, Reserve);
+  madvise(Heap, Reserve, MADV_HUGEPAGE);
+  std::free(Heap);
+}
+
 [[noreturn]] void serve(int Pipe, unsigned TimeoutSeconds,
                         llvm::function_ref<std::string()> Work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGALRM, SIG_DFL);
   alarm(TimeoutSeconds);
+  useHugePages();
   std::string Result = Work();
   // The parent may be busy, and that is not this task's time.
   alarm(0);
