@@ -3,7 +3,7 @@ cudafix_library(Core)
 cudafix_library(Process)
 cudafix_library(Cuda)
 cudafix_library(Config USES Core Process)
-cudafix_library(Project USES Core Process)
+cudafix_library(Project USES Core)
 cudafix_library(Frontend CLANG USES Core)
 set_property(SOURCE Frontend/Compiler.cpp PROPERTY COMPILE_DEFINITIONS
   CUDAFIX_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

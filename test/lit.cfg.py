@@ -68,6 +68,9 @@ if has_gpu():
     config.environment["CUDAFIX_TEST_GPU"] = "1"
 if os.getuid() == 0:
     config.available_features.add("root")
+mounting = "unshare --map-root-user --mount mount -t tmpfs none /tmp"
+if subprocess.run(mounting, shell=True, capture_output=True).returncode == 0:
+    config.available_features.add("mount")
 
 config.substitutions += [
     ("%check-rule", "check-rule %t"),

@@ -17,6 +17,7 @@ namespace {
 /// llvm::pruneCache looks only at files that are named so.
 constexpr StringRef EntryPrefix = "llvmcache-";
 constexpr size_t ChecksumSize = 16;
+constexpr uint64_t LargeEntryBytes = 64 << 20;
 
 /// It follows the bytes, which so keep the alignment of the mapped file.
 std::string checksum(StringRef Bytes) {
@@ -59,6 +60,11 @@ std::string Cache::pathOf(StringRef Key) const {
   Hash.update(Key);
   return (Folder + "/" + EntryPrefix + llvm::toHex(Hash.final<20>(), true))
       .str();
+}
+
+bool Cache::hasRoom() const {
+  llvm::ErrorOr<fs::space_info> Space = fs::disk_space(Folder);
+  return Space && Space->available >= LargeEntryBytes && fs::can_write(Folder);
 }
 
 std::optional<CacheEntry> Cache::load(StringRef Key) const {

@@ -27,6 +27,8 @@ public:
   explicit Cache(llvm::StringRef Folder, uint64_t MaxBytes = DefaultMaxBytes);
 
   bool isEnabled() const { return !Folder.empty(); }
+  /// Whether an entry as large as a precompiled header could be written.
+  bool hasRoom() const;
   std::optional<CacheEntry> load(llvm::StringRef Key) const;
   /// Drops the entries unused for longest once they pass MaxBytes together.
   /// False if the entry could not be written.

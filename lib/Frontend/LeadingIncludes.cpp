@@ -76,47 +76,6 @@ bool skipBranch(llvm::ArrayRef<Directive> &Rest) {
   return false;
 }
 
-/// Standard headers that are read in less time than a preamble takes to write.
-bool isCheap(StringRef Name) {
-  static constexpr StringRef Stems[] = {"assert",
-                                        "ctype",
-                                        "errno",
-                                        "fcntl",
-                                        "float",
-                                        "inttypes",
-                                        "limits",
-                                        "math",
-                                        "memory",
-                                        "stdarg",
-                                        "stddef",
-                                        "stdint",
-                                        "stdio",
-                                        "stdlib",
-                                        "string",
-                                        "time",
-                                        "unistd",
-                                        "sys/time",
-                                        "sys/stat",
-                                        "sys/types",
-                                        "cuda",
-                                        "cuda_profiler_api",
-                                        "cuda_runtime",
-                                        "cuda_runtime_api",
-                                        "device_launch_parameters",
-                                        "vector_types"};
-  return (Name.consume_back(".h") || Name.consume_front("c")) &&
-         llvm::is_contained(Stems, Name);
-}
-
-bool isSelfContained(StringRef Name) {
-  static constexpr StringRef Libraries[] = {"cooperative_groups", "cub/",
-                                            "cuda/", "thrust/"};
-  return llvm::all_of(Name,
-                      [](char C) { return llvm::isLower(C) || C == '_'; }) ||
-         llvm::any_of(Libraries,
-                      [&](StringRef Start) { return Name.starts_with(Start); });
-}
-
 class Scanner {
 public:
   Scanner(const CompileCommand &Command, const SearchPath &Folders,
@@ -154,6 +113,11 @@ private:
       } else if ((Name == "if" || Name == "ifdef") &&
                  asksForOtherSystem(Operand)) {
         OpenBranches += skipBranch(Rest);
+      } else if (isTakenHere(Name, Operand)) {
+        ++OpenBranches;
+      } else if (Name == "else" && OpenBranches > 0) {
+        skipBranch(Rest);
+        --OpenBranches;
       } else if (Name == "endif" && OpenBranches > 0) {
         --OpenBranches;
       } else if (!(Name == "include" && follow(Operand, File)) &&
@@ -167,14 +131,20 @@ private:
 
   /// As "defined(_WIN32) || defined(__APPLE__)".
   bool asksForOtherSystem(StringRef Condition) const {
-    static constexpr StringRef Others[] = {"defined",   "WIN32",  "_WIN32",
-                                           "WIN64",     "_WIN64", "_MSC_VER",
-                                           "__APPLE__", "MACOSX", "__QNX__"};
+    static constexpr StringRef Others[] = {
+        "defined",  "WIN32",     "_WIN32", "WIN64",    "_WIN64",
+        "_MSC_VER", "__APPLE__", "MACOSX", "__MACOSX", "__QNX__"};
     llvm::SmallVector<StringRef> Words;
     llvm::SplitString(Condition, Words, " \t()|&");
     return llvm::all_of(Words, [&](StringRef Word) {
       return llvm::is_contained(Others, Word) && !Defined.contains(Word);
     });
+  }
+
+  /// As "#ifdef __linux__" and "#ifndef _WIN32".
+  bool isTakenHere(StringRef Test, StringRef Macro) const {
+    return Test == "ifdef" ? Macro == "__linux__" && !Defined.contains(Macro)
+                           : Test == "ifndef" && asksForOtherSystem(Macro);
   }
 
   bool define(StringRef Definition) {
@@ -187,7 +157,7 @@ private:
   bool opensGuard(StringRef Macro, llvm::ArrayRef<Directive> Rest,
                   StringRef File) {
     return !Rest.empty() && Rest.front().Name == "define" &&
-           Rest.front().Operand == Macro &&
+           macroName(Rest.front().Operand) == Macro &&
            StringRef(lettersOf(Macro))
                .contains(lettersOf(path::filename(File))) &&
            Defined.insert(Macro).second;
@@ -231,22 +201,6 @@ std::vector<LeadingInclude> leadingIncludes(const CompileCommand &Command,
   Scanner Scan(Command, Folders, Files);
   Scan.scan(Command.File);
   return std::move(Scan.Includes);
-}
-
-std::vector<LeadingInclude>
-commonIncludes(llvm::ArrayRef<LeadingInclude> Includes) {
-  std::vector<LeadingInclude> Common;
-  for (const LeadingInclude &Include : Includes) {
-    if (!Include.Definitions.empty())
-      break;
-    if (isCheap(Include.Name))
-      continue;
-    if (!isSelfContained(Include.Name))
-      break;
-    Common.push_back(Include);
-  }
-  llvm::sort(Common, [](auto &A, auto &B) { return A.Name < B.Name; });
-  return Common;
 }
 
 std::string includeText(llvm::ArrayRef<LeadingInclude> Includes) {

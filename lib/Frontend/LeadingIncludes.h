@@ -18,11 +18,6 @@ std::vector<LeadingInclude> leadingIncludes(const CompileCommand &Command,
                                             const SearchPath &Folders,
                                             llvm::vfs::FileSystem &Files);
 
-/// Those that other files are likely to open with too: the costly headers of
-/// the standard library and the toolkit, which may be read in any order.
-std::vector<LeadingInclude>
-commonIncludes(llvm::ArrayRef<LeadingInclude> Includes);
-
 /// Includes them under their macros, which the file itself then defines anew.
 std::string includeText(llvm::ArrayRef<LeadingInclude> Includes);
 

@@ -17,7 +17,7 @@ struct ParseOptions {
   /// Empty under --no-cache.
   std::string CacheFolder;
   /// Precompile the file's leading system includes at first sight, as pays in
-  /// a run on a few files. Otherwise they must have been seen before.
+  /// a run on a few files. Otherwise other files must have wanted them.
   bool ExpectsReuse = false;
   /// The process is about to exit, so the syntax tree need not be freed.
   bool LeaksTree = false;

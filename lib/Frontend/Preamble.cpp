@@ -1,10 +1,8 @@
-// The cache holds two entries for a preamble. Its manifest, keyed by the flags
-// and the text, lists what it depends on. Its bytes are keyed by the manifest.
 #include "Frontend/Preamble.h"
-#include "Frontend/LeadingIncludes.h"
-#include "Frontend/Precompile.h"
+#include "Core/Bytes.h"
+#include "Frontend/CommonIncludes.h"
+#include "Frontend/PreambleStore.h"
 #include "Frontend/Prelude.h"
-#include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::ArrayRef;
@@ -13,179 +11,111 @@ using llvm::StringRef;
 namespace cudafix {
 namespace {
 
-constexpr StringRef Separator("\0", 1);
+/// How many files must open with a set of headers before it is compiled, which
+/// takes longer than to read it once; and the same where a part of it has been.
+constexpr size_t SightingsForNew = 3, SightingsForLarger = 6;
+/// The catalogue keeps the latest sets.
+constexpr size_t MostCatalogued = 64;
 
-struct Manifest {
-  /// Of the files in it.
-  std::string Stamp;
-  bool Compiled = false;
-  std::vector<std::string> Files, Sought;
+using Names = std::vector<std::string>;
 
-  std::string write() const {
-    return llvm::join_items(Separator, Stamp, Compiled ? "compiled" : "failed",
-                            llvm::join(Files, "\n"), llvm::join(Sought, "\n"));
-  }
-
-  static Manifest read(StringRef Text) {
-    auto Field = [&] {
-      auto [First, Rest] = Text.split(Separator);
-      Text = Rest;
-      return First;
-    };
-    auto List = [&] {
-      llvm::SmallVector<StringRef> Items;
-      Field().split(Items, '\n', -1, /*KeepEmpty=*/false);
-      return std::vector<std::string>(Items.begin(), Items.end());
-    };
-    return {Field().str(), Field() == "compiled", List(), List()};
-  }
-};
-
-std::string stampOf(ArrayRef<std::string> Paths) {
-  std::string Stamp;
-  for (const std::string &Path : Paths)
-    Stamp += fileStamp(Path) + " ";
-  return Stamp;
+std::vector<LeadingInclude> asIncludes(const Names &Headers) {
+  std::vector<LeadingInclude> Includes;
+  Includes.reserve(Headers.size());
+  for (const std::string &Name : Headers)
+    Includes.push_back({Name});
+  return Includes;
 }
 
-bool changedSince(llvm::sys::TimePoint<> Start, const std::string &Path) {
-  llvm::sys::fs::file_status Status;
-  return llvm::sys::fs::status(Path, Status) ||
-         (Status.getLastModificationTime() >= Start &&
-          Status.getLastModificationTime() <= std::chrono::system_clock::now());
-}
-
-/// True if Folder has a header that would be found before the system's.
-bool shadows(const std::string &Folder, ArrayRef<std::string> Sought) {
-  StringRef Absent;
-  return llvm::any_of(Sought, [&](StringRef Name) {
-    StringRef First = Name.split('/').first;
-    if (First == Absent)
-      return false;
-    if (llvm::sys::fs::exists(Folder + "/" + First))
-      return llvm::sys::fs::is_regular_file(Folder + "/" + Name);
-    Absent = First;
-    return false;
-  });
-}
-
-/// All that steers the reading of a system header, besides the text before it.
-std::string flagsKey(const CompileCommand &Command,
-                     const clang::CompilerInvocation &Invocation,
-                     const SearchPath &Folders, bool ProvesFix) {
-  std::vector<std::string> Parts = {
-      "preamble", clang::getClangFullVersion(), Invocation.getTargetOpts().CPU,
-      std::to_string(int(Command.Lang)), ProvesFix ? "proof" : "check"};
-  for (ArrayRef Rest = Command.ClangFlags; !Rest.empty();) {
-    const std::string &Flag = Rest.consume_front();
-    if (Flag == "-I" || Flag == "-iquote" || Flag == "-include")
-      Rest = Rest.drop_front();
-    else
-      Parts.push_back(Flag);
-  }
-  // A folder's stamp changes when a header is added to it.
-  for (const std::string &Folder : Folders.System)
-    llvm::append_values(Parts, Folder, fileStamp(Folder));
-  return llvm::join(Parts, Separator);
-}
-
-class PreambleFinder {
+/// Preambles for a batch, in which files seldom open alike but often share some
+/// headers. Workers may overwrite each other's entries, at a cost in time only.
+class SharedPreambles {
 public:
-  PreambleFinder(const CompileCommand &Command,
-                 const clang::CompilerInvocation &Invocation,
-                 const ParseOptions &Options, const Cache &Store)
-      : Command(Command), Invocation(Invocation), Options(Options),
-        Store(Store), Folders(SearchPath::of(Invocation)),
-        Flags(flagsKey(Command, Invocation, Folders, Options.ProvesFix)) {}
+  SharedPreambles(const CompileCommand &Command, const PreambleStore &Preambles,
+                  const Cache &Store)
+      : Preambles(Preambles), Store(Store),
+        CatalogueKey(Preambles.keyOf({}) + macroPrelude(Command) +
+                     "catalogue") {}
 
-  std::optional<Preamble> find(Snapshots &Files) {
-    SourceFileSystem View(Command, Files);
-    std::vector<LeadingInclude> Includes =
-        leadingIncludes(Command, Folders, View);
-    if (!Options.ExpectsReuse)
-      Includes = commonIncludes(Includes);
-    for (ArrayRef Start = Includes; !Start.empty(); Start = Start.drop_back())
-      if (auto Found = obtain(Start, Start.size() == Includes.size()))
-        return Found;
-    if (Command.Lang != Language::Cuda)
-      return std::nullopt;
-    return obtain({}, /*MayBuild=*/true);
+  /// Of all of Headers, or else of the largest part that has been compiled.
+  std::optional<Preamble> find(const Names &Headers) const {
+    std::vector<LeadingInclude> All = asIncludes(Headers);
+    if (std::optional<Preamble> Whole = Preambles.load(All))
+      return Whole;
+    std::optional<Preamble> Part = largestPart(Headers);
+    if (sight(All) < (Part ? SightingsForLarger : SightingsForNew))
+      return Part;
+    std::optional<Preamble> Whole = Preambles.obtain(All);
+    if (!Whole)
+      return Part;
+    enter({Whole->Compiled.Bytes.size(), Headers});
+    return Whole;
   }
 
 private:
-  std::string textOf(ArrayRef<LeadingInclude> Includes) const {
-    std::string Text = dialectPrelude(Command);
-    if (!Includes.empty())
-      Text += macroPrelude(Command) + includeText(Includes);
-    return Text;
+  struct Entry {
+    size_t Bytes = 0;
+    Names Headers;
+  };
+
+  /// Counts one more file that opens with these.
+  size_t sight(ArrayRef<LeadingInclude> Includes) const {
+    std::string Key = Preambles.keyOf(Includes) + "sightings";
+    std::optional<CacheEntry> Tally = Store.load(Key);
+    size_t Count = 1 + (Tally ? Tally->Bytes.size() : 0);
+    Store.store(Key, std::string(Count, '|'));
+    return Count;
   }
 
-  std::optional<Preamble> obtain(ArrayRef<LeadingInclude> Includes,
-                                 bool MayBuild) {
-    std::string Text = textOf(Includes), Key = Flags + Text;
-    std::optional<CacheEntry> Compiled;
-    std::optional<Manifest> Listed = loadManifest(Key);
-    if (Listed && Listed->Compiled)
-      Compiled = Store.load(Key + Listed->Stamp);
-    bool KnownToFail = Listed && !Listed->Compiled;
-    if (!Compiled && !KnownToFail && MayBuild && pays(Includes, Key)) {
-      Listed = build(Text, Key);
-      if (Listed)
-        Compiled = Store.load(Key + Listed->Stamp);
+  std::vector<Entry> catalogue() const {
+    std::optional<CacheEntry> Stored = Store.load(CatalogueKey);
+    if (!Stored)
+      return {};
+    ByteReader In(Stored->Bytes);
+    std::vector<Entry> Entries(In.count());
+    for (Entry &Each : Entries)
+      Each = {In.number(), In.texts()};
+    return Entries;
+  }
+
+  void enter(Entry New) const {
+    std::vector<Entry> Entries = catalogue();
+    Entries.insert(Entries.begin(), std::move(New));
+    Entries.resize(std::min(Entries.size(), MostCatalogued));
+    ByteWriter Out;
+    Out.number(Entries.size());
+    for (const Entry &Each : Entries) {
+      Out.number(Each.Bytes);
+      Out.texts(Each.Headers);
     }
-    auto Shadows = [&](const std::string &Folder) {
-      return shadows(Folder, Listed->Sought);
-    };
-    if (!Compiled || llvm::any_of(Folders.Quoted, Shadows) ||
-        llvm::any_of(Folders.User, Shadows))
-      return std::nullopt;
-    return Preamble{std::move(Text), !Includes.empty(), std::move(*Compiled),
-                    std::move(Listed->Files)};
+    Store.store(CatalogueKey, Out.Bytes);
   }
 
-  std::optional<Manifest> loadManifest(const std::string &Key) const {
-    std::optional<CacheEntry> Entry = Store.load(Key);
-    if (!Entry)
-      return std::nullopt;
-    Manifest Listed = Manifest::read(Entry->Bytes);
-    if (Listed.Stamp != stampOf(Listed.Files))
-      return std::nullopt;
-    return Listed;
+  std::optional<Preamble> largestPart(const Names &Headers) const {
+    std::vector<Entry> Entries = catalogue();
+    std::ranges::sort(Entries, std::greater(), &Entry::Bytes);
+    for (const Entry &Each : Entries)
+      if (std::ranges::includes(Headers, Each.Headers))
+        if (auto Found = Preambles.load(asIncludes(Each.Headers)))
+          return Found;
+    return std::nullopt;
   }
 
-  /// In a batch, few files share their leading includes with another. Nothing
-  /// pays if the cache cannot be written.
-  bool pays(ArrayRef<LeadingInclude> Includes, const std::string &Key) const {
-    bool SeenBefore = Store.load(Key + "seen").has_value();
-    return Store.store(Key + "seen", "") &&
-           (Includes.empty() || Options.ExpectsReuse || SeenBefore);
-  }
-
-  std::optional<Manifest> build(StringRef Text, const std::string &Key) const {
-    auto Start = std::chrono::system_clock::now();
-    PrecompiledHeader Built =
-        precompile(Command, Invocation, Text, Options.ProvesFix);
-    Manifest Listed{.Compiled = !Built.Bytes.empty(),
-                    .Files = {Built.Files.begin(), Built.Files.end()},
-                    .Sought = {Built.Sought.begin(), Built.Sought.end()}};
-    Listed.Stamp = stampOf(Listed.Files);
-    if (llvm::any_of(Listed.Files, [&](const std::string &File) {
-          return changedSince(Start, File);
-        }))
-      return std::nullopt;
-    if (Listed.Compiled)
-      Store.store(Key + Listed.Stamp, Built.Bytes);
-    Store.store(Key, Listed.write());
-    return Listed;
-  }
-
-  const CompileCommand &Command;
-  const clang::CompilerInvocation &Invocation;
-  const ParseOptions &Options;
+  const PreambleStore &Preambles;
   const Cache &Store;
-  SearchPath Folders;
-  std::string Flags;
+  std::string CatalogueKey;
 };
+
+/// For a file that is likely to be read again: all of its own leading includes.
+std::optional<Preamble> ownPreamble(ArrayRef<LeadingInclude> Includes,
+                                    const PreambleStore &Preambles) {
+  std::optional<Preamble> Found;
+  if (!Includes.empty())
+    Found = Preambles.obtain(Includes);
+  while (!Found && Includes.size() > 1)
+    Found = Preambles.load(Includes = Includes.drop_back());
+  return Found;
+}
 
 } // namespace
 
@@ -196,7 +126,19 @@ findPreamble(const CompileCommand &Command,
   Cache Store(Options.CacheFolder);
   if (!Store.isEnabled())
     return std::nullopt;
-  return PreambleFinder(Command, Invocation, Options, Store).find(Files);
+  PreambleStore Preambles(Command, Invocation, Options.ProvesFix, Store);
+  SourceFileSystem View(Command, Files);
+  std::vector<LeadingInclude> Includes =
+      leadingIncludes(Command, Preambles.Folders, View);
+  std::optional<Preamble> Found;
+  if (Options.ExpectsReuse)
+    Found = ownPreamble(Includes, Preambles);
+  else if (Names Headers = commonIncludes(Includes, Command.Lang);
+           !Headers.empty())
+    Found = SharedPreambles(Command, Preambles, Store).find(Headers);
+  if (!Found && Command.Lang == Language::Cuda)
+    Found = Preambles.obtain({});
+  return Found;
 }
 
 } // namespace cudafix

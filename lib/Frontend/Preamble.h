@@ -1,4 +1,4 @@
-// Chooses the longest precompiled start for a file that the cache has, or that
+// Chooses the largest precompiled start for a file that the cache has, or that
 // is worth building: the dialect, then macros and leading system includes.
 #ifndef CUDAFIX_FRONTEND_PREAMBLE_H
 #define CUDAFIX_FRONTEND_PREAMBLE_H
@@ -15,7 +15,7 @@ struct Preamble {
   /// False if it holds only the dialect, without the command's macros.
   bool HasIncludes = false;
   CacheEntry Compiled;
-  /// The real paths of the headers in it.
+  /// The headers in it, as they were opened.
   std::vector<std::string> Files;
 };
 

@@ -10,7 +10,7 @@ namespace cudafix {
 struct PrecompiledHeader {
   /// Empty if the headers have errors.
   std::string Bytes;
-  /// The real paths of the headers that were read.
+  /// The headers that were read, as they were opened.
   std::set<std::string> Files;
   /// The names that were sought along the search path, as "bits/stl_vector.h".
   std::set<std::string> Sought;

@@ -97,10 +97,15 @@ TEST_F(ParseTest, ShowsTheSameWithAndWithoutAPreamble) {
   EXPECT_EQ(Plain.SystemFiles, Warm.SystemFiles);
 }
 
-TEST_F(ParseTest, PrecompilesInABatchOnlyWhatItHasSeenBefore) {
+TEST_F(ParseTest, PrecompilesInABatchOnlyWhatSeveralFilesWant) {
+  write("system/other", "#pragma once\nint other;");
   write("system/library", "#pragma once\nint library;");
   write("main.cpp", "#include <library>\n");
   EXPECT_FALSE(usesPreamble({.CacheFolder = Top + "/cache"}));
+  EXPECT_FALSE(usesPreamble({.CacheFolder = Top + "/cache"}));
+  EXPECT_TRUE(usesPreamble({.CacheFolder = Top + "/cache"}));
+
+  Files.replace(path("main.cpp"), "#include <other>\n#include <library>\n");
   EXPECT_TRUE(usesPreamble({.CacheFolder = Top + "/cache"}));
 }
 
