@@ -66,7 +66,7 @@ std::optional<Declarator> split(const ParsedUnit &Unit, const VarDecl &Variable,
 
 std::optional<Declaration> splitDeclaration(const ParsedUnit &Unit,
                                             const DeclStmt &Statement) {
-  std::optional<StatementText> Text = StatementText::of(Unit, Statement);
+  std::optional<StatementText> Text = statementText(Unit, Statement);
   if (!Text || Statement.getEndLoc().isMacroID())
     return std::nullopt;
   Declaration Result{*Text};

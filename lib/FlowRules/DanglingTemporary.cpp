@@ -111,9 +111,9 @@ std::optional<Fix> nameTheOwner(const Moment &Temporary, const Moment &Use,
     Declaration = Built.drop_back(Arguments.size()).rtrim().str() + " " + Name +
                   (Arguments == "()" ? "" : Arguments.str()) + ";";
   }
-  Fix Repair{Safety::Safe,
-             "give the owner a name",
-             {Text.before(*Statement, {Declaration}), replace(Whole, Name)}};
+  Fix Repair{Safety::Safe, "give the owner a name",
+             Text.before(*Statement, Declaration)};
+  Repair.Edits.push_back(replace(Whole, Name));
   for (const Node *Outer = &Whole; Outer != Statement; Outer = Outer->Parent)
     if (Outer->is(NodeKind::Conditional) || Outer->is(Operator::And) ||
         Outer->is(Operator::Or))

@@ -78,9 +78,8 @@ void report(const Access &Write, const Access &Read, FlowContext &Context) {
     Found.Declined = "no statement can go between the launch and the read";
   else
     Found.Repair =
-        Fix{Safety::Safe,
-            "wait for the kernel",
-            {Context.Text.after(*Statement, {"cudaDeviceSynchronize();"})}};
+        Fix{Safety::Safe, "wait for the kernel",
+            Context.Text.after(*Statement, {"cudaDeviceSynchronize();"})};
 }
 
 /// A captured launch does not run yet, and a wait would spoil the capture.

@@ -25,6 +25,17 @@ bool isInSequence(const Node &Part) {
          Parent.is(NodeKind::Case) || Parent.is(NodeKind::Label);
 }
 
+BodyHead headOf(const Node &Body, llvm::StringRef File) {
+  llvm::StringRef Above = File.take_front(Body.Where.Begin).rtrim();
+  unsigned End = Above.size();
+  llvm::StringRef Line = Above.substr(lineStart(File, End));
+  BodyHead Head{Line.ends_with("else") ? End : Body.Parent->Where.Begin};
+  // The brace cannot join a line that ends in a comment or is a directive.
+  if (!Line.contains("//") && !Line.ltrim().starts_with("#"))
+    Head.End = End;
+  return Head;
+}
+
 /// The node as it is written, behind what the compiler adds.
 const Node &written(const Node &Expression) {
   const Node *Inner = &Expression;
@@ -89,85 +100,36 @@ std::string Rewriter::quoted(const Node &Part) const {
   return "'" + Line + "'";
 }
 
-Place Rewriter::extent(const Node &Statement) const {
-  Place Whole = Statement.Where;
+StatementText Rewriter::layoutOf(const Node &Statement) const {
+  Span Whole = Statement.Where.span();
   llvm::StringRef Text = file(Whole.File);
   size_t Next = Text.find_first_not_of(" \t\r\n", Whole.End);
   while (Text.substr(Next).starts_with("/*"))
     Next = Text.find_first_not_of(" \t\r\n", Text.find("*/", Next) + 2);
-  if (!of(Whole).ends_with(";") && Text.substr(Next).starts_with(";"))
+  if (!of(Statement).ends_with(";") && Text.substr(Next).starts_with(";"))
     Whole.End = Next + 1;
-  return Whole;
+  return {Whole, Text};
 }
 
-Edit Rewriter::braced(const Node &Statement, llvm::ArrayRef<std::string> Before,
-                      llvm::ArrayRef<std::string> After) const {
-  Place Whole = extent(Statement);
-  llvm::StringRef Text = file(Whole.File);
-  std::string Outer = indentationAt(Text, Statement.Parent->Where.Begin).str();
-  std::string Break = "\n" + Outer + indentUnit(Text);
-  llvm::StringRef Head = Text.take_front(Whole.Begin).rtrim();
-  llvm::StringRef HeadLine = Head.substr(lineStart(Text, Head.size()));
-  // The brace cannot join a line that ends in a comment or is a directive.
-  bool Joins = !HeadLine.contains("//") && !HeadLine.ltrim().starts_with("#");
-
-  std::string Result = Joins ? " {" : "{";
-  for (const std::string &Line : Before)
-    Result += Break + Line;
-  Result += Break + of(Whole).str();
-  for (const std::string &Line : After)
-    Result += Break + Line;
-  llvm::erase(Result, '\r');
-  Whole.Begin = Joins ? Head.size() : Whole.Begin;
-  return {Whole.span(), Result + "\n" + Outer + "}"};
-}
-
-Edit Rewriter::before(const Node &Statement,
-                      llvm::ArrayRef<std::string> Lines) const {
-  if (isLoneBody(Statement))
-    return braced(Statement, Lines, {});
-  llvm::StringRef Text = file(Statement.Where.File);
-  unsigned At = Statement.Where.Begin;
-  std::string Indent = indentationAt(Text, At).str();
-  unsigned Line = lineStart(Text, At);
-  if (Line + Indent.size() != At)
-    return insertAt(Statement.Where.File, At,
-                    llvm::join(Lines, "\n" + Indent) + "\n" + Indent);
-  // A pragma or a comment above a statement belongs to it.
-  while (Line > textStart(Text)) {
-    unsigned Above = lineStart(Text, Line - 1);
-    llvm::StringRef Opening = Text.slice(Above, Line).trim();
-    if (!Opening.starts_with("#pragma") && !Opening.starts_with("//"))
-      break;
-    Line = Above;
-  }
-  return insertAt(Statement.Where.File, Line,
-                  Indent + llvm::join(Lines, "\n" + Indent) + "\n");
-}
-
-Edit Rewriter::after(const Node &Statement,
-                     llvm::ArrayRef<std::string> Lines) const {
-  if (isLoneBody(Statement))
-    return braced(Statement, {}, Lines);
-  Place Whole = extent(Statement);
-  llvm::StringRef Text = file(Whole.File);
-  llvm::StringRef Rest = Text.slice(Whole.End, lineEnd(Text, Whole.End)).trim();
-  bool EndsLine =
-      Rest.empty() || Rest.starts_with("//") ||
-      (Rest.starts_with("/*") && Rest.find("*/") + 2 == Rest.size());
-  std::string Break = "\n" + indentationAt(Text, Whole.Begin).str();
-  return insertAt(Whole.File, EndsLine ? lineEnd(Text, Whole.End) : Whole.End,
-                  Break + llvm::join(Lines, Break));
+std::vector<Edit> Rewriter::around(const Node &First, const Node &Last,
+                                   StatementText::Lines Before,
+                                   StatementText::Lines After) const {
+  if (isLoneBody(First))
+    return layoutOf(First).enclose(headOf(First, file(First.Where.File)),
+                                   Before, After);
+  std::vector<Edit> Edits;
+  if (!Before.empty())
+    Edits.push_back(layoutOf(First).prepend(Before));
+  if (!After.empty())
+    Edits.push_back(layoutOf(Last).append(After));
+  return Edits;
 }
 
 Edit Rewriter::remove(const Node &Statement) const {
-  Place Whole = extent(Statement);
+  StatementText Whole = layoutOf(Statement);
   if (!Statement.Parent->is(NodeKind::Block) || isLoneBody(Statement))
     return {Whole.span(), "{}"};
-  llvm::StringRef Text = file(Whole.File);
-  Place Lines{Whole.File, lineStart(Text, Whole.Begin),
-              nextLineStart(Text, Whole.End)};
-  return {(of(Lines).trim() == of(Whole) ? Lines : Whole).span(), ""};
+  return Whole.remove();
 }
 
 } // namespace cudafix

@@ -4,6 +4,7 @@
 
 #include "Analysis/Value.h"
 #include "Core/Snapshots.h"
+#include "Core/StatementText.h"
 
 namespace cudafix {
 
@@ -39,18 +40,23 @@ public:
   /// For a message: on one line, shortened, and in quotes.
   std::string quoted(const Node &Part) const;
 
-  /// With its semicolon. Statement is a result of statementOf, here and below.
-  Place extent(const Node &Statement) const;
-  /// Lines are statements and comments, not indented. Braces are added where
-  /// Statement is the lone body of a branch or a loop.
-  Edit before(const Node &Statement, llvm::ArrayRef<std::string> Lines) const;
-  Edit after(const Node &Statement, llvm::ArrayRef<std::string> Lines) const;
-  /// Takes the line too, if nothing else is on it.
+  /// Statements are results of statementOf, here and below. First and Last
+  /// are in one block, or are the same lone body, which then gains braces.
+  std::vector<Edit> around(const Node &First, const Node &Last,
+                           StatementText::Lines Before,
+                           StatementText::Lines After) const;
+  std::vector<Edit> before(const Node &Statement,
+                           StatementText::Lines New) const {
+    return around(Statement, Statement, New, {});
+  }
+  std::vector<Edit> after(const Node &Statement,
+                          StatementText::Lines New) const {
+    return around(Statement, Statement, {}, New);
+  }
   Edit remove(const Node &Statement) const;
 
 private:
-  Edit braced(const Node &Statement, llvm::ArrayRef<std::string> Before,
-              llvm::ArrayRef<std::string> After) const;
+  StatementText layoutOf(const Node &Statement) const;
 
   Snapshots &Files;
 };

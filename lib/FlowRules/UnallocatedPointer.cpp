@@ -180,11 +180,10 @@ std::optional<Fix> allocate(const Use &First, llvm::ArrayRef<Use> Uses,
         Level = Safety::Unsafe;
   std::string Cast = Context.Code.isC(Statement->Where.File) ? "(void **)" : "";
   return Fix{
-      Level,
-      "allocate the buffer",
-      {Context.Text.before(*Statement, {"cudaMalloc(" + Cast + "&" +
-                                        Context.Text.of(*Read.Expr).str() +
-                                        ", " + Size->Text + ");"})}};
+      Level, "allocate the buffer",
+      Context.Text.before(*Statement, {"cudaMalloc(" + Cast + "&" +
+                                       Context.Text.of(*Read.Expr).str() +
+                                       ", " + Size->Text + ");"})};
 }
 
 void check(FlowContext &Context) {

@@ -91,7 +91,7 @@ llvm::Expected<Fix> wrap(const CheckContext &Checks, const Event &Call,
   std::string Open = Chosen->Name + (Parenthesise ? "((" : "(");
   Fix Result{Safety::Safe, "check it with " + Chosen->Name};
   if (NeedsBlock)
-    Result.Edits = Site->Statement->enclose(Code.Unit, *Site->Governor, "", "");
+    Result.Edits = Site->Statement->enclose(*Site->Governor, {}, {});
   if (NeedsBlock && Result.Edits.front().Range.Begin == Site->Bytes.Begin)
     Result.Edits.front().Text += Open;
   else

@@ -76,8 +76,9 @@ llvm::Expected<Fix> addCheck(const CheckContext &Checks, const Event &Launch,
                                              : "(cudaPeekAtLastError())");
   bool Clears = IsStale && MayStop;
   std::string Clear = "(void)cudaGetLastError()";
-  std::string ClearStatement =
-      Clears ? Clear + "; " + ClearingComment.str() : "";
+  std::vector<std::string> Clearing;
+  if (Clears)
+    Clearing.push_back(Clear + "; " + ClearingComment.str());
   Fix Result{Safety::Safe, "check the launch with " + Chosen->Name};
   if (Site->IsInBlock) {
     if (Clears)
@@ -88,11 +89,11 @@ llvm::Expected<Fix> addCheck(const CheckContext &Checks, const Event &Launch,
         insertBefore(Site->Bytes, Clears ? "(" + Clear + ", " : "("),
         insertAfter(Site->Bytes, ", " + Test + ")")};
   } else if (Site->Governor) {
-    Result.Edits = Site->Statement->enclose(Checks.Code.Unit, *Site->Governor,
-                                            ClearStatement, Test + ";");
+    Result.Edits =
+        Site->Statement->enclose(*Site->Governor, Clearing, Test + ";");
   } else {
     if (Clears)
-      Result.Edits.push_back(Site->Statement->prepend(ClearStatement));
+      Result.Edits.push_back(Site->Statement->prepend(Clearing));
     Result.Edits.push_back(Site->Statement->append(Test + ";"));
   }
   Result.Needs = std::move(Chosen->Needs);

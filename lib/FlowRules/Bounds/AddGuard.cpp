@@ -220,8 +220,9 @@ private:
         if (std::optional<Reach> End = endOf(Other, Atoms);
             End && !End->UnguardedAxes.empty() && fitsUnder(Other, {}, Atoms))
           Repair.Level = Safety::Unsafe;
-    Repair.Edits.push_back(Text.after(
-        *Declaration, {"if (" + test(" >= ", " || ") + ") return;"}));
+    llvm::append_range(Repair.Edits,
+                       Text.after(*Declaration, {"if (" + test(" >= ", " || ") +
+                                                 ") return;"}));
     return true;
   }
 

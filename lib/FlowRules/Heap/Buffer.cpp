@@ -143,24 +143,6 @@ declare(const Claim &Held, const Moment &At, Spread Slices,
   return std::pair(Lines, Size);
 }
 
-/// Leaves the statements' own text alone, since it gains arguments.
-std::vector<Edit> surround(const Lifetime &Around,
-                           llvm::ArrayRef<std::string> Before,
-                           const std::string &After, const Rewriter &Text) {
-  Edit Opening = Text.before(*Around.First, Before);
-  Edit Closing = Text.after(*Around.Last, {After});
-  if (Opening.Range.Begin == Opening.Range.End)
-    return {Opening, Closing};
-  // A lone body: each edit adds both braces, and keeps only its own.
-  Place Body = Text.extent(*Around.First);
-  llvm::StringRef FirstLine = Text.of(Body).split('\n').first.rtrim();
-  Opening.Text.erase(Opening.Text.rfind(FirstLine.str()));
-  Opening.Range.End = Body.Begin;
-  Closing.Text.erase(0, Closing.Text.rfind('\n', Closing.Text.rfind(After)));
-  Closing.Range.Begin = Body.End;
-  return {Opening, Closing};
-}
-
 } // namespace
 
 std::optional<Lifetime> lifetimeOf(const Tenure &Life,
@@ -203,9 +185,9 @@ Attempt provideBuffer(const Tenure &Life, Lifetime Around, Spread Slices,
     auto &[Lines, Size] = *Declared;
     Lines.push_back("cudaMalloc" + Async + "&" + Names.Pointer + ", " + Size +
                     Close);
-    return {Fix{.Edits = surround(Each, Lines,
-                                  "cudaFree" + Async + Names.Pointer + Close,
-                                  Context.Text)}};
+    return {Fix{.Edits = Context.Text.around(*Each.First, *Each.Last, Lines,
+                                             "cudaFree" + Async +
+                                                 Names.Pointer + Close)}};
   }
   return decline("its size cannot be written in the host's variables");
 }

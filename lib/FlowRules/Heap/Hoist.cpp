@@ -154,10 +154,11 @@ private:
       const Node *First = Callee.Body->child(0);
       if (statementOf(First) != First)
         return take(decline("the kernel's first statement cannot be edited"));
-      Part.Edits.push_back(Context.Text.before(
-          *First,
-          {"void *" + Storage + " = " + Passed.Pointer + " + " +
-           rankIn(Passes, Callee, Slices) + " * " + Passed.Stride + ";"}));
+      llvm::append_range(
+          Part.Edits, Context.Text.before(
+                          *First, {"void *" + Storage + " = " + Passed.Pointer +
+                                   " + " + rankIn(Passes, Callee, Slices) +
+                                   " * " + Passed.Stride + ";"}));
     }
     Calls.push_back(&Call);
     take({std::move(Part)});

@@ -105,7 +105,7 @@ Attempt freeInScope(const Object &Owner, const Object &Block,
     if (Jump.is(NodeKind::Goto) || statementOf(&Jump) != &Jump ||
         mayRead(Jump.child(0), Owner.Var))
       return true;
-    Repair.Edits.push_back(Text.before(Jump, {Line}));
+    llvm::append_range(Repair.Edits, Text.before(Jump, Line));
     return false;
   });
   const Node &Last = *Scope.Children.back();
@@ -113,7 +113,7 @@ Attempt freeInScope(const Object &Owner, const Object &Block,
     return decline("'" + Name +
                    "' cannot be freed on every way out of its scope");
   if (!leaves(Last, Scope))
-    Repair.Edits.push_back(Text.after(Last, {Line}));
+    llvm::append_range(Repair.Edits, Text.after(Last, Line));
   return {std::move(Repair)};
 }
 

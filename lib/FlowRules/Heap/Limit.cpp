@@ -63,11 +63,11 @@ std::vector<std::string> limitLines(const std::string &Size, const Heap &Which,
   return Lines;
 }
 
-Fix fixWith(std::string Summary, Edit Change) {
-  Fix Repair{Safety::Safe, std::move(Summary)};
-  if (llvm::StringRef(Change.Text).contains("std::min"))
-    Repair.Needs.push_back({Change.Range.File, {"<algorithm>"}});
-  Repair.Edits.push_back(std::move(Change));
+Fix fixWith(std::string Summary, std::vector<Edit> Changes) {
+  Fix Repair{Safety::Safe, std::move(Summary), std::move(Changes)};
+  for (const Edit &Change : Repair.Edits)
+    if (llvm::StringRef(Change.Text).contains("std::min"))
+      Repair.Needs.push_back({Change.Range.File, {"<algorithm>"}});
   return Repair;
 }
 
@@ -105,7 +105,7 @@ std::optional<Fix> raiseInPlace(const Heap &Which, const Placement &Where,
       Formula(Where.Places[0], Context).limit(Which.Peak).value_or(*Size) !=
           *Size)
     return std::nullopt;
-  return fixWith("raise the device heap's limit", replace(*Argument, *Size));
+  return fixWith("raise the device heap's limit", {replace(*Argument, *Size)});
 }
 
 std::string whyUnwritten(const Heap &Which) {

@@ -88,7 +88,7 @@ llvm::Expected<CheckSite> CheckContext::siteOf(const Stmt *Node) const {
     Parent = Code.parent(Node = Parent);
   if (!isInStatementPlace(Parent, Node))
     return Site;
-  Site.Statement = StatementText::of(Unit, *Node);
+  Site.Statement = statementText(Unit, *Node);
   if (!Site.Statement) {
     // In a macro or its argument, only a whole block shows what a statement is.
     Site.IsInBlock =
@@ -109,7 +109,7 @@ llvm::Expected<CheckSite> CheckContext::siteOf(const Stmt *Node) const {
   // An OpenMP directive governs the one statement below it.
   if (!isa<CompoundStmt>(Outer) ||
       (LineAbove.starts_with("#") && LineAbove.contains("pragma omp")))
-    Site.Governor = Parent;
+    Site.Governor = headOf(Unit, *Parent, *Node);
   return Site;
 }
 

@@ -3,7 +3,7 @@
 #ifndef CUDAFIX_SYNTAXRULES_CHECKS_CHECKCONTEXT_H
 #define CUDAFIX_SYNTAXRULES_CHECKS_CHECKCONTEXT_H
 
-#include "Edit/Layout.h"
+#include "Edit/Statements.h"
 #include "SyntaxRules/Checks/CheckChooser.h"
 #include "SyntaxRules/Checks/Tolerance.h"
 
@@ -15,7 +15,7 @@ struct CheckSite {
   /// Set if it is a statement of its own, outside any macro's argument.
   std::optional<StatementText> Statement;
   /// The "if" or loop whose unbraced body it is.
-  const clang::Stmt *Governor = nullptr;
+  std::optional<BodyHead> Governor;
   CheckShape Room = CheckShape::Expression;
   /// Another statement can follow it directly, though a macro is involved.
   bool IsInBlock = false;
@@ -34,8 +34,8 @@ public:
                    const Tolerance &Limit) const;
 
   /// An edit in a macro's body reaches every expansion. This withdraws it
-  /// unless
-  /// all of them asked for it. Each finding comes with its call or launch.
+  /// unless all of them asked for it. Each finding comes with its call or
+  /// launch.
   std::vector<Finding>
   agreed(std::vector<std::pair<const clang::Stmt *, Finding>> Found) const;
 

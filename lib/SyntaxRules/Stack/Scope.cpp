@@ -135,7 +135,7 @@ std::optional<StatementText> Scope::hoistPoint(const DeclStmt &Statement,
       isDeclaredFrom(Code.extent(Target).First,
                      (Whole.Specifiers + " " + Part.Suffix).str()))
     return std::nullopt;
-  std::optional<StatementText> Point = StatementText::of(Code.Unit, *Target);
+  std::optional<StatementText> Point = statementText(Code.Unit, *Target);
   if (!Point || Point->span().File != Part.Bytes.File)
     return std::nullopt;
   StringRef Between =

@@ -7,28 +7,6 @@ using namespace clang;
 namespace cudafix::syntax {
 namespace {
 
-/// The comment that ends the statement's line, with the space before it.
-StringRef trailingComment(const StatementText &Text) {
-  StringRef Rest =
-      Text.file().drop_front(Text.span().End).take_until([](char C) {
-        return C == '\r' || C == '\n';
-      });
-  return Rest.ltrim().starts_with("//") ? Rest : "";
-}
-
-/// The statement and its comment, with their line if they have it to
-/// themselves.
-Span withOwnLine(const StatementText &Text) {
-  Span Bytes = Text.span();
-  Bytes.End += trailingComment(Text).size();
-  StringRef Before = Text.file().take_front(Bytes.Begin).rtrim(" \t");
-  StringRef After = Text.file().drop_front(Bytes.End).ltrim(" \t\r");
-  if (Before.ends_with("\n") && After.consume_front("\n"))
-    return {Bytes.File, unsigned(Before.size()),
-            unsigned(Text.file().size() - After.size())};
-  return Bytes;
-}
-
 bool leavesNothing(ArrayRef<const HeapMove *> Moves) {
   return llvm::all_of(
       Moves, [](const HeapMove *Move) { return Move && Move->HoistPoint; });
@@ -132,11 +110,13 @@ Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
   if (!leavesNothing(ByPart)) {
     for (Edit &Next : splice(Whole, ByPart))
       Edits.insert(std::move(Next));
-  } else if (Point->separator() == " ") {
-    Edits.insert({Whole.Text.span(), ""});
   } else {
-    Edits.insert({withOwnLine(Whole.Text), ""});
-    Comment = trailingComment(Whole.Text);
+    // The comment moves with the declaration, if that gets a line of its own.
+    if (Point->separator() != " ")
+      Comment = Whole.Text.trailingComment();
+    Span Gone = Whole.Text.span();
+    Gone.End += Comment.size();
+    Edits.insert(StatementText(Gone, Whole.Text.file()).remove());
   }
   if (Point)
     Edits.insert(Point->prepend(llvm::join(Hoisted, ";" + Point->separator()) +
