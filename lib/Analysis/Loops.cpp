@@ -70,7 +70,7 @@ bool Interpreter::coversEveryIndex(const Poly &First, const Poly &Step) const {
     for (const auto &[Index, Count] :
          {std::pair(Thread, Threads),
           {Block, Blocks},
-          {Block * Threads + Thread, Blocks * Threads}})
+          {Running->indexInGrid(Axis), Blocks * Threads}})
       if (Step == Count && !Run.Atoms.varies(First - Index))
         return true;
   }

@@ -67,6 +67,10 @@ struct Launch : Moment {
   /// The kernel runs code that the analysis cannot see.
   bool PartlyHidden = false;
 
+  /// blockIdx * blockDim + threadIdx.
+  Poly indexInGrid(int Axis) const {
+    return BlockIdx[Axis] * Threads[Axis]->Number + ThreadIdx[Axis];
+  }
   Poly threadsPerBlock() const {
     return Threads[0]->Number * Threads[1]->Number * Threads[2]->Number;
   }

@@ -153,6 +153,8 @@ struct Object {
   const Frame *Closure = nullptr;
   bool OutOfScope = false;
 
+  /// Where it is declared, or else made.
+  Span origin() const { return (Var ? Var->Where : Made.Expr->Where).span(); }
   bool isAllocated() const { return Born == Birth::Allocation; }
   bool isNowhere() const { return Born == Birth::Null || Born == Birth::Unset; }
 };

@@ -1,6 +1,7 @@
 #include "Core/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <algorithm>
 #include <map>
 
@@ -78,6 +79,15 @@ bool isIdentifierCharacter(char Character) {
   return llvm::isAlnum(Character) || Character == '_';
 }
 
+std::vector<StringRef> wordsOf(StringRef Text) {
+  std::vector<StringRef> Words;
+  while (!(Text = Text.drop_until(isIdentifierCharacter)).empty()) {
+    Words.push_back(Text.take_while(isIdentifierCharacter));
+    Text = Text.drop_front(Words.back().size());
+  }
+  return Words;
+}
+
 bool containsIdentifier(StringRef Text, StringRef Name) {
   for (size_t At = Text.find(Name); At < Text.size();
        At = Text.find(Name, At + 1)) {
@@ -94,6 +104,18 @@ std::string freshName(StringRef Text, StringRef Base) {
   for (unsigned Suffix = 2; containsIdentifier(Text, Name); ++Suffix)
     Name = Base.str() + std::to_string(Suffix);
   return Name;
+}
+
+std::string formatBytes(uint64_t Bytes) {
+  constexpr const char *Units[] = {"bytes", "KiB", "MiB", "GiB"};
+  double Scaled = Bytes;
+  size_t Unit = 0;
+  for (; Scaled >= 1024 && Unit + 1 < std::size(Units); ++Unit)
+    Scaled /= 1024;
+  std::string Digits = llvm::formatv("{0:F1}", Scaled);
+  StringRef Short = Digits;
+  Short.consume_back(".0");
+  return Short.str() + " " + Units[Unit];
 }
 
 } // namespace cudafix

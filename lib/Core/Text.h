@@ -48,10 +48,15 @@ llvm::StringRef indentationAt(llvm::StringRef Text, unsigned Offset);
 std::string indentUnit(llvm::StringRef Text);
 
 bool isIdentifierCharacter(char Character);
+/// The identifiers and numbers in Text.
+std::vector<llvm::StringRef> wordsOf(llvm::StringRef Text);
 /// Whether Name occurs as a whole word, even in a comment or a string.
 bool containsIdentifier(llvm::StringRef Text, llvm::StringRef Name);
 /// The first of Base, Base2, Base3... that does not occur in Text.
 std::string freshName(llvm::StringRef Text, llvm::StringRef Base);
+
+/// As "512 bytes", "8 MiB" or "1.5 GiB".
+std::string formatBytes(uint64_t Bytes);
 
 } // namespace cudafix
 

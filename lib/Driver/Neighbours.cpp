@@ -30,11 +30,8 @@ bool Neighbours::Candidate::mentions(StringRef Name) {
     Identifiers.emplace();
     std::string Text = expectedToOptional(readText(Command->File)).value_or("");
     HasMain = StringRef(Text).contains("\nint main(");
-    for (StringRef Rest = Text; !Rest.empty();) {
-      StringRef Word = Rest.take_while(isIdentifierCharacter);
+    for (StringRef Word : wordsOf(Text))
       Identifiers->insert(hashOf(Word));
-      Rest = Rest.drop_front(Word.size()).drop_until(isIdentifierCharacter);
-    }
   }
   return Identifiers->contains(hashOf(Name));
 }

@@ -121,6 +121,12 @@ std::optional<StringRef> sourceText(const ParsedUnit &Unit,
                               Unit.Context.getLangOpts());
 }
 
+StringRef outerMacro(const ParsedUnit &Unit, SourceLocation Token) {
+  return Lexer::getSourceText(
+      CharSourceRange::getTokenRange(Unit.sources().getExpansionLoc(Token)),
+      Unit.sources(), Unit.Context.getLangOpts());
+}
+
 bool isStringified(const ParsedUnit &Unit, SourceLocation Token) {
   return quotingAround(Unit, Token) != Quoting::None;
 }

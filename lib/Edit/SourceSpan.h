@@ -23,6 +23,9 @@ Span reportSpan(const ParsedUnit &Unit, clang::SourceRange Tokens);
 std::optional<llvm::StringRef> sourceText(const ParsedUnit &Unit,
                                           clang::SourceRange Tokens);
 
+/// The macro whose use in the file gives rise to the token.
+llvm::StringRef outerMacro(const ParsedUnit &Unit, clang::SourceLocation Token);
+
 /// True if the token lies in an argument that a macro also makes a string of.
 bool isStringified(const ParsedUnit &Unit, clang::SourceLocation Token);
 

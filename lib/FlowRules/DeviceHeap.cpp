@@ -1,5 +1,5 @@
+#include "Core/Text.h"
 #include "FlowRules/Heap/Repairs.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace cudafix {
 namespace heap {
@@ -39,26 +39,14 @@ proved to come before the first kernel that uses the heap.)",
     "  build<<<1, 1>>>(out, n);\n"
     "}\n"};
 
-std::string amount(int64_t Bytes) {
-  constexpr const char *Units[] = {"bytes", "KiB", "MiB", "GiB"};
-  double Scaled = Bytes;
-  size_t Unit = 0;
-  for (; Scaled >= 1024 && Unit + 1 < std::size(Units); ++Unit)
-    Scaled /= 1024;
-  std::string Digits = llvm::formatv("{0:F1}", Scaled);
-  llvm::StringRef Short = Digits;
-  Short.consume_back(".0");
-  return Short.str() + " " + Units[Unit];
-}
-
 std::string describe(const Heap &Which, const Claim &Held) {
   if (!Which.Timely && !Which.Late.empty())
     return "the device heap's limit is set too late, so the call fails and "
            "this allocation has the default 8 MiB";
-  std::string Size = "the default is " + amount(DefaultHeapBytes);
+  std::string Size = "the default is " + formatBytes(DefaultHeapBytes);
   if (Which.Timely) {
     std::optional<int64_t> Set = Which.Timely->Arguments[1]->Number.constant();
-    Size = Set ? "the limit is " + amount(*Set) : "the limit is less";
+    Size = Set ? "the limit is " + formatBytes(*Set) : "the limit is less";
   }
   if (isLeaked(Held) && !Held.Piling.empty())
     return "this block is never freed, and fills the device heap as the loop "
@@ -69,7 +57,7 @@ std::string describe(const Heap &Which, const Claim &Held) {
            "of 8 MiB holds";
   if (Which.Needed)
     return std::string("device code needs ") + (Which.IsExact ? "" : "up to ") +
-           amount(*Which.Needed) + " of heap at once, but " + Size;
+           formatBytes(*Which.Needed) + " of heap at once, but " + Size;
   return "the heap that device code needs grows with the input, but " + Size;
 }
 
@@ -84,7 +72,7 @@ std::vector<Note> evidence(const Heap &Which, const Claim &Held,
                                       : std::to_string(*Count) + " blocks";
     Notes.push_back(
         note(*Grid->Expr, "this launch allocates " + Blocks + " of " +
-                              (Size ? amount(*Size) : "a run-time size") +
+                              (Size ? formatBytes(*Size) : "a run-time size") +
                               (Held.Piling.empty() ? "" : " in all")));
   }
   for (const Path *Loop : Held.Piling)

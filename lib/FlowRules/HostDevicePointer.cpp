@@ -22,9 +22,7 @@ the device has pageable memory access is taken to rely on it.)",
 void report(const Node &At, const Object &Buffer, std::string Message,
             FlowContext &Context, const Node *Dereference = nullptr) {
   Finding &Found = Context.report(Info, At, std::move(Message));
-  Found.Notes.push_back(
-      {Buffer.Var ? Buffer.Var->Where.span() : Buffer.Made.Expr->Where.span(),
-       "the memory comes from here"});
+  Found.Notes.push_back({Buffer.origin(), "the memory comes from here"});
   if (Dereference)
     Found.Notes.push_back(
         note(*Dereference, "the kernel dereferences it here"));

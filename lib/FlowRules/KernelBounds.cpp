@@ -62,10 +62,8 @@ Finding &report(const Access &Made, const char *Where, FlowContext &Context) {
       Info, At,
       std::string("some threads ") + (Made.Writes ? "write " : "read ") +
           Context.Text.quoted(At) + Where + " of its buffer");
-  Found.Notes = {
-      note(*Made.In->Grid->Expr, "the kernel is launched here"),
-      {Buffer.Var ? Buffer.Var->Where.span() : Buffer.Made.Expr->Where.span(),
-       "the buffer's size is set here"}};
+  Found.Notes = {note(*Made.In->Grid->Expr, "the kernel is launched here"),
+                 {Buffer.origin(), "the buffer's size is set here"}};
   return Found;
 }
 

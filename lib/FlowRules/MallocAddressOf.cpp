@@ -12,9 +12,8 @@ constexpr RuleInfo Info{
 the pointer stays as it was.
 
 A pointer that really points at a pointer, as in a wrapper, is left alone.)",
-    "Safe: the `&` is added. Unsafe on a parameter, whose caller would still "
-    "not "
-    "see the buffer.",
+    R"(Safe: the `&` is added. Unsafe on a parameter, whose caller would still not
+see the buffer.)",
     "float *d;\ncudaMalloc((void **)d, n * sizeof(float));\n",
     "float *d;\ncudaMalloc((void **)&d, n * sizeof(float));\n"};
 

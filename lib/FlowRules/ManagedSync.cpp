@@ -1,3 +1,4 @@
+#include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
 #include "FlowRules/FlowRule.h"
 #include "llvm/ADT/DenseSet.h"
@@ -82,17 +83,6 @@ void report(const Access &Write, const Access &Read, FlowContext &Context) {
             Context.Text.after(*Statement, {"cudaDeviceSynchronize();"})};
 }
 
-/// A captured launch does not run yet, and a wait would spoil the capture.
-bool isCaptured(const Launch &Started, const Trace &Run) {
-  bool Capturing = false;
-  for (const Moment &Call : Run.HiddenCalls)
-    if (const Function *Callee = Call.Expr->Callee;
-        Callee && Call.Order < Started.Order &&
-        Callee->Name.contains("Capture"))
-      Capturing = !Callee->Name.contains("EndCapture");
-  return Capturing;
-}
-
 void check(FlowContext &Context) {
   std::vector<unsigned> Waits = waitsOf(Context.Run);
   llvm::DenseSet<const Launch *> Reported;
@@ -111,9 +101,11 @@ void check(FlowContext &Context) {
       const Access &Read = **Later;
       if (Read.In->OnDevice || Read.Writes || Read.Ty->Volatile ||
           !mayFollow(*Started, Read) ||
-          !overlaps(Write, Read, Context.Run.Atoms) ||
-          isCaptured(*Started, Context.Run))
+          !overlaps(Write, Read, Context.Run.Atoms))
         continue;
+      // A captured launch does not run yet, and a wait would spoil the capture.
+      if (openCapture(*Started, Context.Run))
+        break;
       report(Write, Read, Context);
       Reported.insert(Started);
       break;

@@ -15,9 +15,8 @@ fail on its address.
 `&p` is a fault when the copy is larger than a pointer, or is counted in the
 elements that `p` points at. Copying a pointer's own value, as a deep copy does,
 is left alone, and so is `&array`. Casts and wrappers are seen through.)",
-    "Safe: the `&` is dropped, or becomes `.data()` or `.get()`. There is no "
-    "fix "
-    "inside a macro's body.",
+    R"(Safe: the `&` is dropped, or becomes `.data()` or `.get()`. There is no fix
+inside a macro's body.)",
     "int *in = new int[n];\n"
     "cudaMemcpy(d_in, &in, n * sizeof(int), cudaMemcpyHostToDevice);\n",
     "int *in = new int[n];\n"

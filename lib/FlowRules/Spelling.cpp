@@ -46,7 +46,10 @@ public:
         Earlier && Earlier->Number == Number->Number)
       if (std::optional<Spelled> Result = spell(Earlier, Depth + 1))
         return Result;
-    if (std::optional<Spelled> Result = recombine(Number, Depth))
+    if (std::optional<Spelled> Result =
+            spellOperation(*Number, [&](const Value *Operand) {
+              return spell(Operand, Depth + 4);
+            }))
       return Result;
     if (Number->is(NodeKind::SizeOf) && Number->Number.constant() &&
         !Number->Expr->Subject->Spelling.empty() &&
@@ -62,20 +65,6 @@ public:
   }
 
 private:
-  std::optional<Spelled> recombine(const Value *Number, unsigned Depth) const {
-    const char *Symbol =
-        Number->is(NodeKind::Binary) ? symbolOf(Number->Expr->Op) : nullptr;
-    if (!Symbol || Number->Expr->Ty->Kind != TypeKind::Integer)
-      return std::nullopt;
-    std::optional<Spelled> Left = spell(Number->From[0], Depth + 4);
-    std::optional<Spelled> Right = spell(Number->From[1], Depth + 4);
-    if (!Left || !Right)
-      return std::nullopt;
-    bool Multiplies = Number->is(Operator::Multiply);
-    Right->Loose |= !Multiplies && llvm::is_contained(Right->Text, '*');
-    return Spelled{Left->factor() + Symbol + Right->factor(), !Multiplies};
-  }
-
   /// Whether the value's own text means the same at At.
   bool readsTheSame(const Value *Number, unsigned Depth) const {
     const Node *Expr = Number->Expr;
@@ -118,6 +107,23 @@ private:
 };
 
 } // namespace
+
+std::optional<Spelled> spellOperation(
+    const Value &Result,
+    llvm::function_ref<std::optional<Spelled>(const Value *)> SpellOperand) {
+  const char *Symbol =
+      Result.is(NodeKind::Binary) ? symbolOf(Result.Expr->Op) : nullptr;
+  if (!Symbol || Result.Expr->Ty->Kind != TypeKind::Integer || !Result.From[1])
+    return std::nullopt;
+  std::optional<Spelled> Left = SpellOperand(Result.From[0]);
+  std::optional<Spelled> Right = SpellOperand(Result.From[1]);
+  if (!Left || !Right)
+    return std::nullopt;
+  Right->Loose |=
+      Result.is(Operator::Divide) && llvm::is_contained(Right->Text, '*');
+  return Spelled{Left->factor() + Symbol + Right->factor(),
+                 !Result.is(Operator::Multiply)};
+}
 
 Moment momentBefore(const Node &Statement, const Frame *Owner,
                     const Moment &Event) {

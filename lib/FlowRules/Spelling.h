@@ -11,8 +11,18 @@ struct Spelled {
   /// Needs parentheses to be multiplied.
   bool Loose = false;
 
-  std::string factor() const { return Loose ? "(" + Text + ")" : Text; }
+  /// In parentheses unless it can follow a `*`.
+  std::string factor() const {
+    return Loose || Text.find_first_of("/%") != std::string::npos
+               ? "(" + Text + ")"
+               : Text;
+  }
 };
+
+/// Spells a whole-number operation, given a way to spell its operands.
+std::optional<Spelled> spellOperation(
+    const Value &Result,
+    llvm::function_ref<std::optional<Spelled>(const Value *)> SpellOperand);
 
 /// The point just before Statement, which is running in Owner at Event.
 Moment momentBefore(const Node &Statement, const Frame *Owner,

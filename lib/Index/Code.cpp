@@ -15,6 +15,13 @@ const Node *withoutImplicitCasts(const Node *Expression) {
   return Expression;
 }
 
+const Node *consumerOf(const Node &Expression) {
+  const Node *Above = Expression.Parent;
+  while (Above && Above->is(NodeKind::Cast))
+    Above = Above->Parent;
+  return Above;
+}
+
 const Variable *variableRead(const Node *Expression) {
   Expression = withoutCasts(Expression);
   if (!Expression->is(NodeKind::Load))

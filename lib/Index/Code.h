@@ -217,6 +217,8 @@ struct Node {
 
 const Node *withoutCasts(const Node *Expression);
 const Node *withoutImplicitCasts(const Node *Expression);
+/// The nearest node above Expression that is no cast; null if there is none.
+const Node *consumerOf(const Node &Expression);
 /// The variable or field that Expression reads, behind any casts.
 const Variable *variableRead(const Node *Expression);
 /// Whether Inner is Outer or lies inside it.

@@ -9,20 +9,13 @@ using namespace clang;
 namespace cudafix {
 namespace {
 
-bool isManaged(const VarDecl &Declared) {
-  return llvm::any_of(Declared.specific_attrs<AnnotateAttr>(),
-                      [](const AnnotateAttr *Note) {
-                        return Note->getAnnotation() == "managed";
-                      });
-}
-
 Storage storageOf(const VarDecl &Declared) {
   if (isa<ParmVarDecl>(Declared))
     return Storage::Parameter;
   if (Declared.hasAttr<CUDASharedAttr>())
     return Declared.hasExternalStorage() ? Storage::DynamicShared
                                          : Storage::Shared;
-  if (isManaged(Declared))
+  if (hasAnnotation(Declared, "managed"))
     return Storage::Managed;
   auto Written = [](const Attr *Space) {
     return Space && !Space->isImplicit();

@@ -46,6 +46,16 @@ const VarDecl *variableOf(const Expr *Value) {
   return Mention ? dyn_cast<VarDecl>(Mention->getDecl()) : nullptr;
 }
 
+const NamedDecl *bareNameOf(const Stmt *Node) {
+  const NamedDecl *Named = nullptr;
+  if (const auto *Mention = dyn_cast<DeclRefExpr>(Node))
+    Named = Mention->getDecl();
+  if (const auto *Member = dyn_cast<MemberExpr>(Node);
+      Member && Member->isImplicitAccess())
+    Named = Member->getMemberDecl();
+  return Named && Named->getIdentifier() ? Named : nullptr;
+}
+
 bool isLoop(const Stmt *Node) {
   if (const auto *Do = dyn_cast<DoStmt>(Node))
     return !runsOnce(*Do);

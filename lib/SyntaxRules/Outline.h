@@ -119,6 +119,9 @@ private:
 /// The variable that Value names, behind casts and parentheses.
 const clang::VarDecl *variableOf(const clang::Expr *Value);
 
+/// What Node names without an object: a variable, a function or a member of
+/// this. Null if it is no such name.
+const clang::NamedDecl *bareNameOf(const clang::Stmt *Node);
 bool isLoop(const clang::Stmt *Node);
 
 /// Visits Root and all below it until Matches returns true.

@@ -1,4 +1,5 @@
 // stack-array: a host frame whose arrays can overflow the stack.
+#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
 #include "SyntaxRules/Rules.h"
 #include "SyntaxRules/Stack/LengthBound.h"
@@ -46,6 +47,8 @@ into a lambda or thread depends on a type that no vector has.)",
 
 namespace {
 
+constexpr uint64_t Unbounded = UINT64_MAX;
+
 struct Excess {
   uint64_t Bytes = 0;
   uint64_t FrameBytes = 0;
@@ -74,9 +77,10 @@ void addExcesses(const FunctionOutline &In, LengthBounds &Bounds,
       for (const Decl *Declared : Statement->decls())
         if (const auto *Local = dyn_cast<VarDecl>(Declared);
             Local && takesFrameSpace(*Local)) {
-          uint64_t Bytes = Bounds.bytesOf(Local->getType());
+          UpperBound Most = Bounds.bytesOf(Local->getType());
+          uint64_t Bytes = Most ? *Most : Unbounded;
           Locals.emplace_back(Bytes, Local);
-          Frame = llvm::SaturatingAdd(Frame, Bytes == Unbounded ? 0 : Bytes);
+          Frame = llvm::SaturatingAdd(Frame, Most ? Bytes : 0);
         }
   llvm::stable_sort(Locals, llvm::on_first<std::greater<>>());
 
@@ -93,14 +97,6 @@ void addExcesses(const FunctionOutline &In, LengthBounds &Bounds,
     if (Bytes > Worst.Bytes)
       Worst = {Bytes, Frame};
   }
-}
-
-std::string formatBytes(uint64_t Bytes) {
-  if (Bytes < 1 << 10)
-    return llvm::formatv("{0} bytes", Bytes);
-  return Bytes < 1 << 20
-             ? llvm::formatv("{0:f1} KiB", double(Bytes) / (1 << 10)).str()
-             : llvm::formatv("{0:f1} MiB", double(Bytes) / (1 << 20)).str();
 }
 
 std::string messageFor(const VarDecl &Array, Excess Size, uint64_t Limit) {

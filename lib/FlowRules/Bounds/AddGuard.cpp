@@ -3,6 +3,7 @@
 #include "Analysis/Origin.h"
 #include "Core/Text.h"
 #include "FlowRules/Bounds/Overrun.h"
+#include "FlowRules/Signature.h"
 #include "FlowRules/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -70,9 +71,7 @@ private:
   /// The kernel's variable that holds the thread's place in the whole grid.
   const Object *indexOn(int Axis) const {
     const Variable *Var = findVariable(Here, [&](const Value &Held) {
-      return Held.Number ==
-             Started.BlockIdx[Axis] * Started.Threads[Axis]->Number +
-                 Started.ThreadIdx[Axis];
+      return Held.Number == Started.indexInGrid(Axis);
     });
     return Var ? Started.Body->Locals.lookup(Var) : nullptr;
   }
@@ -158,12 +157,10 @@ private:
               : std::nullopt;
       std::optional<std::string> Given =
           Count ? countAt(*Each, Axis, *Count) : std::nullopt;
-      const Node &Last = *Each->Expr->Children.back();
-      if (!Given || !Each->Expr->Editable || !Last.Editable)
-        return std::nullopt;
-      Edit Extra =
-          insertAt(Last.Where.File, Each->Expr->Where.End - 1, ", " + *Given);
-      if (Arguments.try_emplace(Each->Expr, Extra).first->second != Extra)
+      std::optional<Edit> Extra =
+          Given ? addArguments(*Each->Expr, *Given, Text) : std::nullopt;
+      if (!Extra ||
+          Arguments.try_emplace(Each->Expr, *Extra).first->second != *Extra)
         return std::nullopt;
     }
     if (Arguments.size() != Context.Code.mentions(&Kernel).size())
@@ -172,12 +169,9 @@ private:
     const Place &Body = Kernel.Body->Where;
     std::string Name = freshName(
         Text.of(Place{Body.File, Kernel.Where.Begin, Body.End}), "count");
-    for (const Prototype &Each : Context.Code.prototypes(&Kernel)) {
-      const Place &Last = Each.Parameters.back();
-      if (!Last)
-        return std::nullopt;
-      Repair.Edits.push_back(insertAt(Last.File, Last.End, ", size_t " + Name));
-    }
+    Repair.Edits = addParameters(Kernel, "size_t " + Name, Context);
+    if (Repair.Edits.empty())
+      return std::nullopt;
     llvm::append_range(Repair.Edits, llvm::make_second_range(Arguments));
     llvm::sort(Repair.Edits);
     Repair.Level = Safety::Unsafe;

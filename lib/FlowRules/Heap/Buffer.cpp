@@ -1,6 +1,6 @@
 #include "FlowRules/Heap/Buffer.h"
+#include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
-#include "FlowRules/Heap/Context.h"
 #include "FlowRules/Heap/Formula.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -76,10 +76,7 @@ std::optional<std::string> streamOf(const Tenure &Life, const Lifetime &Around,
   const Node &Stream = *First.Expr->child(4);
   if (First.Stream->Target && First.Stream->Target->Born == Birth::Null)
     return std::nullopt;
-  bool Plain = Stream.Editable && !anyNode(&Stream, [](const Node &Part) {
-                 return Part.is(NodeKind::Call) || Part.is(NodeKind::Step) ||
-                        Part.is(NodeKind::Assign);
-               });
+  bool Plain = Stream.Editable && !hasEffects(&Stream);
   bool Shared = llvm::all_of(Context.Run.Launches, [&](const Launch &Each) {
     return Each.Order < First.Order || Each.Order > Life.LastUse->Order ||
            (Each.Stream->Target == First.Stream->Target &&

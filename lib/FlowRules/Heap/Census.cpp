@@ -1,5 +1,5 @@
 #include "FlowRules/Heap/Census.h"
-#include "FlowRules/Heap/Ceiling.h"
+#include "Analysis/Ceiling.h"
 
 namespace cudafix::heap {
 namespace {

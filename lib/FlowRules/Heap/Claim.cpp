@@ -1,9 +1,9 @@
 #include "FlowRules/Heap/Claim.h"
+#include "Analysis/Ceiling.h"
+#include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
 #include "Analysis/Origin.h"
 #include "Analysis/Reach.h"
-#include "FlowRules/Heap/Ceiling.h"
-#include "FlowRules/Heap/Context.h"
 
 namespace cudafix::heap {
 namespace {
@@ -22,9 +22,7 @@ bool isHeapBlock(const Object &Each) {
 
 /// Whether the program tries again when the request fails.
 bool isRetried(const Node &Site) {
-  const Node *Taker = Site.Parent;
-  while (Taker && Taker->is(NodeKind::Cast))
-    Taker = Taker->Parent;
+  const Node *Taker = consumerOf(Site);
   const Variable *Holder = !Taker                        ? nullptr
                            : Taker->is(NodeKind::Assign) ? Taker->child(0)->Var
                                                          : Taker->Var;

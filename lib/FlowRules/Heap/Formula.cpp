@@ -21,11 +21,6 @@ constexpr llvm::StringLiteral AlwaysKnown[] = {
     "sizeof", "size_t", "static_cast", "unsigned", "signed", "char", "short",
     "int",    "long",   "float",       "double",   "bool",   "void", "const"};
 
-std::string asFactor(Spelled Number) {
-  Number.Loose |= Number.Text.find_first_of("/%") != std::string::npos;
-  return Number.factor();
-}
-
 bool readsMember(const Value &Read) {
   return Read.is(NodeKind::Load) && Read.From[1] &&
          withoutCasts(Read.Expr->child(0))->is(NodeKind::Member);
@@ -99,16 +94,12 @@ void Formula::read(llvm::StringRef File,
 }
 
 bool Formula::knows(llvm::StringRef Expression) const {
-  while (!(Expression = Expression.drop_until(isIdentifierCharacter)).empty()) {
-    llvm::StringRef Word = Expression.take_while(isIdentifierCharacter);
-    Expression = Expression.drop_front(Word.size());
-    if (!llvm::isDigit(Word[0]) && !llvm::is_contained(AlwaysKnown, Word) &&
-        llvm::none_of(Visible, [&](const auto &File) {
-          return containsIdentifier(File.second, Word);
-        }))
-      return false;
-  }
-  return true;
+  return llvm::all_of(wordsOf(Expression), [&](llvm::StringRef Word) {
+    return llvm::isDigit(Word[0]) || llvm::is_contained(AlwaysKnown, Word) ||
+           llvm::any_of(Visible, [&](const auto &File) {
+             return containsIdentifier(File.second, Word);
+           });
+  });
 }
 
 std::optional<Spelled> Formula::value(const Value *Number,
@@ -135,21 +126,8 @@ std::optional<Spelled> Formula::inParts(const Value *Number,
       if (auto Name = memberAt(*Source->From[1], 0, Known, At))
         return Spelled{*Name};
   }
-  const char *Symbol = Source->is(Operator::Multiply)   ? " * "
-                       : Source->is(Operator::Add)      ? " + "
-                       : Source->is(Operator::Subtract) ? " - "
-                       : Source->is(Operator::Divide)   ? " / "
-                                                        : nullptr;
-  if (!Symbol || Source->Expr->Ty->Kind != TypeKind::Integer)
-    return std::nullopt;
-  std::optional<Spelled> Left = value(Source->From[0], Known);
-  std::optional<Spelled> Right = value(Source->From[1], Known);
-  if (!Left || !Right)
-    return std::nullopt;
-  Right->Loose |=
-      Source->is(Operator::Divide) && llvm::is_contained(Right->Text, '*');
-  return Spelled{asFactor(*Left) + Symbol + asFactor(*Right),
-                 !Source->is(Operator::Multiply)};
+  return spellOperation(
+      *Source, [&](const Value *Operand) { return value(Operand, Known); });
 }
 
 std::optional<Spelled> Formula::extent(const Value *Number,
@@ -183,7 +161,7 @@ std::optional<Product> Formula::product(llvm::ArrayRef<Factor> Factors,
     if (!Text)
       return std::nullopt;
     if (Text->Text != "1")
-      Result.push_back(asFactor(*Text));
+      Result.push_back(Text->factor());
   }
   return Result;
 }

@@ -3,8 +3,8 @@
 #include "Analysis/Order.h"
 #include "Core/Text.h"
 #include "FlowRules/Heap/Buffer.h"
-#include "FlowRules/Heap/Signature.h"
 #include "FlowRules/Heap/Unheap.h"
+#include "FlowRules/Signature.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace cudafix::heap {
@@ -12,9 +12,7 @@ namespace {
 
 /// The variable or member that first holds the block.
 std::string stemFor(const Node &Site) {
-  const Node *Taker = Site.Parent;
-  while (Taker && Taker->is(NodeKind::Cast))
-    Taker = Taker->Parent;
+  const Node *Taker = consumerOf(Site);
   while (Taker && !Taker->Var && !Taker->is(NodeKind::Block) &&
          !Taker->is(NodeKind::Return) && !Taker->is(NodeKind::Call))
     Taker = Taker->child(0);

@@ -1,6 +1,6 @@
 #include "FlowRules/Heap/Ownership.h"
+#include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
-#include "FlowRules/Heap/Context.h"
 
 namespace cudafix::heap {
 namespace {

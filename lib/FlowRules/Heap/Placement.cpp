@@ -1,6 +1,6 @@
 #include "FlowRules/Heap/Placement.h"
+#include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
-#include "FlowRules/Heap/Context.h"
 #include "FlowRules/Spelling.h"
 #include "llvm/ADT/DenseSet.h"
 

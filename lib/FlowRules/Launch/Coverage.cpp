@@ -7,9 +7,7 @@ namespace {
 
 /// The guard `index < Count` on Axis that the access is under, if it is.
 const Guard *guardOn(const Access &Made, int Axis, const Poly &Count) {
-  const Launch &Started = *Made.In->Grid;
-  Poly Index = Started.BlockIdx[Axis] * Started.Threads[Axis]->Number +
-               Started.ThreadIdx[Axis];
+  Poly Index = Made.In->Grid->indexInGrid(Axis);
   for (const Path *Each = Made.Along; Each; Each = Each->Outer)
     for (const Guard &Holds : Each->Guards)
       if (Holds.Linear && !Each->IsLoop && Holds.Slack == Count - 1 - Index)
@@ -41,11 +39,11 @@ void checkCoverage(const Launch &Started,
   bool Writable = true;
   for (int Axis = 0; Axis < 3; ++Axis) {
     const Value *Division = truncation(Started, Axis, Context.Run.Atoms);
-    std::optional<Atom> Thread = Started.ThreadIdx[Axis].atom();
+    if (!Division || !Started.ThreadIdx[Axis].atom())
+      continue;
     const Guard *Found = nullptr;
     bool AllGuarded = !Started.PartlyHidden;
-    for (const Access *Each :
-         Division &&Thread ? Accesses : Accesses.take_front(0)) {
+    for (const Access *Each : Accesses) {
       const Guard *Own = guardOn(*Each, Axis, Division->From[0]->Number);
       Found = Own ? Own : Found;
       AllGuarded &= Own || Each->Address->Target->Memory == Space::Shared ||

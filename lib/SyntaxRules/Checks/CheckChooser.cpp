@@ -1,4 +1,5 @@
 #include "SyntaxRules/Checks/CheckChooser.h"
+#include "Edit/SourceSpan.h"
 #include "SyntaxRules/Checks/OwnCheck.h"
 #include "clang/Lex/Lexer.h"
 
@@ -13,24 +14,16 @@ SourceLocation placeOf(const Outline &Code, const Stmt *Node) {
 
 /// The macro or function that the call is handed to.
 StringRef wrapperOf(const Outline &Code, const Stmt *Call) {
-  const SourceManager &Sources = Code.Unit.sources();
-  if (Call->getEndLoc().isFileID())
-    return Code.calleeName(Code.consumer(Call));
-  return Lexer::getSourceText(CharSourceRange::getTokenRange(
-                                  Sources.getExpansionLoc(Call->getEndLoc())),
-                              Sources, Code.Unit.Context.getLangOpts());
+  return Call->getEndLoc().isFileID()
+             ? Code.calleeName(Code.consumer(Call))
+             : outerMacro(Code.Unit, Call->getEndLoc());
 }
 
 bool mentionsAny(const Stmt *Call,
                  llvm::function_ref<bool(StringRef)> IsHidden) {
   return anyWithin(Call, [&](const Stmt *Part) {
-    const NamedDecl *Named = nullptr;
-    if (const auto *Mention = dyn_cast<DeclRefExpr>(Part))
-      Named = Mention->getDecl();
-    if (const auto *Member = dyn_cast<MemberExpr>(Part);
-        Member && Member->isImplicitAccess())
-      Named = Member->getMemberDecl();
-    return Named && Named->getIdentifier() && IsHidden(Named->getName());
+    const NamedDecl *Named = bareNameOf(Part);
+    return Named && IsHidden(Named->getName());
   });
 }
 

@@ -7,13 +7,6 @@ using namespace clang;
 namespace cudafix::syntax {
 namespace {
 
-/// The macro whose use in the file gives rise to the token.
-StringRef outerMacro(const ParsedUnit &Unit, SourceLocation Token) {
-  return Lexer::getSourceText(
-      CharSourceRange::getTokenRange(Unit.sources().getExpansionLoc(Token)),
-      Unit.sources(), Unit.Context.getLangOpts());
-}
-
 bool isInStatementPlace(const Stmt *Parent, const Stmt *Node) {
   if (const auto *For = dyn_cast<ForStmt>(Parent))
     return For->getBody() == Node;

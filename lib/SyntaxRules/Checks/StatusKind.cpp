@@ -1,4 +1,5 @@
 #include "SyntaxRules/Checks/StatusKind.h"
+#include "Cuda/Api.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -61,7 +62,8 @@ bool isWait(StringRef Call) {
 }
 
 bool isReset(StringRef Call) {
-  return action(Call) == "DeviceReset" || action(Call) == "ThreadExit";
+  const Api *Entry = findApi(Call);
+  return Entry && Entry->Does == Effect::Reset;
 }
 
 bool isRelease(StringRef Call) {

@@ -1,21 +1,23 @@
 #include "SyntaxRules/Stack/LengthBound.h"
+#include "Lower/Opcodes.h"
 
 using namespace clang;
 
 namespace cudafix::syntax {
 namespace {
 
+constexpr UpperBound Unbounded;
 /// More devices, processors or arguments than a program meets.
-constexpr uint64_t MostDevices = 64, MostThreads = 1024, MostArguments = 1024;
+constexpr int64_t MostDevices = 64, MostThreads = 1024, MostArguments = 1024;
 /// A C string that sizes a stack buffer is a name or a path.
-constexpr uint64_t LongestString = 4096;
+constexpr int64_t LongestString = 4096;
 
-uint64_t boundOfType(const ASTContext &Context, QualType Type) {
+UpperBound boundOfType(const ASTContext &Context, QualType Type) {
   if (const EnumDecl *Enumeration = Type->getAsEnumDecl();
       Enumeration && Enumeration->getNumPositiveBits() <= 16)
-    return uint64_t(1) << Enumeration->getNumPositiveBits();
+    return int64_t(1) << Enumeration->getNumPositiveBits();
   if (Type->isIntegerType() && Context.getIntWidth(Type) <= 16)
-    return uint64_t(1) << Context.getIntWidth(Type);
+    return int64_t(1) << Context.getIntWidth(Type);
   return Unbounded;
 }
 
@@ -47,37 +49,40 @@ std::pair<const Stmt *, const Stmt *> branchesOf(const Stmt *Node) {
 
 } // namespace
 
-uint64_t LengthBounds::bytesOf(QualType Type) {
+UpperBound LengthBounds::bytesOf(QualType Type) {
   const ASTContext &Context = Code.Unit.Context;
   if (!Type->isVariablyModifiedType() || !Type->isArrayType())
     return Context.getTypeSizeInChars(Type).getQuantity();
   const ArrayType *Array = Context.getAsArrayType(Type);
   const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
-  return llvm::SaturatingMultiply(
-      Fixed ? Fixed->getZExtSize()
-            : of(cast<VariableArrayType>(Array)->getSizeExpr()),
-      bytesOf(Array->getElementType()));
+  return upperBoundOf(Operator::Multiply,
+                      Fixed ? Fixed->getZExtSize()
+                            : of(cast<VariableArrayType>(Array)->getSizeExpr()),
+                      bytesOf(Array->getElementType()));
 }
 
-uint64_t LengthBounds::of(const Expr *Value) {
+UpperBound LengthBounds::of(const Expr *Value) {
   const ASTContext &Context = Code.Unit.Context;
   if (!Value || Value->isValueDependent())
     return Unbounded;
   if (Expr::EvalResult Known; Value->EvaluateAsInt(Known, Context))
     return Known.Val.getInt().isNegative()
                ? 0
-               : Known.Val.getInt().getLimitedValue();
+               : Known.Val.getInt().getLimitedValue(INT64_MAX);
 
   Value = Value->IgnoreParens();
-  uint64_t Bound = Unbounded;
+  UpperBound Bound;
   if (const auto *Cast = dyn_cast<CastExpr>(Value)) {
     Bound = of(Cast->getSubExpr());
   } else if (Value->IgnoreImplicit() != Value) {
     Bound = of(Value->IgnoreImplicit());
   } else if (const auto *Operator = dyn_cast<BinaryOperator>(Value)) {
-    Bound = ofOperator(*Operator);
+    if (!Operator->isAssignmentOp())
+      Bound = upperBoundOf(operatorOf(Operator->getOpcode()),
+                           of(Operator->getLHS()), of(Operator->getRHS()),
+                           Operator->getRHS()->isEvaluatable(Context));
   } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Value)) {
-    Bound = std::max(of(Choice->getTrueExpr()), of(Choice->getFalseExpr()));
+    Bound = looser(of(Choice->getTrueExpr()), of(Choice->getFalseExpr()));
   } else if (const auto *Call = dyn_cast<CallExpr>(Value)) {
     Bound = ofCall(*Call);
   } else if (const VarDecl *Declared = variableOf(Value)) {
@@ -85,43 +90,16 @@ uint64_t LengthBounds::of(const Expr *Value) {
     Bound = Facts.Written;
     for (const Guard &Next : Facts.Guards)
       if (Next.Where.contains(Code.position(Value)))
-        Bound = std::min(Bound, Next.Bound);
+        Bound = tighter(Bound, Next.Bound);
   }
-  return std::min(Bound, boundOfType(Context, Value->getType()));
+  return tighter(Bound, boundOfType(Context, Value->getType()));
 }
 
-uint64_t LengthBounds::ofOperator(const BinaryOperator &Operator) {
-  uint64_t Left = of(Operator.getLHS()), Right = of(Operator.getRHS());
-  bool IsExact =
-      Operator.getRHS()->isEvaluatable(Code.Unit.Context) && Left != Unbounded;
-  switch (Operator.getOpcode()) {
-  case BO_Add:
-  case BO_Or:
-    return llvm::SaturatingAdd(Left, Right);
-  case BO_Mul:
-    return llvm::SaturatingMultiply(Left, Right);
-  case BO_Shl:
-    return Right < 64 ? llvm::SaturatingMultiply(Left, uint64_t(1) << Right)
-                      : Unbounded;
-  case BO_Sub:
-    return Left;
-  case BO_Div:
-    return IsExact && Right ? Left / Right : Left;
-  case BO_Shr:
-    return IsExact && Right < 64 ? Left >> Right : Left;
-  case BO_Rem:
-  case BO_And:
-    return std::min(Left, Right);
-  default:
-    return Unbounded;
-  }
-}
-
-uint64_t LengthBounds::ofCall(const CallExpr &Call) {
+UpperBound LengthBounds::ofCall(const CallExpr &Call) {
   StringRef Name = Code.calleeName(&Call);
   if ((Name == "min" || Name == "max") && Call.getNumArgs() == 2) {
-    uint64_t First = of(Call.getArg(0)), Second = of(Call.getArg(1));
-    return Name == "min" ? std::min(First, Second) : std::max(First, Second);
+    UpperBound First = of(Call.getArg(0)), Second = of(Call.getArg(1));
+    return Name == "min" ? tighter(First, Second) : looser(First, Second);
   }
   if (Name == "clamp" && Call.getNumArgs() == 3)
     return of(Call.getArg(2));
@@ -133,12 +111,12 @@ uint64_t LengthBounds::ofCall(const CallExpr &Call) {
   const FunctionOutline *Callee = Code.definition(Code.callee(&Call));
   if (!Callee)
     return Unbounded;
-  if (auto [Known, IsNew] = Results.try_emplace(Callee, Unbounded); !IsNew)
+  if (auto [Known, IsNew] = Results.try_emplace(Callee); !IsNew)
     return Known->second;
-  uint64_t Bound = 0;
+  UpperBound Bound = 0;
   for (const Stmt *Node : Callee->Statements)
     if (const auto *Return = dyn_cast<ReturnStmt>(Node))
-      Bound = std::max(Bound, of(Return->getRetValue()));
+      Bound = looser(Bound, of(Return->getRetValue()));
   return Results[Callee] = Bound;
 }
 
@@ -149,14 +127,14 @@ const LengthBounds::Variable &LengthBounds::facts(const VarDecl &Declared) {
   for (const DeclRefExpr *Mention : Code.mentions(&Declared))
     if (std::optional<Guard> Found = guardAt(*Mention))
       Known->second.Guards.push_back(*Found);
-  uint64_t Written = initially(Declared);
+  UpperBound Written = initially(Declared);
   for (const DeclRefExpr *Mention : Code.mentions(&Declared))
-    Written = std::max(Written, writtenAt(*Mention));
+    Written = looser(Written, writtenAt(*Mention));
   Known->second.Written = Written;
   return Known->second;
 }
 
-uint64_t LengthBounds::initially(const VarDecl &Declared) {
+UpperBound LengthBounds::initially(const VarDecl &Declared) {
   const auto *Parameter = dyn_cast<ParmVarDecl>(&Declared);
   if (!Parameter) {
     if (const Expr *Value = Declared.getAnyInitializer())
@@ -172,7 +150,7 @@ uint64_t LengthBounds::initially(const VarDecl &Declared) {
   if (!Owner || Owner->Escapes || Owner->CallSites.empty() ||
       Code.hasUnseenCallers(*Owner))
     return Unbounded;
-  uint64_t Bound = 0;
+  UpperBound Bound = 0;
   for (const Expr *Site : Owner->CallSites) {
     const auto *Call = dyn_cast<CallExpr>(Site);
     if (isa<LambdaExpr>(Site) && Owner->CallSites.size() > 1)
@@ -180,15 +158,15 @@ uint64_t LengthBounds::initially(const VarDecl &Declared) {
     unsigned Index =
         Parameter->getFunctionScopeIndex() +
         (isa<CXXOperatorCallExpr>(Site) && isa<CXXMethodDecl>(Owner->Decl));
-    Bound = std::max(Bound, Call && Index < Call->getNumArgs()
-                                ? of(Call->getArg(Index))
-                                : Unbounded);
+    Bound = looser(Bound, Call && Index < Call->getNumArgs()
+                              ? of(Call->getArg(Index))
+                              : Unbounded);
   }
   return Bound;
 }
 
 /// Zero where the mention only reads the variable.
-uint64_t LengthBounds::writtenAt(const DeclRefExpr &Mention) {
+UpperBound LengthBounds::writtenAt(const DeclRefExpr &Mention) {
   const Stmt *Node = &Mention;
   const Stmt *Above = Code.consumer(Node);
   const auto *Value = cast<Expr>(Node);
@@ -245,8 +223,8 @@ LengthBounds::guardAt(const DeclRefExpr &Mention) {
              Code.position(Code.owner(Above)->Body)};
   if (Where.Last == 0)
     return std::nullopt;
-  uint64_t Bound = of(IsLeft ? Test->getRHS() : Test->getLHS());
-  if (Bound == Unbounded)
+  UpperBound Bound = of(IsLeft ? Test->getRHS() : Test->getLHS());
+  if (!Bound)
     return std::nullopt;
   return Guard{Where, Bound};
 }

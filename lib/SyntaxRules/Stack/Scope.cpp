@@ -1,20 +1,11 @@
 #include "SyntaxRules/Stack/Scope.h"
+#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
 
 namespace cudafix::syntax {
-
-std::vector<StringRef> wordsOf(StringRef Text) {
-  auto IsWordByte = [](char C) { return isAsciiIdentifierContinue(C); };
-  std::vector<StringRef> Words;
-  while (!(Text = Text.drop_until(IsWordByte)).empty()) {
-    Words.push_back(Text.take_while(IsWordByte));
-    Text = Text.drop_front(Words.back().size());
-  }
-  return Words;
-}
 
 Scope::Scope(const Outline &Code, const FunctionOutline &In)
     : Code(Code), In(In) {
@@ -37,13 +28,7 @@ Scope::Scope(const Outline &Code, const FunctionOutline &In)
   }
   // This walk enters lambdas, whose names a moved declaration could capture.
   anyWithin(In.Body, [&](const Stmt *Node) {
-    const NamedDecl *Named = nullptr;
-    if (const auto *Mention = dyn_cast<DeclRefExpr>(Node))
-      Named = Mention->getDecl();
-    if (const auto *Member = dyn_cast<MemberExpr>(Node);
-        Member && Member->isImplicitAccess())
-      Named = Member->getMemberDecl();
-    if (Named && Named->getIdentifier())
+    if (const NamedDecl *Named = bareNameOf(Node))
       Meanings[Named->getName()].insert(Named);
     return false;
   });

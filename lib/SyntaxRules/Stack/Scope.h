@@ -57,9 +57,6 @@ private:
   llvm::StringMap<std::vector<Clause>> Clauses;
 };
 
-/// The identifiers and numbers in Text.
-std::vector<llvm::StringRef> wordsOf(llvm::StringRef Text);
-
 } // namespace cudafix::syntax
 
 #endif

@@ -1,5 +1,6 @@
 // Splices the new declarations into the old one, around the variables that
 // stay.
+#include "Core/Text.h"
 #include "SyntaxRules/Stack/MoveToHeap.h"
 
 using namespace clang;

@@ -67,7 +67,7 @@ static bool objects() {
 
 template <class T, int K> bool instantiated() {
   T items[K];
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'items' takes 12.0 MiB
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'items' takes 12 MiB
   // CHECK-FIXES: T (&items)[K] = items_storage[0];
   items[K - 1] = T(1);
   return sizeof items == K * sizeof(T) && items[K - 1];

@@ -10,7 +10,7 @@ constexpr int N = 3 << 20;
 
 static bool decaysAndSizes() {
   int a[CELLS];
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'a' takes 8.0 MiB of stack; the limit is 1.0 MiB [stack-array]
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'a' takes 8 MiB of stack; the limit is 1 MiB [stack-array]
   // CHECK-FIXES: std::vector<int> a(CELLS);
   memset(&a, 1, sizeof a);
   // CHECK-FIXES: memset(a.data(), 1, (CELLS) * sizeof(int));

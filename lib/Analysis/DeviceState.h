@@ -1,10 +1,11 @@
-// Which CUDA context a point of the run is in: its device, and its last reset.
-#ifndef CUDAFIX_FLOWRULES_HEAP_CONTEXT_H
-#define CUDAFIX_FLOWRULES_HEAP_CONTEXT_H
+// The runtime's state at a point of the run: the current device, its last
+// reset, and any stream capture.
+#ifndef CUDAFIX_ANALYSIS_DEVICESTATE_H
+#define CUDAFIX_ANALYSIS_DEVICESTATE_H
 
 #include "Analysis/Trace.h"
 
-namespace cudafix::heap {
+namespace cudafix {
 
 /// The last call with this effect that may come before At.
 const ApiCall *lastBefore(Effect Does, const Moment &At, const Trace &Run);
@@ -15,6 +16,6 @@ bool renewsHeap(const Path &Loop, const Moment &At, const Trace &Run);
 /// The call that began a stream capture which is still open at At, if any.
 const Moment *openCapture(const Moment &At, const Trace &Run);
 
-} // namespace cudafix::heap
+} // namespace cudafix
 
 #endif

@@ -1,10 +1,10 @@
 // Edits that add to the end of a parameter list or an argument list.
-#ifndef CUDAFIX_FLOWRULES_HEAP_SIGNATURE_H
-#define CUDAFIX_FLOWRULES_HEAP_SIGNATURE_H
+#ifndef CUDAFIX_FLOWRULES_SIGNATURE_H
+#define CUDAFIX_FLOWRULES_SIGNATURE_H
 
 #include "FlowRules/FlowRule.h"
 
-namespace cudafix::heap {
+namespace cudafix {
 
 /// One edit for each declaration of the function; none if any cannot be made.
 std::vector<Edit> addParameters(const Function &Callee,
@@ -15,6 +15,6 @@ std::vector<Edit> addParameters(const Function &Callee,
 std::optional<Edit> addArguments(const Node &Site, llvm::StringRef Arguments,
                                  const Rewriter &Text);
 
-} // namespace cudafix::heap
+} // namespace cudafix
 
 #endif

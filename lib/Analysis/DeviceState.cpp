@@ -1,7 +1,7 @@
-#include "FlowRules/Heap/Context.h"
+#include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
 
-namespace cudafix::heap {
+namespace cudafix {
 
 const ApiCall *lastBefore(Effect Does, const Moment &At, const Trace &Run) {
   for (const ApiCall &Call : llvm::reverse(Run.Calls))
@@ -39,4 +39,4 @@ const Moment *openCapture(const Moment &At, const Trace &Run) {
   return nullptr;
 }
 
-} // namespace cudafix::heap
+} // namespace cudafix

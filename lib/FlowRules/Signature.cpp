@@ -1,6 +1,6 @@
-#include "FlowRules/Heap/Signature.h"
+#include "FlowRules/Signature.h"
 
-namespace cudafix::heap {
+namespace cudafix {
 namespace {
 
 constexpr llvm::StringLiteral Blanks = " \t\r\n";
@@ -75,4 +75,4 @@ std::optional<Edit> addArguments(const Node &Site, llvm::StringRef Arguments,
                       Arguments.str());
 }
 
-} // namespace cudafix::heap
+} // namespace cudafix
