@@ -2,7 +2,7 @@
 #ifndef CUDAFIX_FLOWRULES_FLOWRULE_H
 #define CUDAFIX_FLOWRULES_FLOWRULE_H
 
-#include "Analysis/SizeFaults.h"
+#include "Analysis/Sizes/SizeFaults.h"
 #include "Core/RuleInfo.h"
 #include "Core/Settings.h"
 #include "FlowRules/Rewriter.h"

@@ -46,16 +46,20 @@ private:
   // Expressions.cpp
   Node *expression(const clang::Expr *Source);
   Node *expressionOfKind(const clang::Expr &Source);
+  Node *unknown(const clang::Stmt &Source);
+
+  // Names.cpp
   Node *name(const clang::DeclRefExpr &Source);
   Node *member(const clang::MemberExpr &Source);
-  Node *cast(const clang::CastExpr &Source);
-  Node *unary(const clang::UnaryOperator &Source);
-  Node *binary(const clang::BinaryOperator &Source);
   Node *threadIndex(const clang::Expr &Source, const clang::Expr *Base,
                     llvm::StringRef Axis);
   Node *folded(const clang::Expr &Source);
-  Node *unknown(const clang::Stmt &Source);
   Node *throughReference(Node *Address, clang::QualType Declared);
+
+  // Operators.cpp
+  Node *cast(const clang::CastExpr &Source);
+  Node *unary(const clang::UnaryOperator &Source);
+  Node *binary(const clang::BinaryOperator &Source);
 
   // Objects.cpp
   Node *call(const clang::CallExpr &Source);

@@ -1,5 +1,5 @@
 // Where the run starts, and the values that every part of it makes.
-#include "Analysis/Interpreter.h"
+#include "Analysis/Run/Interpreter.h"
 
 namespace cudafix {
 namespace {

@@ -1,5 +1,5 @@
 // The birth and death of objects: constructors, temporaries, new and delete.
-#include "Analysis/Interpreter.h"
+#include "Analysis/Run/Interpreter.h"
 
 namespace cudafix {
 

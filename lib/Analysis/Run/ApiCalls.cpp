@@ -1,6 +1,6 @@
 // What the functions of the API table do to memory.
-#include "Analysis/Interpreter.h"
 #include "Analysis/Origin.h"
+#include "Analysis/Run/Interpreter.h"
 
 namespace cudafix {
 namespace {

@@ -3,8 +3,8 @@
 // The form of a size suggests a mistake and the size that was meant: a count
 // with no sizeof, the sizeof of another type, two sizeofs. It is a fault only
 // if the program's use of the buffer bears that out.
-#ifndef CUDAFIX_ANALYSIS_SIZEFAULTS_H
-#define CUDAFIX_ANALYSIS_SIZEFAULTS_H
+#ifndef CUDAFIX_ANALYSIS_SIZES_SIZEFAULTS_H
+#define CUDAFIX_ANALYSIS_SIZES_SIZEFAULTS_H
 
 #include "Analysis/Reach.h"
 

@@ -1,7 +1,7 @@
 // The contents of every object, with a trail of changes so that a branch can
 // be run, recorded and taken back.
-#ifndef CUDAFIX_ANALYSIS_MEMORY_H
-#define CUDAFIX_ANALYSIS_MEMORY_H
+#ifndef CUDAFIX_ANALYSIS_RUN_MEMORY_H
+#define CUDAFIX_ANALYSIS_RUN_MEMORY_H
 
 #include "Analysis/Trace.h"
 #include "llvm/ADT/MapVector.h"

@@ -1,5 +1,5 @@
 // Statements other than loops.
-#include "Analysis/Interpreter.h"
+#include "Analysis/Run/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cudafix {

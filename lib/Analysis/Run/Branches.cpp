@@ -1,5 +1,5 @@
 // Conditions: what they let a path assume, and how paths part and meet.
-#include "Analysis/Interpreter.h"
+#include "Analysis/Run/Interpreter.h"
 
 namespace cudafix {
 namespace {

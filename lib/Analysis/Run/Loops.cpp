@@ -1,6 +1,6 @@
 // A loop is rehearsed to learn what it writes. That is then forgotten, its
 // counters become ranges, and the body runs once for all of its passes.
-#include "Analysis/Interpreter.h"
+#include "Analysis/Run/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cudafix {

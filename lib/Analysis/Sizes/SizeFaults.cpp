@@ -1,5 +1,5 @@
 // What the form of a size suggests, and the order in which proof is sought.
-#include "Analysis/SizeFaults.h"
+#include "Analysis/Sizes/SizeFaults.h"
 #include "Analysis/Origin.h"
 
 namespace cudafix {

@@ -1,5 +1,5 @@
 // A kernel runs once for all of its threads, whose indices are ranges.
-#include "Analysis/Interpreter.h"
+#include "Analysis/Run/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cudafix {

@@ -1,6 +1,6 @@
 // Whether a copy, set or prefetch is given the wrong size or pitch.
 #include "Analysis/Origin.h"
-#include "Analysis/SizeFaults.h"
+#include "Analysis/Sizes/SizeFaults.h"
 
 namespace cudafix {
 namespace {

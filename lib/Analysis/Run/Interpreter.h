@@ -1,8 +1,8 @@
 // The symbolic run that Trace describes. Private to this folder.
-#ifndef CUDAFIX_ANALYSIS_INTERPRETER_H
-#define CUDAFIX_ANALYSIS_INTERPRETER_H
+#ifndef CUDAFIX_ANALYSIS_RUN_INTERPRETER_H
+#define CUDAFIX_ANALYSIS_RUN_INTERPRETER_H
 
-#include "Analysis/Memory.h"
+#include "Analysis/Run/Memory.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -78,6 +78,8 @@ private:
   // Expressions.cpp
   const Value *evaluate(const Node &Expr);
   std::vector<const Value *> evaluateAll(llvm::ArrayRef<const Node *> Operands);
+
+  // Operators.cpp
   const Value *convert(const Node &Expr);
   const Value *unary(const Node &Expr);
   const Value *arithmetic(const Node &Expr, Operator Op, const Type *LeftType,
@@ -126,6 +128,8 @@ private:
                       Launch *Grid = nullptr);
   const Value *runBody(Frame &Call);
   bool canFollow(const Function &Callee, bool OnDevice) const;
+
+  // HiddenCalls.cpp
   const Value *hiddenCall(const Node &Site, const Function *Callee,
                           const Value *This, Values Arguments);
   void expose(const Value *Pointer, bool Written, unsigned Depth);
@@ -162,6 +166,8 @@ private:
                            const Value *This, Values Arguments);
   const Value *mathCall(const Node &Expr, const Function &Callee,
                         Values Arguments);
+
+  // Containers.cpp
   const Value *containerCall(const Node &Expr, const Function &Callee,
                              const Value *This, Values Arguments);
   bool constructContainer(const Node &Expr, const Value *This,

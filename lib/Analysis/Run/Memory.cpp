@@ -1,4 +1,4 @@
-#include "Analysis/Memory.h"
+#include "Analysis/Run/Memory.h"
 #include <numeric>
 
 namespace cudafix {

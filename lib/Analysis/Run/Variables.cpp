@@ -1,5 +1,5 @@
 // Variables, and reading and writing through addresses.
-#include "Analysis/Interpreter.h"
+#include "Analysis/Run/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cudafix {

@@ -1,6 +1,6 @@
 // Whether a buffer's use shows that it was allocated with the wrong size.
 #include "Analysis/Origin.h"
-#include "Analysis/SizeFaults.h"
+#include "Analysis/Sizes/SizeFaults.h"
 
 namespace cudafix {
 namespace {
