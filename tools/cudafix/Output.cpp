@@ -4,6 +4,7 @@
 #include "Report/Replacements.h"
 #include "Report/Sarif.h"
 #include "Report/Style.h"
+#include "llvm/Support/FileSystem.h"
 
 using llvm::errs;
 using llvm::outs;
@@ -41,7 +42,7 @@ void printSarifLog(const Report &Run, Snapshots &Files, llvm::raw_ostream &OS) {
 void printRestored(const Report &Run) {
   for (const FileOutcome &Each : Run.Result.Files)
     if (Each.Status == FileStatus::Changed)
-      outs() << "Restored " << printable(Run.Text.path(Each.File)) << '\n';
+      outs() << (llvm::sys::fs::exists(Each.File) ? "Restored " : "Removed ") << printable(Run.Text.path(Each.File)) << '\n';
 }
 
 } // namespace
