@@ -73,6 +73,13 @@ const Value *typedPointer(const Value *Pointer) {
   return nullptr;
 }
 
+const Value *addressTaken(const Value *Pointer) {
+  const Value *Source = sourceOf(Pointer);
+  return Source->is(NodeKind::AddressOf) && Source->From[0]->Expr
+             ? Source->From[0]
+             : nullptr;
+}
+
 const Value *addressOfHandle(const Value *Pointer) {
   const Value *Source = sourceOf(Pointer);
   if (!Source->is(NodeKind::AddressOf))

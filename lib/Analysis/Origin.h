@@ -21,6 +21,8 @@ const Value *argumentFor(const Value *Given);
 const Value *typedPointer(const Value *Pointer);
 /// What a typed pointer or array holds, with arrays of arrays flattened.
 const Type *elementOf(const Value *Typed);
+/// The place x, if Pointer is an `&x` that the program writes.
+const Value *addressTaken(const Value *Pointer);
 /// The `&x` that Pointer is, if x is a pointer, a vector or a smart pointer.
 const Value *addressOfHandle(const Value *Pointer);
 /// The read of the pointer that an allocator is given in place of its address.

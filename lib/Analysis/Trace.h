@@ -53,6 +53,9 @@ struct Launch : Moment {
   const Function *Kernel = nullptr;
   /// Null if the kernel's body is not known.
   const Frame *Body = nullptr;
+  /// As they are written, between <<< and >>> or in cudaLaunchKernel.
+  const Node *GridText = nullptr, *BlockText = nullptr, *SharedText = nullptr,
+             *StreamText = nullptr;
   /// The whole arguments, and then their x, y and z.
   const Value *GridArgument = nullptr, *BlockArgument = nullptr;
   std::array<const Value *, 3> Blocks = {}, Threads = {};
@@ -96,7 +99,7 @@ struct Trace {
   std::deque<Value> Values;
   std::deque<Frame> Frames;
   std::deque<Path> Paths;
-  /// The nodes of ApiCall::Typed that the program does not have.
+  /// Reads that the program does not have, of what it passes by address.
   std::deque<Node> Reads;
 };
 

@@ -51,7 +51,7 @@ void checkBlock(const Launch &Started, FlowContext &Context) {
                 " threads is more than the 1024 that CUDA allows"
           : "the block's size grows with the input while the grid is fixed; "
             "they look swapped");
-  const Node &Grid = *Started.Expr->child(1), &Block = *Started.Expr->child(2);
+  const Node &Grid = *Started.GridText, &Block = *Started.BlockText;
   bool Swappable = Blocks >= 32 && Blocks <= MostThreads && *Blocks % 32 == 0;
   if ((Evident || Swappable) && Grid.Editable && Block.Editable)
     Found.Repair =

@@ -50,7 +50,9 @@ std::vector<Edit> addParameters(const Function &Callee,
 
 std::optional<Edit> addArguments(const Node &Site, llvm::StringRef Arguments,
                                  const Rewriter &Text) {
-  if (!Site.Editable || Site.Ty->Kind == TypeKind::Array || !Site.Callee)
+  // The only library function on the way to a kernel is cudaLaunchKernel.
+  if (!Site.Editable || Site.Ty->Kind == TypeKind::Array || !Site.Callee ||
+      Site.Callee->Library)
     return std::nullopt;
   llvm::StringRef Whole = Text.of(Site), File = Site.Where.File;
   bool Listed = Whole.ends_with(")") || Whole.ends_with("}");

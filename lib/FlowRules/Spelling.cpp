@@ -26,6 +26,14 @@ const char *symbolOf(Operator Op) {
   }
 }
 
+/// A kernel's argument that is passed by address can be quoted, but not edited.
+bool hasOwnText(const Node &Expression) {
+  const Node *Read =
+      Expression.is(NodeKind::Load) ? Expression.child(0) : nullptr;
+  return Expression.Editable ||
+         (Read && Read->Editable && Read->Where == Expression.Where);
+}
+
 bool namesAThread(const Node *Expression) {
   return anyNode(Expression, [](const Node &Part) {
     return Part.is(NodeKind::ThreadIndex);
@@ -68,7 +76,7 @@ private:
   /// Whether the value's own text means the same at At.
   bool readsTheSame(const Value *Number, unsigned Depth) const {
     const Node *Expr = Number->Expr;
-    if (!Expr || !Expr->Editable || Depth > DeepestSpelling ||
+    if (!Expr || !hasOwnText(*Expr) || Depth > DeepestSpelling ||
         hasEffects(Expr) || namesAThread(Expr))
       return false;
     if (Expr->is(NodeKind::Binary))

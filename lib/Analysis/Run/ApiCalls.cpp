@@ -123,19 +123,13 @@ const Value *Interpreter::apiAllocate(ApiCall &Call) {
   store(Expr, Mistaken ? Mistaken->From[1] : Call.Result, &PointerType,
         Pointer);
   // As if the pointer were read back, where its address is taken.
-  const Value *Taken = sourceOf(Call.Result);
-  const Value *Slot = Taken->is(NodeKind::AddressOf) ? Taken->From[0] : nullptr;
-  if (Slot && Slot->Expr && Slot->Expr->Ty->Kind == TypeKind::Pointer &&
-      Slot->Expr->Ty->Element->Size) {
-    Node &Read = Run.Reads.emplace_back(*Slot->Expr);
-    Read.Kind = NodeKind::Load;
-    Read.IsAddress = false;
-    Read.Children = {Slot->Expr};
+  const Value *Slot = addressTaken(Call.Result);
+  if (Slot && Slot->Expr->Ty->Kind == TypeKind::Pointer &&
+      Slot->Expr->Ty->Element->Size)
     Call.Typed = Store.keep({.Target = Fresh,
-                             .Expr = &Read,
+                             .Expr = &readOf(*Slot->Expr),
                              .In = Slot->In,
                              .From = {Pointer, Slot}});
-  }
   size_t PitchAt = Call.Entry->Roles.find(static_cast<char>(Role::ResultPitch));
   if (PitchAt != llvm::StringRef::npos) {
     store(Expr, Call.Arguments[PitchAt], &LengthType, Store.keep({Pitch}));

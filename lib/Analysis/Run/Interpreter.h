@@ -67,6 +67,8 @@ private:
   Object *global(const Variable &Var);
   Object *bind(const Variable &Var, const Node *At, const Value *Initial);
   const Value *field(const Value *Address, int64_t Offset, int64_t Size);
+  /// A Load that the program does not have, of the node that names a place.
+  Node &readOf(const Node &Named);
   const Value *load(const Node &Expr, const Value *Address, const Type *Ty);
   void store(const Node &Expr, const Value *Address, const Type *Ty,
              const Value *Held);
@@ -137,6 +139,10 @@ private:
 
   // Launches.cpp
   const Value *launch(const Node &Expr);
+  /// cudaLaunchKernel. Null unless the kernel and its arguments are in sight.
+  const Value *launchByCall(const Node &Expr, const Function &Callee,
+                            Values Given);
+  const Value *runKernel(const Node &Expr, Launch Described);
   const Value *threadIndex(const Node &Expr);
 
   // Lifetimes.cpp

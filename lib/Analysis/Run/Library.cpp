@@ -44,6 +44,9 @@ const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
   if (const Api *Entry = findApi(Name);
       Entry && (Callee.Namespace.empty() || Callee.Namespace == "std"))
     return apiCall(Expr, *Entry, Arguments);
+  if (llvm::is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"},
+                         Name.split('_').first))
+    return launchByCall(Expr, Callee, Arguments);
   if (const Value *Number = mathCall(Expr, Callee, Arguments))
     return Number;
   if (Arguments.empty())

@@ -179,6 +179,14 @@ void Interpreter::noteAssignment(Object &Target, const Node *At,
     Target.History.push_back({now(At), Held});
 }
 
+Node &Interpreter::readOf(const Node &Named) {
+  Node &Read = Run.Reads.emplace_back(Named);
+  Read.Kind = NodeKind::Load;
+  Read.IsAddress = false;
+  Read.Children = {&Named};
+  return Read;
+}
+
 const Value *Interpreter::load(const Node &Expr, const Value *Address,
                                const Type *Ty) {
   noteAccess(Expr, Address, Ty, false);

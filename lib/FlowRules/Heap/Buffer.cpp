@@ -73,14 +73,14 @@ bool mayWasteMemory(const Claim &Held, Spread Slices) {
 std::optional<std::string> streamOf(const Tenure &Life, const Lifetime &Around,
                                     const FlowContext &Context) {
   const Launch &First = *Life.Held->launch();
-  const Node &Stream = *First.Expr->child(4);
+  const Node &Stream = *First.StreamText;
   if (First.Stream->Target && First.Stream->Target->Born == Birth::Null)
     return std::nullopt;
   bool Plain = Stream.Editable && !hasEffects(&Stream);
   bool Shared = llvm::all_of(Context.Run.Launches, [&](const Launch &Each) {
     return Each.Order < First.Order || Each.Order > Life.LastUse->Order ||
            (Each.Stream->Target == First.Stream->Target &&
-            Context.Text.of(*Each.Expr->child(4)) == Context.Text.of(Stream));
+            Context.Text.of(*Each.StreamText) == Context.Text.of(Stream));
   });
   if (!Plain || !Shared || Around.First != First.Expr ||
       Around.Last != Life.LastUse->Expr)

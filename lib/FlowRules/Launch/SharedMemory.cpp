@@ -9,7 +9,7 @@ namespace {
 
 std::optional<std::string> threadsOf(const Launch &Started,
                                      const Rewriter &Text) {
-  const Node &Block = *Started.Expr->child(2);
+  const Node &Block = *Started.BlockText;
   bool IsDim3 = Block.is(NodeKind::Load) && variableRead(&Block);
   std::vector<std::string> Factors;
   for (int Axis = 0; Axis < 3; ++Axis) {
@@ -29,7 +29,8 @@ std::optional<std::string> threadsOf(const Launch &Started,
 std::optional<Fix> oneElementEach(const Launch &Started, FlowContext &Context) {
   const Object &Shared = *Started.DynamicShared;
   const Type &Element = *Shared.Var->Ty->Element;
-  const Node &Block = *Started.Expr->child(2), &Old = *Started.Expr->child(3);
+  const Node &Old = *Started.SharedText;
+  const Node &Before = **std::prev(llvm::find(Started.Expr->Children, &Old));
   Poly Needed = Started.threadsPerBlock() * Element.Size;
   Fix Repair{Safety::Unsafe, "give each thread one element"};
   bool AllKnown = true, Exact = false;
@@ -42,14 +43,14 @@ std::optional<Fix> oneElementEach(const Launch &Started, FlowContext &Context) {
   }
   std::optional<std::string> Threads = threadsOf(Started, Context.Text);
   bool Missing = Old.Implicit && !Old.Editable;
-  if (!Exact || !Threads || !(Missing ? Block : Old).Editable ||
+  if (!Exact || !Threads || !(Missing ? Before : Old).Editable ||
       Started.In->Callee->Instantiated)
     return std::nullopt;
   std::string Size = *Threads + " * sizeof(" + Element.Name.str() + ")";
   Repair.Level = AllKnown ? Safety::Safe : Safety::Unsafe;
-  Repair.Edits = {Missing
-                      ? insertAt(Block.Where.File, Block.Where.End, ", " + Size)
-                      : replace(Old, Size)};
+  Repair.Edits = {
+      Missing ? insertAt(Before.Where.File, Before.Where.End, ", " + Size)
+              : replace(Old, Size)};
   return Repair;
 }
 
