@@ -42,7 +42,8 @@ void printSarifLog(const Report &Run, Snapshots &Files, llvm::raw_ostream &OS) {
 void printRestored(const Report &Run) {
   for (const FileOutcome &Each : Run.Result.Files)
     if (Each.Status == FileStatus::Changed)
-      outs() << (llvm::sys::fs::exists(Each.File) ? "Restored " : "Removed ") << printable(Run.Text.path(Each.File)) << '\n';
+      outs() << (llvm::sys::fs::exists(Each.File) ? "Restored " : "Removed ")
+             << printable(Run.Text.path(Each.File)) << '\n';
 }
 
 } // namespace
