@@ -6,7 +6,6 @@
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::ArrayRef;
-using llvm::StringRef;
 
 namespace cudafix {
 namespace {
