@@ -1,6 +1,7 @@
 // The cache holds two entries for a preamble. Its manifest, keyed by the flags
 // and the text, lists what it depends on. Its bytes are keyed by the manifest.
 #include "Frontend/PreambleStore.h"
+#include "Core/Bytes.h"
 #include "Frontend/Precompile.h"
 #include "Frontend/Prelude.h"
 #include "clang/Basic/Version.h"
@@ -21,22 +22,17 @@ struct Manifest {
   std::vector<std::string> Files, Sought;
 
   std::string write() const {
-    return llvm::join_items(Separator, Stamp, Compiled ? "compiled" : "failed",
-                            llvm::join(Files, "\n"), llvm::join(Sought, "\n"));
+    ByteWriter Out;
+    Out.text(Stamp);
+    Out.number(Compiled);
+    Out.texts(Files);
+    Out.texts(Sought);
+    return std::move(Out.Bytes);
   }
 
-  static Manifest read(StringRef Text) {
-    auto Field = [&] {
-      auto [First, Rest] = Text.split(Separator);
-      Text = Rest;
-      return First;
-    };
-    auto List = [&] {
-      llvm::SmallVector<StringRef> Items;
-      Field().split(Items, '\n', -1, /*KeepEmpty=*/false);
-      return std::vector<std::string>(Items.begin(), Items.end());
-    };
-    return {Field().str(), Field() == "compiled", List(), List()};
+  static Manifest read(StringRef Bytes) {
+    ByteReader In(Bytes);
+    return {In.text().str(), In.number() != 0, In.texts(), In.texts()};
   }
 };
 

@@ -1,7 +1,6 @@
 #include "SyntaxRules/Checks/CheckChooser.h"
 #include "Edit/SourceSpan.h"
 #include "SyntaxRules/Checks/OwnCheck.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
