@@ -36,7 +36,7 @@ install_packages() {
 
 # shellcheck disable=SC2034 # The scripts that source this file use it.
 build_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev llvm-22-tools lld-22
-  libcli11-dev libdtl-dev libgtest-dev zlib1g-dev libzstd-dev
+  libcli11-dev libdtl-dev libgtest-dev libz3-dev zlib1g-dev libzstd-dev
   ccache cmake g++ git make ninja-build python3)
 
 install_toolkit() {

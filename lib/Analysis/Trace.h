@@ -7,7 +7,7 @@
 #ifndef CUDAFIX_ANALYSIS_TRACE_H
 #define CUDAFIX_ANALYSIS_TRACE_H
 
-#include "Analysis/Symbols.h"
+#include "Solver/Symbols.h"
 #include "Analysis/Value.h"
 #include "Index/Program.h"
 #include <deque>

@@ -4,9 +4,9 @@
 #ifndef CUDAFIX_ANALYSIS_VALUE_H
 #define CUDAFIX_ANALYSIS_VALUE_H
 
-#include "Analysis/Poly.h"
+#include "Solver/Poly.h"
 #include "Cuda/Api.h"
-#include "Index/Code.h"
+#include "IR/Code.h"
 #include "llvm/ADT/DenseMap.h"
 #include <array>
 

@@ -20,13 +20,13 @@ template <class Archive> void fields(Archive &Each, Type &Item) {
 }
 template <class Archive> void fields(Archive &Each, Variable &Item) {
   Each(Item.Name, Item.Key, Item.Ty, Item.Kind, Item.Defined, Item.Offset,
-       Item.Where, Item.TypeText, Item.Initial);
+       Item.Where, Item.TypeText, Item.Initial, Item.Initialiser);
 }
 template <class Archive> void fields(Archive &Each, Function &Item) {
   Each(Item.Name, Item.Key, Item.Runs, Item.Library, Item.Namespace,
        Item.NoReturn, Item.Virtual, Item.Instantiated, Item.HidesDeviceCode,
        Item.Owner, Item.Result, Item.Parameters, Item.Prototypes, Item.Where,
-       Item.Body);
+       Item.Body, Item.Code, Item.Overrides, Item.VirtualMethods, Item.MostThreads);
 }
 template <class Archive> void fields(Archive &Each, Node &Item) {
   Each(Item.Kind, Item.Op, Item.Editable, Item.InMacroArgument, Item.Implicit,
@@ -35,11 +35,29 @@ template <class Archive> void fields(Archive &Each, Node &Item) {
        Item.Children);
 }
 
+template <class Archive> void fields(Archive &Each, ir::Instruction &Item) {
+  Each(Item.At, Item.Does);
+}
+template <class Archive> void fields(Archive &Each, ir::Block &Item) {
+  Each(Item.Begin, Item.End, Item.Leaves, Item.Origin);
+}
+template <class Archive> void fields(Archive &Each, ir::Loop &Item) {
+  Each(Item.Begin, Item.End, Item.Origin, Item.Assigned);
+}
+template <class Archive> void fields(Archive &Each, ir::Graph &Item) {
+  Each(Item.Instructions, Item.Blocks, Item.Loops);
+}
+
+template <class T>
+concept Composite =
+    llvm::is_one_of<T, Place, Prototype, ir::Instruction, ir::Block, ir::Loop>::value;
+
 void forEachTable(CodeStore &Code, auto Use) {
   Use(Code.Types);
   Use(Code.Variables);
   Use(Code.Functions);
   Use(Code.Nodes);
+  Use(Code.Graphs);
 }
 
 template <class T>
@@ -68,8 +86,14 @@ private:
     llvm::encodeSLEB128(static_cast<int64_t>(Number), Out);
   }
   template <class T> void write(const T *Item) { write(Numbers.lookup(Item)); }
-  void write(Place &Item) { fields(*this, Item); }
-  void write(Prototype &Item) { fields(*this, Item); }
+  void write(Composite auto &Item) { fields(*this, Item); }
+  void write(ir::OptionalRegister Item) {
+    write(Item ? static_cast<int64_t>(*Item) : -1);
+  }
+  template <class... Kinds> void write(std::variant<Kinds...> &Item) {
+    write(Item.index());
+    std::visit([&](auto &Held) { std::apply(*this, Held.operands()); }, Item);
+  }
   void write(llvm::StringRef Text) {
     auto [Entry, IsNew] = Strings.try_emplace(Text, Strings.size());
     write(Entry->second);
@@ -101,7 +125,10 @@ public:
       for (auto &Item : Table)
         fields(*this, Item);
     });
-    return !llvm::errorToBool(Cursor.takeError()) && Sound && Data.eof(Cursor);
+    return !llvm::errorToBool(Cursor.takeError()) && Sound && Data.eof(Cursor) &&
+           llvm::all_of(Code.Graphs, [](const ir::Graph &Each) {
+             return ir::verify(Each).empty();
+           });
   }
 
 private:
@@ -121,8 +148,17 @@ private:
   void read(const Variable *&Item) { Item = itemOf(Code.Variables); }
   void read(const Function *&Item) { Item = itemOf(Code.Functions); }
   void read(const Node *&Item) { Item = itemOf(Code.Nodes); }
-  void read(Place &Item) { fields(*this, Item); }
-  void read(Prototype &Item) { fields(*this, Item); }
+  void read(const ir::Graph *&Item) { Item = itemOf(Code.Graphs); }
+  void read(Composite auto &Item) { fields(*this, Item); }
+  void read(ir::OptionalRegister &Item) {
+    if (int64_t Number = Data.getSLEB128(Cursor); Number >= 0)
+      Item = static_cast<ir::Register>(Number);
+  }
+  template <class... Kinds> void read(std::variant<Kinds...> &Item) {
+    static const std::variant<Kinds...> Blanks[] = {Kinds()...};
+    Item = Blanks[below(sizeof...(Kinds))];
+    std::visit([&](auto &Held) { std::apply(*this, Held.operands()); }, Item);
+  }
   void read(llvm::StringRef &Text) {
     size_t Number = below(Strings.size() + 1);
     if (Number == Strings.size())

@@ -2,7 +2,7 @@
 #ifndef CUDAFIX_INDEX_SUMMARY_H
 #define CUDAFIX_INDEX_SUMMARY_H
 
-#include "Index/Code.h"
+#include "IR/Graph.h"
 #include "llvm/ADT/StringSet.h"
 #include <deque>
 #include <memory>
@@ -17,6 +17,7 @@ struct CodeStore {
   std::deque<Variable> Variables;
   std::deque<Function> Functions;
   std::deque<Node> Nodes;
+  std::deque<ir::Graph> Graphs;
   llvm::StringSet<> Strings;
 
   llvm::StringRef keep(llvm::StringRef Text) {

@@ -2,7 +2,7 @@
 #ifndef CUDAFIX_INDEX_UPPERBOUND_H
 #define CUDAFIX_INDEX_UPPERBOUND_H
 
-#include "Index/Code.h"
+#include "IR/Code.h"
 
 namespace cudafix {
 

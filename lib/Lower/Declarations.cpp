@@ -116,7 +116,8 @@ const Variable *Lowering::variable(const ValueDecl *Declared) {
         Result.Kind != Storage::Parameter &&
         (Var->hasGlobalStorage() ||
          Var->isUsableInConstantExpressions(Context))) {
-      Result.Initial = expression(Var->getAnyInitializer());
+      Result.Initial = outsideGraph(Var->getAnyInitializer());
+ Result.Initialiser = &Code.Graphs.emplace_back(buildGraph(*Result.Initial));
       Result.Defined = true;
     }
   }
@@ -138,8 +139,28 @@ Prototype Lowering::prototype(const FunctionDecl &Declared) {
 bool Lowering::hidesDeviceCode(const FunctionDecl &Defined) const {
   const SourceManager &Sources = Unit.sources();
   CharSourceRange Body = Sources.getExpansionRange(Defined.getSourceRange());
-  return Lexer::getSourceText(Body, Sources, Context.getLangOpts())
-      .contains("__CUDA_ARCH__");
+  auto [File, Begin] = Sources.getDecomposedLoc(Body.getBegin());
+  StringRef Text = Sources.getBufferData(File);
+  Lexer Raw(Sources.getLocForStartOfFile(File), Context.getLangOpts(),
+            Text.begin(), Text.begin() + Begin, Text.end());
+  bool InDirective = false;
+  for (Token Next; !Raw.LexFromRawLexer(Next) && Next.getLocation() < Body.getEnd();) {
+    if (Next.isAtStartOfLine())
+      InDirective = Next.is(tok::hash);
+    if (InDirective && Next.is(tok::raw_identifier) &&
+        Next.getRawIdentifier().starts_with("__CUDA_ARCH_"))
+      return true;
+  }
+  return false;
+}
+
+void Lowering::addVirtualMethods(const CXXConstructorDecl &Constructor) {
+  auto *Result = const_cast<Function *>(function(&Constructor));
+  if (Result->Library || !Result->VirtualMethods.empty())
+    return;
+  for (const CXXMethodDecl *Method : Constructor.getParent()->methods())
+    if (Method->isVirtual())
+      Result->VirtualMethods.push_back(function(Method));
 }
 
 const Function *Lowering::function(const FunctionDecl *Declared) {
@@ -166,6 +187,11 @@ const Function *Lowering::function(const FunctionDecl *Declared) {
       Method && Method->isImplicitObjectMemberFunction()) {
     Result.Owner = type(Method->getFunctionObjectParameterType());
     Result.Virtual = Method->isVirtual();
+    for (const CXXMethodDecl *Overridden : Method->overridden_methods()) {
+      const Function *Base = function(Overridden);
+      Result.Overrides.push_back(Base);
+      llvm::append_range(Result.Overrides, Base->Overrides);
+    }
   }
   for (const ParmVarDecl *Parameter : Declared->parameters())
     Result.Parameters.push_back(variable(Parameter));
@@ -173,6 +199,10 @@ const Function *Lowering::function(const FunctionDecl *Declared) {
     return &Result;
 
   Result.Key = key(*Declared);
+  if (const auto *Bounds = Declared->getAttr<CUDALaunchBoundsAttr>();
+      Bounds && !Bounds->getMaxThreads()->isValueDependent())
+    if (auto Most = Bounds->getMaxThreads()->getIntegerConstantExpr(Context))
+      Result.MostThreads = Most->getExtValue();
   Result.Where = place(reportSpan(Unit, Declared->getLocation()));
   const FunctionDecl *Written = Declared->getTemplateInstantiationPattern();
   for (const FunctionDecl *Each : (Written ? Written : Declared)->redecls())
@@ -212,7 +242,7 @@ const Node *Lowering::body(const FunctionDecl &Defined) {
               .getQuantity();
     }
     Steps.push_back(
-        makeImplicit(NodeKind::Assign, *Value, Target->Ty, {Target, Value}));
+        record(Each, makeImplicit(NodeKind::Assign, *Value, Target->Ty, {Target, Value})));
   }
   Steps.push_back(Statements);
   return makeImplicit(NodeKind::Block, *Statements, Statements->Ty, Steps);

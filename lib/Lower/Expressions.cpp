@@ -12,8 +12,7 @@ const Expr *unwrapped(const Expr &Source) {
     return Full->getSubExpr();
   if (const auto *Parentheses = dyn_cast<ParenExpr>(&Source))
     return Parentheses->getSubExpr();
-  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&Source))
-    return Default->getExpr();
+  
   if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&Source))
     return Rewritten->getSemanticForm();
   if (const auto *List = dyn_cast<InitListExpr>(&Source);
@@ -56,6 +55,8 @@ Node *Lowering::expressionOfKind(const Expr &Source) {
     return allocation(*New);
   if (const auto *Closure = dyn_cast<LambdaExpr>(&Source))
     return lambda(*Closure);
+  if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(&Source))
+    return make(NodeKind::Cast, Source, {expression(List->getSubExpr())});
   if (isa<CXXThisExpr>(Source))
     return make(NodeKind::This, Source);
   if (const auto *Indexed = dyn_cast<ArraySubscriptExpr>(&Source))
@@ -120,15 +121,17 @@ Node *Lowering::expression(const Expr *Source) {
         Result->Where = Whole;
         Result->Editable = true;
       }
-    return Result;
+    return record(Source, Result);
   }
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Source))
+    return record(Source, outsideGraph(Default->getExpr()));
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(Source)) {
-    Node *Result = expression(Default->getExpr());
+    Node *Result = outsideGraph(Default->getExpr());
     Result->Implicit = true;
     Result->Editable = false;
     return Result;
   }
-  return expressionOfKind(*Source);
+  return record(Source, expressionOfKind(*Source));
 }
 
 } // namespace cudafix

@@ -1,6 +1,7 @@
 #include "Lower/Lower.h"
 #include "Edit/SourceSpan.h"
 #include "Lower/Lowering.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -22,6 +23,17 @@ Node *Lowering::adopt(Node Fresh, Children Parts) {
     if (Part)
       const_cast<Node *>(Part)->Parent = Result;
   return Result;
+}
+
+Node *Lowering::record(const void *Source, Node *Result) {
+  if (Recorded)
+    (*Recorded)[Source] = Result;
+  return Result;
+}
+
+Node *Lowering::outsideGraph(const Expr *Source) {
+  llvm::SaveAndRestore<SyntaxMap *> Paused(Recorded, nullptr);
+  return expression(Source);
 }
 
 Node *Lowering::make(NodeKind Kind, const Stmt &Source, Children Parts) {
@@ -78,7 +90,11 @@ void Lowering::finish() {
   while (!Pending.empty()) {
     auto [Result, Defined] = Pending.back();
     Pending.pop_back();
+    SyntaxMap Nodes;
+    llvm::SaveAndRestore Recording(Recorded, &Nodes);
     Result->Body = body(*Defined);
+    if (std::optional<ir::Graph> Built = buildGraph(*Defined, *Result->Body, Nodes))
+      Result->Code = &Code.Graphs.emplace_back(std::move(*Built));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "Frontend/ParsedUnit.h"
 #include "Index/Summary.h"
+#include "Lower/GraphBuilder.h"
 #include "clang/AST/AST.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -31,6 +32,7 @@ private:
   const Variable *variable(const clang::ValueDecl *Declared);
   const Function *function(const clang::FunctionDecl *Declared);
   const Node *body(const clang::FunctionDecl &Defined);
+  void addVirtualMethods(const clang::CXXConstructorDecl &Constructor);
   llvm::StringRef key(const clang::ValueDecl &Declared);
   Place typeText(const clang::DeclaratorDecl &Declared);
   Prototype prototype(const clang::FunctionDecl &Declared);
@@ -38,7 +40,10 @@ private:
 
   // Statements.cpp
   Node *statement(const clang::Stmt *Source);
+  Node *declaration(const clang::VarDecl &Var, const clang::Stmt &Source);
   Node *declarations(const clang::DeclStmt &Source);
+  Node *statementOfKind(const clang::Stmt *Source);
+  Node *assembly(const clang::GCCAsmStmt &Source);
   Node *rangeLoop(const clang::CXXForRangeStmt &Source);
   Node *scoped(const clang::Stmt &Source, const clang::Stmt *Init,
                const clang::Stmt *ConditionVariable, Node *Main);
@@ -47,6 +52,9 @@ private:
   Node *expression(const clang::Expr *Source);
   Node *expressionOfKind(const clang::Expr &Source);
   Node *unknown(const clang::Stmt &Source);
+  /// For an expression that Clang's CFG of the function does not hold.
+  Node *outsideGraph(const clang::Expr *Source);
+  Node *record(const void *Source, Node *Result);
 
   // Names.cpp
   Node *name(const clang::DeclRefExpr &Source);
@@ -81,6 +89,9 @@ private:
   const ParsedUnit &Unit;
   clang::ASTContext &Context;
   CodeStore &Code;
+  /// Null while lowering what is not in the graph of the current function.
+  SyntaxMap *Recorded = nullptr;
+
   llvm::DenseMap<clang::QualType, const Type *> Types;
   llvm::DenseMap<const clang::Decl *, const Variable *> Variables;
   llvm::DenseMap<const clang::Decl *, const Function *> Functions;

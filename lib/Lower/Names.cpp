@@ -22,9 +22,16 @@ Node *Lowering::folded(const Expr &Source) {
   } else if (Result.Val.isLValue() && Result.Val.isNullPointer()) {
     Number = 0;
   }
+  bool IsFraction = !Number && Result.Val.isFloat();
+  if (IsFraction) {
+    llvm::APFloat Real = Result.Val.getFloat();
+    bool Rounded = false;
+    Real.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmNearestTiesToEven, &Rounded);
+    Number = Real.bitcastToAPInt().getSExtValue();
+  }
   if (!Number)
     return nullptr;
-  Node *Constant = make(NodeKind::Constant, Source);
+  Node *Constant = make(IsFraction ? NodeKind::Fraction : NodeKind::Constant, Source);
   Constant->Number = *Number;
   Constant->IsAddress = false;
   if (!Source.isGLValue())
@@ -52,7 +59,7 @@ Node *Lowering::name(const DeclRefExpr &Source) {
     return Result;
   }
   if (const auto *Binding = dyn_cast<BindingDecl>(Named))
-    return expression(Binding->getBinding());
+    return outsideGraph(Binding->getBinding());
   if (!isa<VarDecl>(Named) || !Unit.isUserCode(Named->getLocation()))
     if (Node *Constant = folded(Source))
       return Constant;

@@ -87,6 +87,8 @@ Node *Lowering::call(const CallExpr &Source) {
   Node *Result =
       make(Launch ? NodeKind::Launch : NodeKind::Call, Source, Parts);
   Result->Callee = Callee ? function(Callee) : nullptr;
+  const auto *Member = dyn_cast<MemberExpr>(Source.getCallee()->IgnoreParens());
+  Result->Variant = Callee && Result->Callee->Virtual && !(Member && Member->hasQualifier());
   return Result;
 }
 
@@ -111,6 +113,7 @@ Node *Lowering::construct(const CXXConstructExpr &Source) {
     Arguments.push_back(expression(Argument));
   Node *Result = make(NodeKind::Construct, Source, Arguments);
   Result->Callee = function(Constructor);
+  addVirtualMethods(*Constructor);
   Result->Variant = Constructor->isTrivial();
   return Result;
 }

@@ -2,7 +2,7 @@
 #ifndef CUDAFIX_LOWER_OPCODES_H
 #define CUDAFIX_LOWER_OPCODES_H
 
-#include "Index/Code.h"
+#include "IR/Code.h"
 #include "clang/AST/OperationKinds.h"
 
 namespace cudafix {

@@ -6,22 +6,21 @@ using namespace clang;
 
 namespace cudafix {
 
+Node *Lowering::declaration(const VarDecl &Var, const Stmt &Source) {
+  const VariableArrayType *Sized = Context.getAsVariableArrayType(Var.getType());
+  Node *Result = make(NodeKind::Declare, Source,
+                      {expression(Var.getInit()),
+                       Sized ? expression(Sized->getSizeExpr()) : nullptr});
+  Result->Var = variable(&Var);
+  return record(&Var, Result);
+}
+
 Node *Lowering::declarations(const DeclStmt &Source) {
   Children Each;
-  for (const Decl *Declared : Source.decls()) {
-    const auto *Var = dyn_cast<VarDecl>(Declared);
-    if (!Var || !Var->hasLocalStorage())
-      continue;
-    const VariableArrayType *Sized =
-        Context.getAsVariableArrayType(Var->getType());
-    Node *Declaration =
-        make(NodeKind::Declare, Source,
-             {expression(Var->getInit()),
-              Sized ? expression(Sized->getSizeExpr()) : nullptr});
-    Declaration->Var = variable(Var);
-    Each.push_back(Declaration);
-  }
-  // An implicit Block opens no scope.
+  for (const Decl *Declared : Source.decls())
+    if (const auto *Var = dyn_cast<VarDecl>(Declared); Var && Var->hasLocalStorage())
+      Each.push_back(declaration(*Var, Source));
+// An implicit Block opens no scope.
   Node *Group = make(NodeKind::Block, Source, Each);
   Group->Implicit = true;
   return Group;
@@ -29,6 +28,7 @@ Node *Lowering::declarations(const DeclStmt &Source) {
 
 Node *Lowering::scoped(const Stmt &Source, const Stmt *Init,
                        const Stmt *ConditionVariable, Node *Main) {
+  record(&Source, Main);
   if (!Init && !ConditionVariable)
     return Main;
   Node *Scope = make(NodeKind::Block, Source,
@@ -47,6 +47,8 @@ Node *Lowering::rangeLoop(const CXXForRangeStmt &Source) {
     Value = makeImplicit(NodeKind::Load, *Range, Held, {Value});
   Node *Declaration = makeImplicit(NodeKind::Declare, *Range, Held, {Value});
   Declaration->Var = variable(Var);
+  record(Var, Declaration);
+  record(Source.getRangeStmt()->getSingleDecl(), Range);
   Node *Body =
       make(NodeKind::Block, Source, {Declaration, statement(Source.getBody())});
   Body->Variant = true;
@@ -55,9 +57,28 @@ Node *Lowering::rangeLoop(const CXXForRangeStmt &Source) {
                 make(NodeKind::Loop, Source, {More, nullptr, Body}));
 }
 
+Node *Lowering::assembly(const GCCAsmStmt &Source) {
+  Node *Result = unknown(Source);
+  std::string Text = Source.getAsmString();
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Text, Words, " \t\n;.,{}");
+  Result->Variant = llvm::any_of(Words, [](StringRef Word) {
+    return Word == "exit" || Word == "trap" || Word == "ret";
+  });
+  return Result;
+}
+
 Node *Lowering::statement(const Stmt *Source) {
   if (!Source)
     return nullptr;
+  Node *Result = statementOfKind(Source);
+  // A statement with a scope of its own has recorded its inner node.
+  if (Recorded)
+    Recorded->try_emplace(Source, Result);
+  return Result;
+}
+
+Node *Lowering::statementOfKind(const Stmt *Source) {
   if (const auto *Value = dyn_cast<Expr>(Source))
     return expression(Value);
   if (const auto *Declared = dyn_cast<DeclStmt>(Source))
@@ -75,14 +96,14 @@ Node *Lowering::statement(const Stmt *Source) {
                                       : make(NodeKind::Unknown, *Source),
                         statement(If->getThen()), statement(If->getElse())}));
   if (const auto *For = dyn_cast<ForStmt>(Source))
-    return scoped(*Source, For->getInit(), nullptr,
+    return scoped(*Source, For->getInit(), For->getConditionVariableDeclStmt(),
                   make(NodeKind::Loop, *Source,
                        {expression(For->getCond()), expression(For->getInc()),
                         statement(For->getBody())}));
   if (const auto *While = dyn_cast<WhileStmt>(Source))
-    return make(
+    return scoped(*Source, nullptr, While->getConditionVariableDeclStmt(), make(
         NodeKind::Loop, *Source,
-        {expression(While->getCond()), nullptr, statement(While->getBody())});
+        {expression(While->getCond()), nullptr, statement(While->getBody())}));
   if (const auto *Do = dyn_cast<DoStmt>(Source)) {
     Node *Loop =
         make(NodeKind::Loop, *Source,
@@ -133,8 +154,14 @@ Node *Lowering::statement(const Stmt *Source) {
     return make(NodeKind::Continue, *Source);
   if (const auto *Marked = dyn_cast<AttributedStmt>(Source))
     return statement(Marked->getSubStmt());
-  if (const auto *Try = dyn_cast<CXXTryStmt>(Source))
-    return statement(Try->getTryBlock());
+  if (const auto *Try = dyn_cast<CXXTryStmt>(Source)) {
+    Children Parts{statement(Try->getTryBlock())};
+    for (unsigned Index = 0; Index < Try->getNumHandlers(); ++Index)
+      Parts.push_back(statement(Try->getHandler(Index)->getHandlerBlock()));
+    return make(NodeKind::Try, *Source, Parts);
+  }
+  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(Source))
+    return assembly(*Assembly);
   if (const auto *Parallel = dyn_cast<OMPExecutableDirective>(Source))
     return Parallel->hasAssociatedStmt() ? statement(Parallel->getRawStmt())
                                          : make(NodeKind::Block, *Source);

@@ -40,6 +40,12 @@ target_link_libraries(cudafix-llvm INTERFACE ${llvm_libraries})
 add_library(cudafix-clang INTERFACE)
 target_link_libraries(cudafix-clang INTERFACE ${clang_libraries} cudafix-llvm)
 
+find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
+add_library(cudafix-z3 INTERFACE)
+target_include_directories(cudafix-z3 SYSTEM INTERFACE ${Z3_INCLUDE_DIR})
+target_link_libraries(cudafix-z3 INTERFACE ${Z3_LIBRARY})
+
 # One precompiled header for the folders that see Clang, one for the rest.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/pch.cpp CONTENT "")
 set(common_headers

@@ -1,4 +1,4 @@
-#include "Analysis/Symbols.h"
+#include "Solver/Symbols.h"
 #include <gtest/gtest.h>
 
 namespace cudafix {

@@ -1,4 +1,4 @@
-#include "Analysis/Symbols.h"
+#include "Solver/Symbols.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 

@@ -1,6 +1,6 @@
 // The symbolic form of a number: a sum of products of constants and unknowns.
-#ifndef CUDAFIX_ANALYSIS_POLY_H
-#define CUDAFIX_ANALYSIS_POLY_H
+#ifndef CUDAFIX_SOLVER_POLY_H
+#define CUDAFIX_SOLVER_POLY_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

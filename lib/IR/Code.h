@@ -1,7 +1,7 @@
-// Functions as small trees of plain data. Templates are instantiated, macros
+// The syntax of functions, as trees of plain data. Templates are instantiated, macros
 // expanded, references are pointers, and every read of memory is a Load.
-#ifndef CUDAFIX_INDEX_CODE_H
-#define CUDAFIX_INDEX_CODE_H
+#ifndef CUDAFIX_IR_CODE_H
+#define CUDAFIX_IR_CODE_H
 
 #include "Core/Finding.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -14,6 +14,9 @@ namespace cudafix {
 struct Function;
 struct Node;
 struct Variable;
+namespace ir {
+struct Graph;
+}
 
 /// A Span that does not own its file name. File is empty for no place.
 struct Place {
@@ -87,6 +90,7 @@ struct Variable {
   Place TypeText;
   /// The initialiser of a variable that outlives calls, or of a constant.
   const Node *Initial = nullptr;
+  const ir::Graph *Initialiser = nullptr;
 };
 
 /// Where a function may run.
@@ -122,12 +126,21 @@ struct Function {
   Place Where;
   /// A constructor's starts with its member initialisers.
   const Node *Body = nullptr;
+  /// Null without a body, or if a jump goes into the middle of a loop.
+  const ir::Graph *Code = nullptr;
+  /// The virtual functions that this one overrides, directly or not.
+  std::vector<const Function *> Overrides;
+  /// Of a constructor: the virtual functions that its class declares.
+  std::vector<const Function *> VirtualMethods;
+  /// From __launch_bounds__; 0 if there is none.
+  int64_t MostThreads = 0;
 };
 
 /// The comments list a node's children. Those marked ? may be null.
 enum class NodeKind : uint8_t {
   Constant,
-  SizeOf,      // of Subject
+  Fraction, // Number has the bits of a double
+  SizeOf, // of Subject
   Unknown,     // operands; those that are addresses may be written
   Name,        // the address of Var
   Callable,    // Callee
@@ -161,7 +174,8 @@ enum class NodeKind : uint8_t {
   If,          // condition, then, else?
   Loop,        // condition?, step?, body
   Switch,      // value, body
-  Case,        // statement
+  Case, // statement
+  Try, // body, handlers
   Label,       // statement; Number identifies it
   Goto,        // Number is its label's
   Break,
@@ -193,7 +207,7 @@ struct Node {
   /// new[] and delete[]; a postfix Step; a do-while Loop; a default Case; a
   /// Temporary that a reference keeps alive; a Block that has no braces, such
   /// as the scope of a for statement; a SizeOf of an expression; a trivial
-  /// Construct.
+  /// Construct; a virtual Call; an Unknown that may end its thread.
   bool Variant = false;
   /// A New or Delete that does not use the global heap.
   bool CustomAllocator = false;

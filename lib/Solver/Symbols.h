@@ -1,10 +1,10 @@
 // What is known about each unknown: how it was computed, or over what it
 // ranges.
-#ifndef CUDAFIX_ANALYSIS_SYMBOLS_H
-#define CUDAFIX_ANALYSIS_SYMBOLS_H
+#ifndef CUDAFIX_SOLVER_SYMBOLS_H
+#define CUDAFIX_SOLVER_SYMBOLS_H
 
-#include "Analysis/Poly.h"
-#include "Index/Code.h"
+#include "Solver/Poly.h"
+#include "IR/Code.h"
 #include <deque>
 #include <map>
 #include <set>

@@ -1,4 +1,4 @@
-#include "Analysis/Poly.h"
+#include "Solver/Poly.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 

@@ -1,4 +1,4 @@
-#include "Index/Code.h"
+#include "IR/Code.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace cudafix {
