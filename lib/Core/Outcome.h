@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_CORE_OUTCOME_H
 #define CUDAFIX_CORE_OUTCOME_H
 
+#include "Core/Coverage.h"
 #include "Core/Finding.h"
 #include "Core/Verification.h"
 
@@ -36,6 +37,8 @@ struct Outcome {
   /// Sorted by file and offset.
   std::vector<ReportedFinding> Findings;
   std::vector<FileOutcome> Files;
+  /// Of the original text, in the files that the run reports on.
+  Coverage Covered;
   std::optional<Verification> Verified;
   /// Failures that belong to no one file.
   std::vector<std::string> Errors;

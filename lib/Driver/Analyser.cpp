@@ -169,8 +169,10 @@ std::string Analyser::judgeProgram(const ProgramJob &Job) {
     Summaries.push_back(std::move(*Whole));
   }
   auto Program = llvm::to_vector(llvm::make_pointer_range(Summaries));
+  Coverage Covered;
   ByteWriter Out;
-  encode(Out, runFlowRules(Program, Files, Job.Chosen));
+  encode(Out, runFlowRules(Program, Files, Job.Chosen, Covered));
+  encode(Out, Covered);
   Store.store(Job.key(), Out.Bytes);
   return std::move(Out.Bytes);
 }
@@ -181,8 +183,9 @@ Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
   auto Accept = [&](size_t Index, StringRef Bytes) {
     ByteReader In(Bytes);
     decode(In, Results[Index].Findings);
+    decode(In, Results[Index].Covered);
     if (!In.isWhole())
-      Results[Index] = {{}, "the analysis gave no result"};
+      Results[Index] = {.Error = "the analysis gave no result"};
   };
   std::vector<size_t> Due;
   for (auto [Index, Job] : llvm::enumerate(Jobs)) {

@@ -47,6 +47,7 @@ struct ProgramJob {
 
 struct ProgramResult {
   std::vector<Finding> Findings;
+  Coverage Covered;
   /// How the worker failed.
   std::string Error;
 };

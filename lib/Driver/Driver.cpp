@@ -21,6 +21,8 @@ public:
 
   Outcome perform() {
     Findings.update(Sources.findings());
+    // Later rounds analyse rewritten text, whose places the user cannot see.
+    Result.Covered = Sources.coverage();
     if (runsLoop())
       Loop.run();
     llvm::Error Failure = Request.Verify ? verify() : llvm::Error::success();

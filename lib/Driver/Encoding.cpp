@@ -53,6 +53,22 @@ void decode(ByteReader &In, Fix &Repair) {
   }
 }
 
+void encode(ByteWriter &Out, const std::vector<FollowedSite> &Sites) {
+  Out.number(Sites.size());
+  for (const auto &[Where, Followed] : Sites) {
+    encode(Out, Where);
+    Out.number(Followed);
+  }
+}
+
+void decode(ByteReader &In, std::vector<FollowedSite> &Sites) {
+  Sites.resize(In.count());
+  for (auto &[Where, Followed] : Sites) {
+    decode(In, Where);
+    Followed = In.number();
+  }
+}
+
 } // namespace
 
 void encode(ByteWriter &Out, const std::vector<Note> &Notes) {
@@ -95,6 +111,28 @@ void decode(ByteReader &In, std::vector<Finding> &Findings) {
     Declined = In.text();
     if (In.number())
       decode(In, Repair.emplace());
+  }
+}
+
+void encode(ByteWriter &Out, const Coverage &Covered) {
+  const auto &[Kernels, Launches, GiveUps] = Covered;
+  encode(Out, Kernels);
+  encode(Out, Launches);
+  Out.number(GiveUps.size());
+  for (const auto &[Where, Reason] : GiveUps) {
+    encode(Out, Where);
+    Out.text(Reason);
+  }
+}
+
+void decode(ByteReader &In, Coverage &Covered) {
+  auto &[Kernels, Launches, GiveUps] = Covered;
+  decode(In, Kernels);
+  decode(In, Launches);
+  GiveUps.resize(In.count());
+  for (auto &[Where, Reason] : GiveUps) {
+    decode(In, Where);
+    Reason = In.text();
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "Core/Bytes.h"
 #include "Core/CompileCommand.h"
+#include "Core/Coverage.h"
 #include "Core/Finding.h"
 #include "Core/Settings.h"
 
@@ -11,8 +12,10 @@ namespace cudafix {
 
 void encode(ByteWriter &Out, const std::vector<Note> &Notes);
 void encode(ByteWriter &Out, const std::vector<Finding> &Findings);
+void encode(ByteWriter &Out, const Coverage &Covered);
 void decode(ByteReader &In, std::vector<Note> &Notes);
 void decode(ByteReader &In, std::vector<Finding> &Findings);
+void decode(ByteReader &In, Coverage &Covered);
 
 /// For cache keys, which are never decoded.
 void encode(ByteWriter &Out, const Settings &Chosen);

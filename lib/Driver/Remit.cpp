@@ -82,6 +82,22 @@ bool Remit::covers(const Finding &Found) {
   return Chosen && Chosen->enables(Found.Rule);
 }
 
+Coverage Remit::reportedPart(Coverage Covered) {
+  auto IsOutside = [&](const auto &Item) {
+    if (Item.Where.File.empty())
+      return true;
+    const Terms &Found = lookUp(Item.Where.File);
+    return !Found.IsWatched || !Found.Chosen;
+  };
+  llvm::erase_if(Covered.Kernels, IsOutside);
+  llvm::erase_if(Covered.Launches, IsOutside);
+  // A give-up with no place concerns the whole program.
+  llvm::erase_if(Covered.GiveUps, [&](const GiveUp &Each) {
+    return !Each.Where.File.empty() && IsOutside(Each);
+  });
+  return Covered;
+}
+
 bool Remit::wantsRepair(const Finding &Found) {
   const Settings *Chosen = settingsOf(Found);
   return Chosen && Found.Repair &&

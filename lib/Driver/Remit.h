@@ -32,6 +32,8 @@ public:
 
   /// Whether its rule is on, and it lies in or involves the files asked for.
   bool covers(const Finding &Found);
+  /// Drops what lies outside the files asked for.
+  Coverage reportedPart(Coverage Covered);
   /// Why Repair may not be applied; nothing if it may.
   std::optional<std::string> whyForbidden(const Fix &Repair);
   /// Whether the settings ask for fixes as safe as Found's.

@@ -209,9 +209,12 @@ void Workspace::analysePrograms(std::vector<Sighting> &Sightings) {
   for (auto [Job, Result] : llvm::zip_equal(Jobs, Results))
     ProgramResults[Job.key()] = std::move(Result);
 
+  NamedCoverage.clear();
   for (auto [Program, Key] : llvm::zip_equal(Programs, Keys)) {
     const ProgramResult &Result = ProgramResults[Key];
     bool IsNamed = firstNamed(Program);
+    if (IsNamed)
+      NamedCoverage.push_back(&Result.Covered);
     for (const Finding &Found : Result.Findings)
       Sightings.push_back({&Found, IsNamed});
     for (Unit *Member : Program)
@@ -228,6 +231,10 @@ std::vector<Finding> Workspace::findings() {
       for (const Finding &Found : Each.Latest.Findings)
         Sightings.push_back({&Found, Each.IsNamed});
   return reconcile(Sightings);
+}
+
+Coverage Workspace::coverage() const {
+  return Limits.reportedPart(mergeCoverage(NamedCoverage));
 }
 
 std::map<std::string, FileOutcome> Workspace::outcomes() const {

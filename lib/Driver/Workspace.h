@@ -36,6 +36,8 @@ public:
 
   /// Every rule's findings in the current text.
   std::vector<Finding> findings();
+  /// What the last call of findings() followed in the named programs.
+  Coverage coverage() const;
   /// The named files, each once.
   std::map<std::string, FileOutcome> outcomes() const;
 
@@ -56,6 +58,8 @@ private:
   std::set<std::string> Surveyed;
   /// By ProgramJob::key, so that a round skips the programs it did not change.
   std::map<std::string, ProgramResult> ProgramResults;
+  /// Points into ProgramResults.
+  std::vector<const Coverage *> NamedCoverage;
 };
 
 } // namespace cudafix

@@ -51,7 +51,8 @@ std::vector<const RuleInfo *> flowRules() {
 }
 
 std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
-                                  Snapshots &Files, const Settings &Chosen) {
+                                  Snapshots &Files, const Settings &Chosen,
+                                  Coverage & /*Covered*/) {
   if (llvm::none_of(Rules, [&](const FlowRule *Each) {
         return Chosen.enables(Each->Info.Name);
       }))

@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_FLOWRULES_FLOWRULES_H
 #define CUDAFIX_FLOWRULES_FLOWRULES_H
 
+#include "Core/Coverage.h"
 #include "Core/Finding.h"
 #include "Core/RuleInfo.h"
 #include "Core/Settings.h"
@@ -15,7 +16,8 @@ std::vector<const RuleInfo *> flowRules();
 /// Program is one group from groupIntoPrograms, summarised from the current
 /// text of Files. Gives one finding for each place. Thread-safe.
 std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Program,
-                                  Snapshots &Files, const Settings &Chosen);
+                                  Snapshots &Files, const Settings &Chosen,
+                                  Coverage &Covered);
 
 } // namespace cudafix
 

@@ -78,6 +78,28 @@ void writeVerification(const Verification &Verified, OStream &Json) {
   });
 }
 
+void writeSites(llvm::StringRef Key, llvm::ArrayRef<FollowedSite> Sites,
+                OStream &Json) {
+  Json.attributeObject(Key, [&] {
+    Json.attribute("total", Sites.size());
+    Json.attribute("followed", countFollowed(Sites));
+  });
+}
+
+void writeCoverage(const Report &Run, OStream &Json) {
+  const Coverage &Covered = Run.Result.Covered;
+  writeSites("kernels", Covered.Kernels, Json);
+  writeSites("launches", Covered.Launches, Json);
+  Json.attributeArray("give_ups", [&] {
+    for (const GiveUp &Each : Covered.GiveUps)
+      Json.object([&] {
+        if (!Each.Where.File.empty())
+          writePlace(Each.Where, Run.Text, Json);
+        Json.attribute("reason", validText(Each.Reason));
+      });
+  });
+}
+
 } // namespace
 
 void printJson(const Report &Run, llvm::raw_ostream &OS) {
@@ -92,6 +114,7 @@ void printJson(const Report &Run, llvm::raw_ostream &OS) {
         Json.object([&] { writeFile(Each, Run, Json); });
     });
     writeTexts("errors", Run.Result.Errors, Json);
+    Json.attributeObject("analysis", [&] { writeCoverage(Run, Json); });
     if (const auto &Verified = Run.Result.Verified)
       Json.attributeObject("verification",
                            [&] { writeVerification(*Verified, Json); });

@@ -18,7 +18,7 @@ struct Report {
   bool Written = false;
   /// A diff shows the repairs, so the findings need not.
   bool Diffed = false;
-  /// No error check is abridged, however many there are.
+  /// No error check is abridged, and each give-up is listed.
   bool Verbose = false;
 
   bool isErrorCheck(llvm::StringRef Rule) const;
@@ -36,6 +36,8 @@ llvm::StringRef fixKind(const Finding &Found);
 
 /// Findings like a compiler's. Colour follows OS.colors_enabled().
 void printFindings(const Report &Run, llvm::raw_ostream &OS);
+/// Each place where the analysis gave up, with its reason.
+void printGiveUps(const Report &Run, llvm::raw_ostream &OS);
 /// One finding with its notes and its repair as changed lines.
 void printProposal(const Finding &Found, Sources &Text, llvm::raw_ostream &OS);
 /// The verdict, a table by rule, and what is left to do.

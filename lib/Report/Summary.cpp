@@ -1,4 +1,5 @@
-// The end of a run: the verdict, a table by rule, and what to do next.
+// The end of a run: the verdict, a table by rule, how much was followed, and
+// what to do next.
 #include "Report/Report.h"
 #include "Report/Style.h"
 #include "llvm/ADT/STLExtras.h"
@@ -82,6 +83,22 @@ std::string describeFindings(const Report &Run) {
   return Kinds.empty() ? "No findings" : llvm::join(Kinds, " and ");
 }
 
+std::string describeFollowed(llvm::ArrayRef<FollowedSite> Sites,
+                             llvm::StringRef One, llvm::StringRef Many) {
+  return llvm::formatv("{0} of {1} {2}", countFollowed(Sites), Sites.size(),
+                       Sites.size() == 1 ? One : Many);
+}
+
+void printCoverage(const Report &Run, llvm::raw_ostream &OS) {
+  const auto &[Kernels, Launches, GiveUps] = Run.Result.Covered;
+  OS << "Fully followed " << describeFollowed(Kernels, "kernel", "kernels")
+     << " and " << describeFollowed(Launches, "launch", "launches") << ", with "
+     << (GiveUps.empty() ? "no give-ups" : counted(GiveUps.size(), "give-up"));
+  if (!GiveUps.empty() && !Run.Verbose)
+    OS << " (--verbose says where)";
+  OS << ".\n";
+}
+
 void printTotals(const Report &Run, llvm::raw_ostream &OS) {
   Tally Total;
   for (const ReportedFinding &Each : Run.Result.Findings)
@@ -108,10 +125,14 @@ void printTotals(const Report &Run, llvm::raw_ostream &OS) {
 } // namespace
 
 void printSummary(const Report &Run, llvm::raw_ostream &OS) {
+  if (Run.Verbose)
+    printGiveUps(Run, OS);
   if (Run.Result.Verified)
     printVerdict(*Run.Result.Verified, OS);
   if (Run.Result.Findings.size() > 1)
     printTable(Run, OS);
+  if (!Run.Result.Covered.empty())
+    printCoverage(Run, OS);
   printTotals(Run, OS);
 }
 

@@ -104,6 +104,16 @@ void printFindings(const Report &Run, llvm::raw_ostream &OS) {
     printAbridged(llvm::ArrayRef(Ordered).take_back(Abridged), Run, OS);
 }
 
+void printGiveUps(const Report &Run, llvm::raw_ostream &OS) {
+  const std::vector<GiveUp> &GiveUps = Run.Result.Covered.GiveUps;
+  for (const auto &[Where, Reason] : GiveUps) {
+    printPlace(Where, Run.Text, OS);
+    OS << styled(Style::Note, "gave up: ") << printable(Reason) << '\n';
+  }
+  if (!GiveUps.empty())
+    OS << '\n';
+}
+
 void printProposal(const Finding &Found, Sources &Text, llvm::raw_ostream &OS) {
   printHeadline(Found, Text, OS);
   printEvidence(Found, Text, OS);

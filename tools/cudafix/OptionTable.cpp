@@ -47,7 +47,12 @@ std::vector<OptionInfo> outputOptions() {
        "",
        "Colour (default auto: on a terminal, unless NO_COLOR is set)",
        {"auto", "always", "never"}},
-      {"verbose", Flag, "", "Show every missing error check in full", {}, "-v"},
+      {"verbose",
+       Flag,
+       "",
+       "Show every missing error check in full, and list the give-ups",
+       {},
+       "-v"},
   };
 }
 

@@ -46,7 +46,7 @@ protected:
     const RuleInfo *Rules[] = {&Check};
     std::string Printed;
     llvm::raw_string_ostream OS(Printed);
-    Printer({Result, Text, Rules, Written}, OS);
+    Printer({Result, Text, Rules, Written, /*Diffed=*/false, Verbose}, OS);
     return Printed;
   }
 
@@ -57,6 +57,7 @@ protected:
   llvm::FileRemover Remover;
   Snapshots Files;
   Outcome Result;
+  bool Verbose = false;
 };
 
 TEST_F(ReportTest, ShowsThePlaceTheEvidenceAndTheRepair) {
@@ -106,6 +107,39 @@ TEST_F(ReportTest, JsonIsValidWhateverTheBytes) {
   auto Parsed = llvm::json::parse(print(printJson));
   ASSERT_EQ(toString(Parsed.takeError()), "");
   EXPECT_EQ(Parsed->getAsObject()->getArray("errors")->front(), "\"\uFFFD\n");
+}
+
+TEST_F(ReportTest, TheSummarySaysHowMuchWasFollowed) {
+  EXPECT_LACKS(print(printSummary), "followed");
+  Result.Covered.Kernels = {{spanOf("first"), true}};
+  EXPECT_HOLDS(
+      print(printSummary),
+      "Fully followed 1 of 1 kernel and 0 of 0 launches, with no give-ups.\n");
+
+  Result.Covered.Launches = {{spanOf("grab"), true}, {spanOf("last"), false}};
+  Result.Covered.GiveUps = {{spanOf("last"), "too deep"}};
+  EXPECT_HOLDS(print(printSummary),
+               "1 of 2 launches, with 1 give-up (--verbose says where).\n");
+  EXPECT_LACKS(print(printSummary), "too deep");
+  Verbose = true;
+  EXPECT_HOLDS(print(printSummary), ".cu:3:1: gave up: too deep\n");
+  EXPECT_HOLDS(print(printSummary), "with 1 give-up.\n");
+}
+
+TEST_F(ReportTest, JsonListsTheGiveUps) {
+  Result.Covered = {{},
+                    {{spanOf("grab"), true}, {spanOf("last"), false}},
+                    {{spanOf("last"), "too deep"}}};
+  auto Parsed = llvm::cantFail(llvm::json::parse(print(printJson)));
+  using llvm::json::Object;
+  Object Listed{{"file", llvm::sys::path::filename(Path)},
+                {"line", 3},
+                {"column", 1},
+                {"reason", "too deep"}};
+  EXPECT_EQ(*Parsed.getAsObject()->getObject("analysis"),
+            (Object{{"kernels", Object{{"total", 0}, {"followed", 0}}},
+                    {"launches", Object{{"total", 2}, {"followed", 1}}},
+                    {"give_ups", llvm::json::Array{std::move(Listed)}}}));
 }
 
 TEST_F(ReportTest, AnnotationsKeepUsersTextAsText) {
