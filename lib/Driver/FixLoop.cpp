@@ -120,19 +120,24 @@ bool FixLoop::applyRound() {
     if (!Id)
       continue;
     Entry->Fixes.push_back(*Id);
-    EntryOfFix[*Id] = Entry;
+    Applied[*Id] = {Entry, Rounds, Findings.editsInOriginal(*Entry)};
   }
+  ++Rounds;
   return !Repairs.empty();
 }
 
 void FixLoop::withdraw(const Blamed &Culprit) {
   Patches.enable(Culprit.Id, false);
-  auto Owner = EntryOfFix.find(Culprit.Id);
-  if (Owner == EntryOfFix.end())
+  auto Known = Applied.find(Culprit.Id);
+  if (Known == Applied.end())
     return;
-  close(*Owner->second, Culprit.Reason);
-  for (FixId Sibling : Owner->second->Fixes)
+  LedgerEntry &Entry = *Known->second.Entry;
+  close(Entry, Culprit.Reason);
+  for (FixId Sibling : Entry.Fixes) {
     Patches.enable(Sibling, false);
+    FirstUndone =
+        std::min(FirstUndone.value_or(Rounds), Applied.at(Sibling).Round);
+  }
 }
 
 void FixLoop::mend(Unit &Broken) {
@@ -174,7 +179,7 @@ void FixLoop::mend(Unit &Broken) {
   Patches.publish();
 }
 
-void FixLoop::prove() {
+void FixLoop::reanalyse() {
   Patches.publish();
   // A failure that comes and goes, as a timeout may, must not loop for ever.
   std::map<const Unit *, unsigned> Mends;
@@ -185,6 +190,39 @@ void FixLoop::prove() {
       else
         mend(*Each);
   Findings.update(Sources.findings());
+}
+
+/// A later fix may answer only what a withdrawn one caused, and may lie in any
+/// file. So the later rounds are taken off, and each of their fixes returns
+/// only if the rules ask for it again.
+void FixLoop::retraceAfter(unsigned Round) {
+  std::map<unsigned, std::vector<FixId>> Later;
+  for (const auto &[Id, Made] : Applied)
+    if (Made.Round > Round && !Made.Entry->IsClosed) {
+      Patches.enable(Id, false);
+      Later[Made.Round].push_back(Id);
+    }
+  for (const std::vector<FixId> &Ids : llvm::make_second_range(Later)) {
+    reanalyse();
+    for (FixId Id : Ids) {
+      LedgerEntry &Entry = *Applied.at(Id).Entry;
+      if (isDue(Entry) &&
+          Findings.editsInOriginal(Entry) == Applied.at(Id).Edits) {
+        Patches.enable(Id, true);
+      } else {
+        llvm::erase(Entry.Fixes, Id);
+        Applied.erase(Id);
+      }
+    }
+  }
+}
+
+void FixLoop::prove() {
+  do {
+    if (std::optional<unsigned> Round = std::exchange(FirstUndone, {}))
+      retraceAfter(*Round);
+    reanalyse();
+  } while (FirstUndone);
 }
 
 void FixLoop::run() {

@@ -17,10 +17,17 @@ public:
         Findings(Findings) {}
 
   void run();
-  /// Takes fixes out of the final text, with those that build on them.
+  /// Takes fixes out of the final text, with those that arose from them.
   void backOut(llvm::ArrayRef<Blamed> Culprits);
 
 private:
+  struct AppliedFix {
+    LedgerEntry *Entry;
+    unsigned Round;
+    /// In the original text, where other fixes do not move them.
+    std::vector<Edit> Edits;
+  };
+
   bool isDue(const LedgerEntry &Entry);
   bool readIncluders();
   bool backOutFailures();
@@ -29,6 +36,8 @@ private:
   bool applyRound();
   void withdraw(const Blamed &Culprit);
   void mend(Unit &Broken);
+  void reanalyse();
+  void retraceAfter(unsigned Round);
   void prove();
 
   const RunRequest &Request;
@@ -37,7 +46,10 @@ private:
   PatchSet &Patches;
   Ledger &Findings;
   /// A follow-up's fix belongs to no entry.
-  std::map<FixId, LedgerEntry *> EntryOfFix;
+  std::map<FixId, AppliedFix> Applied;
+  unsigned Rounds = 0;
+  /// The first round that lost a fix since the last proof.
+  std::optional<unsigned> FirstUndone;
   /// How many rounds have put checks on the calls that a fix inserted.
   std::map<FixId, unsigned> FollowUpRounds;
   /// What the user said to each set of edits, which findings may share.

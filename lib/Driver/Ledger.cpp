@@ -143,6 +143,10 @@ bool Ledger::isApplied(const LedgerEntry &Entry) const {
                       [&](FixId Id) { return Patches.isInEffect(Id); });
 }
 
+std::vector<Edit> Ledger::editsInOriginal(const LedgerEntry &Entry) const {
+  return toOriginal(*Entry.Current).Repair->Edits;
+}
+
 std::vector<ReportedFinding> Ledger::report() {
   std::vector<ReportedFinding> Findings;
   for (const LedgerEntry *Entry : entries()) {

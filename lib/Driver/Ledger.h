@@ -40,6 +40,8 @@ public:
   /// part of those fixes, and never reported.
   const std::vector<Finding> &followUps() const { return FollowUps; }
   bool isApplied(const LedgerEntry &Entry) const;
+  /// The edits of its current repair, which it must have.
+  std::vector<Edit> editsInOriginal(const LedgerEntry &Entry) const;
 
   std::vector<ReportedFinding> report();
 

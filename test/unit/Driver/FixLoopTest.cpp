@@ -57,6 +57,18 @@ TEST_F(FixLoop, BacksOutAFixThatNeverCuresItsFinding) {
   EXPECT_EQ(read("a.cpp"), "int a = 1;\n");
 }
 
+TEST_F(FixLoop, WhatAroseOnlyFromABackedOutFixGoesWithIt) {
+  source("a.cpp", "int a = 1, b = 3, c = 5, d = 7;\n");
+  // The first fix never cures its finding, and draws the second. The third
+  // draws the fourth.
+  Rules = {
+      {"1", "1 * 2"}, {"3", "4", "", "* 2"}, {"5", "6"}, {"7", "8", "", "6"}};
+  EXPECT_EQ(fates(runOn({"a.cpp"})),
+            (Lines{"1:9 1: backed out: the fault remains after it",
+                   "1:23 5: fixed", "1:30 7: fixed"}));
+  EXPECT_EQ(read("a.cpp"), "int a = 1, b = 3, c = 6, d = 8;\n");
+}
+
 TEST_F(FixLoop, AFileMustParseUnderEachOfItsCommands) {
   std::string Text = "int old;\n#ifdef B\nint b = old;\n#endif\n";
   source("a.cpp", Text);

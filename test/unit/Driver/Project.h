@@ -17,6 +17,8 @@ protected:
     std::string New;
     /// If set, only in the parse of this file.
     std::string OnlyFor;
+    /// Only in a file that holds this text.
+    std::string Beside;
   };
 
   /// Adds a database entry.
@@ -73,6 +75,8 @@ protected:
 private:
   static void find(const Substitution &Rule, const std::string &File,
                    llvm::StringRef Text, std::vector<Finding> &Found) {
+    if (!Text.contains(Rule.Beside))
+      return;
     for (size_t At = Text.find(Rule.Old); At != llvm::StringRef::npos;
          At = Text.find(Rule.Old, At + 1)) {
       Span Where{File, unsigned(At), unsigned(At + Rule.Old.size())};

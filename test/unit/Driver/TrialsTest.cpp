@@ -29,4 +29,15 @@ TEST_F(Trials, AFixThatBreaksTheBuildIsLeftOutOfWhatIsWritten) {
                   .contains("int a = 10 + 1, b = 22, c = 30 + 3;"));
 }
 
+TEST_F(Trials, AChainOfLaterFixesGoesWithTheFixThatStartedIt) {
+  Rules.push_back({"a + b", "b + a", "", "= hostOnly()"});
+  Rules.push_back({"- c", "- +c", "", "b + a"});
+  Rules.push_back({"main()", "main(void)", "", "10 + 1"});
+  EXPECT_EQ(runOn().Findings.size(), 4U);
+  EXPECT_TRUE(llvm::StringRef(read("a.cu"))
+                  .ends_with("int main(void) {\n"
+                             "  int a = 10 + 1, b = 22, c = 30 + 3;\n"
+                             "  return a + b - c;\n}\n"));
+}
+
 } // namespace
