@@ -55,6 +55,9 @@ unsigned StatementText::top() const {
     unsigned Below = std::exchange(Line, lineAbove(File, Line));
     StringRef Text = File.slice(Line, Below).trim();
     StringRef Directive = Text.starts_with("#") ? Text.substr(1).ltrim() : "";
+    // What looks like a directive may be the last line of a comment.
+    if (Directive.find("*/") < Directive.find("/*"))
+      break;
     if (Directive.starts_with("pragma"))
       SawPragma = true;
     else if (Directive.starts_with("endif"))
@@ -84,10 +87,16 @@ std::string StatementText::separatorFor(Lines New) const {
 }
 
 Edit StatementText::prepend(Lines New) const {
+  return prepend(New, Bytes.Begin);
+}
+
+Edit StatementText::prepend(Lines New, unsigned Lead) const {
+  StatementText Whole({Bytes.File, Lead, Bytes.End}, File);
   std::string Gap = separatorFor(New), Text = llvm::join(New, Gap);
-  if (!beginsLine())
-    return insertAt(Bytes.Begin, Text + Gap);
-  return insertAt(top(), indentationAt(File, Bytes.Begin).str() + Text + "\n");
+  if (!Whole.beginsLine())
+    return insertAt(Lead, Text + Gap);
+  return insertAt(Whole.top(),
+                  indentationAt(File, Bytes.Begin).str() + Text + "\n");
 }
 
 Edit StatementText::append(Lines New) const {

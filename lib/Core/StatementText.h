@@ -36,6 +36,8 @@ public:
 
   /// Goes above the comments and pragmas that belong to the statement.
   Edit prepend(Lines New) const;
+  /// The same, where the caller knows that they begin at the offset Lead.
+  Edit prepend(Lines New, unsigned Lead) const;
   /// Goes below a comment that ends the statement's line.
   Edit append(Lines New) const;
   /// Makes a block of an unbraced body. Before and After may be empty.

@@ -1,30 +1,33 @@
 #include "Edit/Conditionals.h"
 #include "Edit/SourceSpan.h"
-#include "Frontend/ParsedUnit.h"
-#include "llvm/Support/Regex.h"
+#include "Edit/Tokens.h"
 
 using namespace clang;
 
 namespace cudafix {
+namespace {
+
+bool testsOnlyThePass(const DirectiveLine &Test) {
+  std::vector<StringRef> Words;
+  for (const RawToken &Next : Test.Operands)
+    if (Next != "!" && Next != "(" && Next != ")")
+      Words.push_back(Next.Text);
+  if (Test.Name == "if")
+    return Words == std::vector<StringRef>{"defined", "__CUDA_ARCH__"};
+  return Words == std::vector<StringRef>{"__CUDA_ARCH__"};
+}
+
+} // namespace
 
 bool isOnlyInHostPass(const ParsedUnit &Unit, SourceLocation From,
                       SourceLocation Where) {
-  const SourceManager &Sources = Unit.sources();
-  StringRef Text = sourceText(Unit, {Sources.getExpansionLoc(From),
-                                     Sources.getExpansionLoc(Where)})
-                       .value_or("");
-  llvm::Regex TestsPass(
-      "^if(n?def|[ \t!]+defined)[ \t(]+__CUDA_ARCH__[ \t)]*(/.*)?$");
   // The host pass is what was parsed, so an open branch of such a test is its.
   std::vector<bool> Open;
-  for (StringRef Line : llvm::split(Text, '\n')) {
-    Line = Line.trim();
-    if (!Line.consume_front("#"))
-      continue;
-    Line = Line.ltrim();
-    if (Line.starts_with("if"))
-      Open.push_back(TestsPass.match(Line));
-    else if (Line.starts_with("endif") && !Open.empty())
+  for (const DirectiveLine &Next :
+       directivesIn(coveringText(Unit, {From, Where}))) {
+    if (Next.opensConditional())
+      Open.push_back(testsOnlyThePass(Next));
+    else if (Next.Name == "endif" && !Open.empty())
       Open.pop_back();
   }
   return llvm::is_contained(Open, true);

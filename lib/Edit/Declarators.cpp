@@ -1,5 +1,6 @@
 #include "Edit/Declarators.h"
 #include "Edit/SourceSpan.h"
+#include "Edit/Tokens.h"
 #include "Frontend/ParsedUnit.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Lexer.h"
@@ -52,14 +53,15 @@ std::optional<Declarator> split(const ParsedUnit &Unit, const VarDecl &Variable,
       reportSpan(Unit, Variable.getTypeSourceInfo()->getTypeLoc().getEndLoc());
   unsigned SuffixEnd = std::max(NameEnd, Type.End);
 
-  Declarator Result{&Variable,
+  std::vector<RawToken> Rest = tokenise(File.slice(SuffixEnd, End));
+  bool HasEquals = !Rest.empty() && Rest.front() == "=";
+  End = Rest.empty() ? SuffixEnd : Rest.back().Text.end() - File.begin();
+  return Declarator{&Variable,
                     {Text.span().File, Begin, End},
                     File.slice(Begin, Name),
                     File.slice(NameEnd, SuffixEnd),
-                    File.slice(SuffixEnd, End).trim()};
-  Result.HasEquals = Result.Initialiser.consume_front("=");
-  Result.Initialiser = Result.Initialiser.ltrim();
-  return Result;
+                    textOf(ArrayRef(Rest).drop_front(HasEquals)),
+                    HasEquals};
 }
 
 } // namespace
@@ -79,10 +81,8 @@ std::optional<Declaration> splitDeclaration(const ParsedUnit &Unit,
       return std::nullopt;
     Result.Variables.push_back(*Part);
   }
-  Result.Specifiers =
-      Text->file()
-          .slice(Text->span().Begin, Result.Variables.front().Bytes.Begin)
-          .rtrim();
+  Result.Specifiers = withBlockComments(Text->file().slice(
+      Text->span().Begin, Result.Variables.front().Bytes.Begin));
   return Result;
 }
 

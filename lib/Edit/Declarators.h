@@ -11,6 +11,7 @@ namespace cudafix {
 /// For "*b[N] = {p}": Prefix "*", Suffix "[N]", Initialiser "{p}".
 struct Declarator {
   const clang::VarDecl *Variable;
+  /// Up to its last token.
   Span Bytes;
   llvm::StringRef Prefix;
   llvm::StringRef Suffix;
@@ -22,7 +23,7 @@ struct Declarator {
 struct Declaration {
   StatementText Text;
   /// What the variables share, as "const float".
-  llvm::StringRef Specifiers;
+  std::string Specifiers;
   std::vector<Declarator> Variables;
 };
 

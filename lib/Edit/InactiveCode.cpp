@@ -1,6 +1,5 @@
 #include "Edit/InactiveCode.h"
 #include "Frontend/ParsedUnit.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -16,26 +15,42 @@ InactiveCode::InactiveCode(const ParsedUnit &Unit) : Unit(Unit) {
 void InactiveCode::scan(SourceRange Branch) {
   const SourceManager &Sources = Unit.sources();
   auto [File, Begin] = Sources.getDecomposedLoc(Branch.getBegin());
-  StringRef Text = Sources.getBufferData(File);
-  Lexer Raw(Sources.getLocForStartOfFile(File), Unit.Context.getLangOpts(),
-            Text.begin(), Text.begin() + Begin, Text.end());
-
+  StringRef Text = Sources.getBufferData(File).slice(
+      Begin, Sources.getFileOffset(Branch.getEnd()));
   std::vector<StringRef> Seen;
-  Token Next;
-  while (!Raw.LexFromRawLexer(Next) && Next.getLocation() < Branch.getEnd()) {
-    if (Next.isNot(tok::raw_identifier))
-      continue;
-    Seen.push_back(Next.getRawIdentifier());
-    Words[Seen.back()].push_back(Next.getLocation());
-  }
+  for (const RawToken &Next : tokenise(Text))
+    if (Next.isWord()) {
+      Seen.push_back(Next.Text);
+      Words[Next.Text].push_back(Branch.getBegin().getLocWithOffset(
+          static_cast<int>(Next.Text.begin() - Text.begin())));
+    }
 
   // "#ifndef X, #define X" is skipped only because X is already there.
   if (Seen.size() >= 4 && Seen[0] == "ifndef" &&
       llvm::is_contained(llvm::drop_begin(Seen, 2), Seen[1]))
     return;
-  for (size_t I = 1; I < Seen.size(); ++I)
-    if (Seen[I - 1] == "define")
-      Macros.insert(Seen[I]);
+  for (const DirectiveLine &Next : directivesIn(Text))
+    if (Next.Name == "define" && !Next.Operands.empty())
+      addDefinition(Next.Operands);
+}
+
+void InactiveCode::addDefinition(ArrayRef<RawToken> Operands) {
+  StringRef Name = Operands.consume_front().Text;
+  ArrayRef<RawToken> Parameters = leadingGroup(Operands);
+  // After a space, the parenthesis belongs to the body.
+  if (!Parameters.empty() && Parameters.front().Text.begin() != Name.end())
+    Parameters = {};
+  llvm::copy_if(Operands.drop_front(Parameters.size()),
+                std::back_inserter(Macros[Name]), [&](const RawToken &Next) {
+                  return !llvm::is_contained(Parameters, Next.Text);
+                });
+}
+
+ArrayRef<RawToken> InactiveCode::bodiesOf(StringRef Macro) const {
+  auto Found = Macros.find(Macro);
+  if (Found == Macros.end())
+    return {};
+  return Found->second;
 }
 
 bool InactiveCode::mentions(StringRef Word, SourceRange Within) const {

@@ -3,6 +3,7 @@
 #ifndef CUDAFIX_EDIT_INACTIVECODE_H
 #define CUDAFIX_EDIT_INACTIVECODE_H
 
+#include "Edit/Tokens.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -20,14 +21,17 @@ public:
   bool mentions(llvm::StringRef Word, clang::SourceRange Within) const;
   /// True if another configuration gives the macro a definition of its own.
   bool redefines(llvm::StringRef Macro) const { return Macros.contains(Macro); }
+  /// The tokens of all those definitions, without the parameters.
+  llvm::ArrayRef<RawToken> bodiesOf(llvm::StringRef Macro) const;
 
 private:
   void scan(clang::SourceRange Branch);
+  void addDefinition(llvm::ArrayRef<RawToken> Operands);
 
   const ParsedUnit &Unit;
   /// Each word's places, sorted.
   llvm::StringMap<std::vector<clang::SourceLocation>> Words;
-  llvm::StringSet<> Macros;
+  llvm::StringMap<std::vector<RawToken>> Macros;
 };
 
 } // namespace cudafix

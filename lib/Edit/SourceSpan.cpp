@@ -121,6 +121,11 @@ std::optional<StringRef> sourceText(const ParsedUnit &Unit,
                               Unit.Context.getLangOpts());
 }
 
+StringRef coveringText(const ParsedUnit &Unit, SourceRange Tokens) {
+  return Lexer::getSourceText(Unit.sources().getExpansionRange(Tokens),
+                              Unit.sources(), Unit.Context.getLangOpts());
+}
+
 StringRef outerMacro(const ParsedUnit &Unit, SourceLocation Token) {
   return Lexer::getSourceText(
       CharSourceRange::getTokenRange(Unit.sources().getExpansionLoc(Token)),

@@ -23,6 +23,10 @@ Span reportSpan(const ParsedUnit &Unit, clang::SourceRange Tokens);
 std::optional<llvm::StringRef> sourceText(const ParsedUnit &Unit,
                                           clang::SourceRange Tokens);
 
+/// The file text that gives rise to the tokens, with any macro's use taken
+/// whole. Empty unless it lies in one file.
+llvm::StringRef coveringText(const ParsedUnit &Unit, clang::SourceRange Tokens);
+
 /// The macro whose use in the file gives rise to the token.
 llvm::StringRef outerMacro(const ParsedUnit &Unit, clang::SourceLocation Token);
 

@@ -38,6 +38,8 @@ struct Concessions {
   bool UncheckedShared = false;
   /// Let device code call host functions.
   bool HostCalls = false;
+  /// Pass over OpenMP's directives, as GCC lets a task copy a run-time array.
+  bool SerialOpenMP = false;
 
   bool operator==(const Concessions &) const = default;
 };

@@ -112,6 +112,9 @@ void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
   case diag::err_variable_object_no_init:
     Wanted.InitialisedArrays.insert(Here());
     return;
+  case diag::err_omp_variably_modified_type_not_supported:
+    Wanted.SerialOpenMP = true;
+    return;
   case diag::err_cuda_ovl_target:
     if (!Message.contains("__global__"))
       Clashing = Here();

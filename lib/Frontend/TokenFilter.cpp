@@ -47,6 +47,8 @@ void TokenFilter::filter(Token &Token) {
     Token.setKind(tok::eof);
     return Token.setLocation(Location);
   }
+  if (Granted.SerialOpenMP && Token.is(tok::annot_pragma_openmp))
+    return skipDirective(Token);
   nameLaunchBraces(Token);
   if (Granted.OnDevice.empty() && Granted.InitialisedArrays.empty())
     return;
@@ -67,6 +69,13 @@ bool TokenFilter::isTooDeep(const Token &Token) {
   // A balanced expression has more operators than levels.
   return ChainedOperators > 4 * MaxSyntaxDepth ||
          (Top < StackBase && StackBase - Top > ParserStackBytes);
+}
+
+/// Each token that is read here passes through the filter itself.
+void TokenFilter::skipDirective(Token &Token) {
+  while (!Token.isOneOf(tok::annot_pragma_openmp_end, tok::eof))
+    Compiler.getPreprocessor().Lex(Token);
+  Compiler.getPreprocessor().Lex(Token);
 }
 
 /// Reads "<<<{2, 2}, ..." as "<<<dim3{2, 2}, ...".

@@ -25,6 +25,7 @@ public:
 
 private:
   bool isTooDeep(const clang::Token &Token);
+  void skipDirective(clang::Token &Token);
   void nameLaunchBraces(clang::Token &Token);
   void addSpaces(const clang::Token &Token, const TokenPlace &Here);
   void applyToFunctions(llvm::StringRef Attribute, clang::SourceLocation Where);

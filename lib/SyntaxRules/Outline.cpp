@@ -62,6 +62,30 @@ bool isLoop(const Stmt *Node) {
   return isa<ForStmt, WhileStmt, CXXForRangeStmt>(Node);
 }
 
+bool isSameExpression(const ASTContext &Context, const Expr *One,
+                      const Expr *Other) {
+  llvm::FoldingSetNodeID Left, Right;
+  One->IgnoreParenImpCasts()->Profile(Left, Context, /*Canonical=*/true);
+  Other->IgnoreParenImpCasts()->Profile(Right, Context, /*Canonical=*/true);
+  return Left == Right;
+}
+
+std::vector<const FunctionOutline *> functionsNamedIn(const Outline &Code,
+                                                      const Stmt *Root) {
+  std::vector<const FunctionOutline *> Found;
+  anyWithin(Root, [&](const Stmt *Part) {
+    const FunctionDecl *Named = nullptr;
+    if (const auto *Mention = dyn_cast<DeclRefExpr>(Part))
+      Named = dyn_cast<FunctionDecl>(Mention->getDecl());
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(Part))
+      Named = Lambda->getCallOperator();
+    if (const FunctionOutline *Defined = Code.definition(Named))
+      Found.push_back(Defined);
+    return false;
+  });
+  return Found;
+}
+
 bool anyWithin(const Stmt *Root,
                llvm::function_ref<bool(const Stmt *)> Matches) {
   return Root &&
@@ -173,9 +197,13 @@ Outline::reachableFrom(std::vector<const FunctionOutline *> Roots) const {
   return Reached;
 }
 
-bool Outline::isTaken(StringRef Name) const {
-  return Names.contains(Name) || Inactive.mentions(Name) ||
+bool Outline::declares(StringRef Name) const {
+  return Names.contains(Name) ||
          Unit.Preprocessor.getIdentifierInfo(Name)->hadMacroDefinition();
+}
+
+bool Outline::isTaken(StringRef Name) const {
+  return declares(Name) || Inactive.mentions(Name);
 }
 
 } // namespace cudafix::syntax

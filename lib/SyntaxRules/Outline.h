@@ -3,7 +3,7 @@
 #ifndef CUDAFIX_SYNTAXRULES_OUTLINE_H
 #define CUDAFIX_SYNTAXRULES_OUTLINE_H
 
-#include "Edit/InactiveCode.h"
+#include "Edit/MacroWords.h"
 #include "Frontend/ParsedUnit.h"
 #include "clang/AST/ExprCXX.h"
 #include <deque>
@@ -43,6 +43,7 @@ public:
 
   const ParsedUnit &Unit;
   const InactiveCode Inactive;
+  const MacroWords Macros{Unit, Inactive};
 
   const std::deque<FunctionOutline> &functions() const { return Functions; }
   /// Statements outside any function, such as the initialisers of globals.
@@ -73,6 +74,10 @@ public:
   mentions(const clang::ValueDecl *Named) const;
   const clang::DeclRefExpr *nextMention(const clang::ValueDecl *Named,
                                         const clang::Stmt *After) const;
+  /// True if decltype or typeof takes the type of just this expression.
+  bool isTypeOperand(const clang::Expr *Value) const {
+    return TypeOperands.contains(Value);
+  }
   /// The variable that Value is assigned to or initialises.
   const clang::VarDecl *receiver(const clang::Stmt *Value) const;
 
@@ -89,6 +94,8 @@ public:
   llvm::DenseSet<const FunctionOutline *>
   reachableFrom(std::vector<const FunctionOutline *> Roots) const;
 
+  /// True if the user's active code, or a macro, has that name.
+  bool declares(llvm::StringRef Name) const;
   /// True if the user's code, active or not, or a macro has that name.
   bool isTaken(llvm::StringRef Name) const;
 
@@ -112,6 +119,7 @@ private:
   /// By the call's last token. Null where instantiations disagree.
   llvm::DenseMap<clang::SourceLocation, const clang::FunctionDecl *>
       InstantiatedCallees;
+  llvm::DenseSet<const clang::Expr *> TypeOperands;
   llvm::StringSet<> Names;
   bool DefinesMain = false;
 };
@@ -123,6 +131,13 @@ const clang::VarDecl *variableOf(const clang::Expr *Value);
 /// this. Null if it is no such name.
 const clang::NamedDecl *bareNameOf(const clang::Stmt *Node);
 bool isLoop(const clang::Stmt *Node);
+/// True if both do the same to the same things, however they are spelled.
+bool isSameExpression(const clang::ASTContext &Context, const clang::Expr *One,
+                      const clang::Expr *Other);
+
+/// The functions and lambdas of this file that are named or written below Root.
+std::vector<const FunctionOutline *> functionsNamedIn(const Outline &Code,
+                                                      const clang::Stmt *Root);
 
 /// Visits Root and all below it until Matches returns true.
 bool anyWithin(const clang::Stmt *Root,

@@ -94,6 +94,16 @@ public:
     return true;
   }
 
+  bool VisitDecltypeTypeLoc(DecltypeTypeLoc Type) override {
+    Result.TypeOperands.insert(Type.getUnderlyingExpr()->IgnoreParens());
+    return true;
+  }
+
+  bool VisitTypeOfExprTypeLoc(TypeOfExprTypeLoc Type) override {
+    Result.TypeOperands.insert(Type.getUnderlyingExpr()->IgnoreParens());
+    return true;
+  }
+
   bool VisitCallExpr(const CallExpr *Call) override {
     const FunctionDecl *Callee = Call->getDirectCallee();
     if (!Callee || !inInstantiation())

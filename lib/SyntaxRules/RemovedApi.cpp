@@ -1,5 +1,6 @@
 // removed-api: what CUDA 12 and 13 dropped, and what took its place.
 #include "Edit/SourceSpan.h"
+#include "SyntaxRules/Checks/ErrorSlot.h"
 #include "SyntaxRules/Rules.h"
 #include "SyntaxRules/Successors.h"
 
@@ -18,7 +19,8 @@ code although nvcc no longer does, and reports each use.
 
 Inactive `#if` branches, and macros that the file never expands, are not read.)",
     R"(A call with a one-to-one successor is renamed, in a macro's body too, or
-given the new parameters. That is safe. For the rest there is no fix, and the
+given the new parameters. That is safe. There is no fix for the rest, nor where
+the project has a function or macro of its own with the successor's name; the
 finding names the replacement.)",
     "cudaThreadSynchronize();\n",
     "cudaDeviceSynchronize();\n"};
@@ -41,13 +43,39 @@ Finding renamed(const Outline &Code, SourceLocation Where,
   std::optional<Span> Bytes = editableSpan(Code.Unit, Spelling);
   Finding Found = withoutFix(Code, Bytes ? Spelling : Where, Next.Name, Next);
   Found.Declined = Bytes ? "" : "a macro outside the project writes the name";
-  if (Bytes)
+  // That may be a wrapper around this very call, which would then call itself.
+  if (Code.declares(Next.Replacement))
+    Found.Declined = "the project has a '" + Next.Replacement.str() +
+                     "' of its own, which the new name may mean";
+  if (Bytes && Found.Declined.empty())
     Found.Repair = Fix{Safety::Safe,
                        "call " + Next.Replacement.str(),
                        {{*Bytes, Next.Replacement.str()}},
                        {},
                        /*KeepsBehaviour=*/true};
   return Found;
+}
+
+/// True if the runtime has written or accepted the variable on every way to
+/// Device, and nothing else changes it. It cannot then stand for the CPU.
+bool namesAGpu(const Outline &Code, const Expr &Device) {
+  const VarDecl *Variable = variableOf(&Device);
+  if (!Variable || !Variable->hasLocalStorage() ||
+      Variable->getType()->isReferenceType())
+    return false;
+  bool IsShown = false;
+  for (const Stmt *Use : Code.mentions(Variable)) {
+    const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(Code.parent(Use));
+    bool IsRead = Read && Read->getCastKind() == CK_LValueToRValue;
+    const Stmt *Above = Code.consumer(Use);
+    const Stmt *Call = IsRead ? Above : Code.consumer(Above);
+    if (!IsRead && Code.calleeName(Call) != "cudaGetDevice")
+      return false;
+    IsShown |= (!IsRead || Code.calleeName(Call) == "cudaSetDevice") &&
+               Code.position(Call) < Code.position(&Device) &&
+               branchAround(Code, Call).contains(Code.position(&Device));
+  }
+  return IsShown;
 }
 
 /// The cudaMemLocation that a device number used to stand for.
@@ -62,16 +90,11 @@ llvm::Expected<std::string> locationOf(const Outline &Code, const Expr &Device,
       "cudaMemLocation{cudaMemLocationTypeDevice, " + Number + "}";
   if (Expr::EvalResult Known;
       !Device.isValueDependent() && Device.EvaluateAsInt(Known, Context))
-    return Known.Val.getInt().isNegative()
+    return Known.Val.getInt().isAllOnes()
                ? "cudaMemLocation{cudaMemLocationTypeHost, 0}"
                : OnDevice;
 
-  const VarDecl *Variable = variableOf(&Device);
-  if (Variable && llvm::any_of(Code.mentions(Variable), [&](const Stmt *Use) {
-        const Stmt *Address = Code.consumer(Use);
-        return Code.calleeName(Address) == "cudaSetDevice" ||
-               Code.calleeName(Code.consumer(Address)) == "cudaGetDevice";
-      }))
+  if (namesAGpu(Code, Device))
     return OnDevice;
   if (Device.HasSideEffects(Context))
     return llvm::createStringError(
@@ -79,7 +102,8 @@ llvm::Expected<std::string> locationOf(const Outline &Code, const Expr &Device,
   return llvm::formatv("cudaMemLocation{{{0} == cudaCpuDeviceId ? "
                        "cudaMemLocationTypeHost : cudaMemLocationTypeDevice, "
                        "{1}}",
-                       Variable ? Number : "(" + Number + ")", Number);
+                       variableOf(&Device) ? Number : "(" + Number + ")",
+                       Number);
 }
 
 llvm::Expected<Fix> withNewParameters(const Outline &Code, const CallExpr *Call,

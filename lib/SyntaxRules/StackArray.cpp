@@ -23,22 +23,33 @@ arguments of all callers, a narrow type, a `strlen`, or a count of devices or
 threads.
 
 Static, thread-local, `__shared__` and device arrays are not on the host stack.)",
-    R"(The fix is safe. The array becomes a `std::vector` where every use is an
-index, a decay, a range `for`, a cast `&a` or a `sizeof`. Otherwise a
-`std::unique_ptr` owns the storage and the name becomes a reference of the
-original type, so that no use changes; for a run-time length it becomes a
-pointer. The declaration moves above a loop, `goto` or `case` where it must.
-Storage that is made again and again is not zeroed. OpenMP's `private` becomes
-`firstprivate`.
+    R"(The array becomes a `std::vector` where every use is an index, a decay, a
+range `for`, a cast `&a` or a `sizeof`. Otherwise a `std::unique_ptr` owns the
+storage and the name becomes a reference of the original type, so that no use
+changes; for a run-time length it becomes a pointer. That form also keeps an
+alignment, the order of destructors, and uses in other configurations. The
+declaration moves above a loop, `goto` or `case` where it must. Storage that is
+made again and again is not zeroed. OpenMP's `private` becomes `firstprivate`.
+
+The fix is safe, except where a `longjmp` that the file does not show may leave
+the function, in a signal handler, and before C++17 in a template that another
+file may instantiate with a strictly aligned type.
 
 With `--host-buffer=pinned`, an array that meets a copy goes into a small RAII
 class over `cudaMallocHost`. It stays pageable, with a note that says why, where
-pinning could change behaviour: an asynchronous copy, a device reset, stream
-capture, or a program that may run without a GPU.
+pinning could change behaviour: an asynchronous copy that is not waited for at
+once, a device reset, a call into another file, stream capture, or a program
+that may run without a GPU.
 
-There is no fix in C, in `__host__ __device__` and `constexpr` functions, near
-`setjmp`, for a declaration that a macro writes, or where `decltype` or a copy
-into a lambda or thread depends on a type that no vector has.)",
+There is no fix:
+
+- in C, and in `__host__ __device__` and `constexpr` functions;
+- in a function that calls `setjmp`, reaches `longjmp` or has a computed `goto`;
+- for a declaration that a macro writes or a directive divides;
+- where `decltype`, or a copy into a lambda, thread or task, depends on a type
+  that no vector has;
+- where an OpenMP or OpenACC directive needs the array itself, as `reduction`,
+  `lastprivate` and offloaded regions do.)",
     "float samples[N];\n"
     "cudaMemcpy(d, samples, sizeof samples, cudaMemcpyHostToDevice);\n",
     "std::vector<float> samples(N);\n"
@@ -115,7 +126,7 @@ std::string messageFor(const VarDecl &Array, Excess Size, uint64_t Limit) {
 class Reporter {
 public:
   Reporter(const Outline &Code, const Settings &Chosen, const Excesses &Sizes)
-      : Code(Code), Chosen(Chosen), Sizes(Sizes) {
+      : Code(Code), Chosen(Chosen), Sizes(Sizes), Hazards(Code) {
     std::vector<const FunctionOutline *> CalledInLoops;
     for (const FunctionOutline &Next : Code.functions())
       if (llvm::any_of(Next.CallSites, [&](const Stmt *Site) {
@@ -137,8 +148,8 @@ public:
         continue;
       if (!Around)
         Around.emplace(Code, In);
-      report({*Around, Hot.contains(&In), Pins ? &*Pins : nullptr}, *Statement,
-             Findings);
+      report({*Around, Hazards, Hot.contains(&In), Pins ? &*Pins : nullptr},
+             *Statement, Findings);
     }
   }
 
@@ -167,6 +178,8 @@ private:
         if (!Shared)
           Shared = writeMoves(Setting, *Whole, Moves);
         Found.Repair = Shared;
+        if (!Move.Doubt.empty())
+          Found.Notes.push_back({Found.Where, Move.Doubt.str()});
         if (!Move.NotPinned.empty())
           Found.Notes.push_back({Found.Where, "not pinned: " + Move.NotPinned});
       }
@@ -177,6 +190,7 @@ private:
   const Outline &Code;
   const Settings &Chosen;
   const Excesses &Sizes;
+  OwnerHazards Hazards;
   llvm::DenseSet<const FunctionOutline *> Hot;
   std::optional<Pinning> Pins;
 };

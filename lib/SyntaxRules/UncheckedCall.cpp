@@ -1,5 +1,6 @@
 // unchecked-call: a status that nothing reads.
 #include "Edit/SourceSpan.h"
+#include "Edit/Tokens.h"
 #include "SyntaxRules/Checks/CheckContext.h"
 #include "SyntaxRules/Rules.h"
 
@@ -27,13 +28,18 @@ of throwing.
 The check only warns (`WARN_CUDA_CALL`) in destructors, deleters, exit handlers
 and what they call, in a function that only releases and may be called from
 another file, in clean-up after a failure or a reset, for prefetches and
-advice, and for `cudaSetDevice` of a fixed device other than the first. The fix is unsafe for a project function whose body is in another file.
+advice, and for `cudaSetDevice` of a fixed device other than the first. The fix
+is unsafe for a project function whose body is in another file.
 
 There is no fix where the program expects a failure: it clears or reads the
-error next, tests the call's output, counts devices, enables peer access or
-registers host memory. Cast such a call to `(void)` to say so. A macro's body is edited only
-if its file defines it and one edit suits all its expansions, and a
-`__host__ __device__` function only under `#ifndef __CUDA_ARCH__`.)",
+error next, or tests the call's output. Nor is there one for a call whose failure
+is an answer: counting devices, enabling peer access, registering host memory,
+updating a graph, asking for a zero pivot or a cuBLASLt algorithm, or setting a
+limit that some GPUs refuse. Cast such a call to `(void)` to say so.
+
+A macro's body is edited only if its file defines it and one edit suits all its
+expansions, and a `__host__ __device__` function only under
+`#ifndef __CUDA_ARCH__`.)",
     "cudaMalloc(&d_in, bytes);\n",
     "CHECK_CUDA_CALL(cudaMalloc(&d_in, bytes));\n",
     /*IsErrorCheck=*/true};
@@ -43,9 +49,9 @@ namespace {
 /// True if a one-argument macro would see more than one.
 bool hasBareComma(StringRef Text) {
   int Depth = 0;
-  return llvm::any_of(Text, [&](char C) {
-    Depth += (C == '(') - (C == ')');
-    return C == ',' && Depth == 0;
+  return llvm::any_of(tokenise(Text), [&](const RawToken &Next) {
+    Depth += (Next == "(") - (Next == ")");
+    return Next == "," && Depth == 0;
   });
 }
 
@@ -77,7 +83,7 @@ llvm::Expected<Fix> wrap(const CheckContext &Checks, const Event &Call,
                        .getBufferData(Sources.getFileID(
                            Sources.getExpansionLoc(Whole->getEndLoc())))
                        .slice(Site->Bytes.Begin, Site->Bytes.End);
-  if (Text.contains("#if") || Text.contains("#e"))
+  if (!directivesIn(Text).empty())
     return llvm::createStringError("it has a preprocessor directive inside");
   llvm::Expected<Check> Chosen =
       Checks.Chooser.choose({*Call.Status, Whole, Site->Bytes.File, Site->Room,

@@ -78,7 +78,7 @@ llvm::Expected<Fix> addCheck(const CheckContext &Checks, const Event &Launch,
   std::string Clear = "(void)cudaGetLastError()";
   std::vector<std::string> Clearing;
   if (Clears)
-    Clearing.push_back(Clear + "; " + ClearingComment.str());
+    Clearing.push_back(Clear + "; /* Drop any earlier error. */");
   Fix Result{Safety::Safe, "check the launch with " + Chosen->Name};
   if (Site->IsInBlock) {
     if (Clears)

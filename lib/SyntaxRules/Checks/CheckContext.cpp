@@ -1,5 +1,6 @@
 #include "SyntaxRules/Checks/CheckContext.h"
 #include "Edit/SourceSpan.h"
+#include "SyntaxRules/PragmasAbove.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -97,11 +98,9 @@ llvm::Expected<CheckSite> CheckContext::siteOf(const Stmt *Node) const {
   const Stmt *Outer = Parent;
   while (isa<SwitchCase, LabelStmt>(Outer))
     Outer = Code.parent(Outer);
-  StringRef Before = Site.Statement->file().take_front(Bytes->Begin).rtrim();
-  StringRef LineAbove = Before.substr(Before.rfind('\n') + 1).ltrim();
   // An OpenMP directive governs the one statement below it.
   if (!isa<CompoundStmt>(Outer) ||
-      (LineAbove.starts_with("#") && LineAbove.contains("pragma omp")))
+      llvm::any_of(pragmasAbove(Code, Node), std::mem_fn(&Pragma::isParallel)))
     Site.Governor = headOf(Unit, *Parent, *Node);
   return Site;
 }

@@ -39,10 +39,6 @@ struct Event {
   const Event *Next = nullptr;
 };
 
-/// Ends the statement that clears the slot before a checked launch, and tells
-/// it from one by which the program excuses the call above.
-constexpr llvm::StringRef ClearingComment = "/* Drop any earlier error. */";
-
 class ErrorSlot {
 public:
   ErrorSlot(const Outline &Code, const StatusUses &Uses);

@@ -1,5 +1,6 @@
 #include "SyntaxRules/Checks/ProjectCheck.h"
 #include "Edit/SourceSpan.h"
+#include "Edit/Tokens.h"
 #include "SyntaxRules/Checks/MacroBody.h"
 
 using namespace clang;
@@ -158,9 +159,9 @@ private:
       Tests |= isa<IfStmt, SwitchStmt>(Node);
       Waits |= isWait(Code.calleeName(Node));
     }
-    bool IsConditional = sourceText(Code.Unit, Defined->Body->getSourceRange())
-                             .value_or("")
-                             .contains("#if");
+    bool IsConditional = llvm::any_of(
+        directivesIn(coveringText(Code.Unit, Defined->Body->getSourceRange())),
+        std::mem_fn(&DirectiveLine::opensConditional));
     return Tests && !Waits && !IsConditional ? Uses.reaction(*Defined)
                                              : std::nullopt;
   }

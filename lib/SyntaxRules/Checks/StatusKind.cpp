@@ -82,12 +82,22 @@ StringRef whyFailureIsNormal(StringRef Call) {
            "in that state";
   if (Action.ends_with("HostRegister") || Action.ends_with("HostUnregister"))
     return "it fails harmlessly for memory that is already in that state";
+  if (Call.starts_with("cusparse") && Call.ends_with("_zeroPivot"))
+    return "its status is the answer to whether there is a zero pivot";
+  if (Call == "cublasLtMatmulAlgoCheck" ||
+      Call == "cublasLtMatmulAlgoGetHeuristic")
+    return "its status is the answer to whether an algorithm suits the problem";
   return llvm::StringSwitch<StringRef>(Action)
+      .Case("GraphExecUpdate",
+            "it fails for a graph that has changed too much, which the program "
+            "may then instantiate anew")
+      .Case("GraphNodeFindInClone", "it fails for a node that the clone lacks, "
+                                    "which may be what is being asked")
       .Cases({"GetDeviceCount", "DeviceGetCount", "Init"},
              "it fails on a machine without a GPU, where the program may "
              "carry on")
-      .Case("PointerGetAttribute",
-            "it fails for ordinary memory, which may be what is being asked")
+      .Cases({"PointerGetAttribute", "HostGetFlags", "MemHostGetFlags"},
+             "it fails for ordinary memory, which may be what is being asked")
       .Default("");
 }
 

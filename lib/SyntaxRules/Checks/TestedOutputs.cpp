@@ -1,5 +1,4 @@
 // Recognises a program that learns of a failure from the call's output.
-#include "Edit/SourceSpan.h"
 #include "SyntaxRules/Checks/Tolerance.h"
 
 using namespace clang;
@@ -44,20 +43,35 @@ const Stmt *retryTest(const Outline &Code, const Stmt *Call,
   return nullptr;
 }
 
+/// What the unary operator applies to, also in a template; null for any other.
+const Expr *operandOf(const Stmt *Node, UnaryOperatorKind Opcode) {
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Node))
+    return Unary->getOpcode() == Opcode ? Unary->getSubExpr() : nullptr;
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(Node);
+  return Call && Call->getNumArgs() == 1 &&
+                 Call->getOperator() ==
+                     UnaryOperator::getOverloadedOperator(Opcode)
+             ? Call->getArg(0)
+             : nullptr;
+}
+
 /// The test of a pointer output that is no plain variable, such as "&s.p" or a
-/// parameter "out", if it is the next thing to spell that output.
+/// parameter "out", if it is the next thing to name that output.
 const Stmt *testOfPlace(const Outline &Code, const Stmt *Call,
                         const Expr *Argument) {
   constexpr size_t Reach = 100;
   Argument = Argument->IgnoreParenCasts();
   QualType Target = Argument->getType()->getPointeeType();
-  std::optional<StringRef> Written =
-      sourceText(Code.Unit, Argument->getSourceRange());
-  if (!Written || (!Target.isNull() && !Target->isPointerType()) ||
-      (Target.isNull() && !Written->starts_with("&")))
+  const Expr *Place = operandOf(Argument, UO_AddrOf);
+  if (Target.isNull() ? !Place : !Target->isPointerType())
     return nullptr;
-  std::string Place = Written->consume_front("&") ? Written->ltrim().str()
-                                                  : "*" + Written->str();
+  auto IsOutput = [&](const Stmt *Node) {
+    const ASTContext &Context = Code.Unit.Context;
+    if (Place)
+      return isSameExpression(Context, cast<Expr>(Node), Place);
+    const Expr *Pointer = operandOf(Node, UO_Deref);
+    return Pointer && isSameExpression(Context, Pointer, Argument);
+  };
 
   ArrayRef<const Stmt *> Later = ArrayRef(Code.owner(Call)->Statements);
   Later = Later.drop_front(llvm::partition_point(Later,
@@ -69,7 +83,7 @@ const Stmt *testOfPlace(const Outline &Code, const Stmt *Call,
   for (const Stmt *Node : Later.take_front(Reach))
     if (isa<MemberExpr, ArraySubscriptExpr, UnaryOperator, CXXOperatorCallExpr,
             CXXDependentScopeMemberExpr>(Node) &&
-        sourceText(Code.Unit, Node->getSourceRange()) == Place)
+        IsOutput(Node))
       return isTested(Code, Node) ? Node : nullptr;
   return nullptr;
 }

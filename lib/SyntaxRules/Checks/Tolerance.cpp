@@ -19,11 +19,18 @@ std::optional<int64_t> firstArgument(const Outline &Code, const Event &Step) {
   return Known.Val.getInt().getExtValue();
 }
 
-bool isClearingForLaunch(const Outline &Code, const Event &Read) {
-  const SourceManager &Sources = Code.Unit.sources();
-  auto [File, End] = Sources.getDecomposedSpellingLoc(Read.Node->getEndLoc());
-  return Sources.getBufferData(File).drop_front(End).ltrim("); \t").starts_with(
-      ClearingComment);
+/// These limits exist only on some GPUs, and the others refuse them.
+bool setsOptionalLimit(const Outline &Code, const Event &Step) {
+  return Code.calleeName(Step.Node).ends_with("SetLimit") &&
+         anyWithin(Step.Node, [](const Stmt *Part) {
+           const NamedDecl *Named = bareNameOf(Part);
+           return isa_and_nonnull<EnumConstantDecl>(Named) &&
+                  llvm::is_contained({"cudaLimitDevRuntimeSyncDepth",
+                                      "cudaLimitPersistingL2CacheSize",
+                                      "CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH",
+                                      "CU_LIMIT_PERSISTING_L2_CACHE_SIZE"},
+                                     Named->getName());
+         });
 }
 
 } // namespace
@@ -41,16 +48,7 @@ Tolerances::Tolerances(const Outline &Code, const ErrorSlot &Slot,
     for (const Stmt *Node : Next.Statements)
       if (StringRef Name = Code.calleeName(Node);
           Name == "atexit" || Name == "at_quick_exit" || Name == "signal")
-        anyWithin(Node, [&](const Stmt *Part) {
-          const FunctionDecl *Handler = nullptr;
-          if (const auto *Mention = dyn_cast<DeclRefExpr>(Part))
-            Handler = dyn_cast<FunctionDecl>(Mention->getDecl());
-          if (const auto *Lambda = dyn_cast<LambdaExpr>(Part))
-            Handler = Lambda->getCallOperator();
-          if (const FunctionOutline *Defined = Code.definition(Handler))
-            Roots.push_back(Defined);
-          return false;
-        });
+        llvm::append_range(Roots, functionsNamedIn(Code, Node));
   }
   Teardown = Code.reachableFrom(std::move(Roots));
 }
@@ -100,7 +98,7 @@ void Tolerances::findCleanUps(const FunctionOutline &In) {
   for (const Event &Step : llvm::reverse(Slot.events(In))) {
     const Event *Next = Step.Next;
     if (Next && Next->Use >= StatusUse::Waived &&
-        ((Next->Kind == Event::Read && !isClearingForLaunch(Code, *Next)) ||
+        (Next->Kind == Event::Read ||
          (Cleared.contains(Next) &&
           Code.calleeName(Next->Node) == Code.calleeName(Step.Node))))
       Cleared.insert(&Step);
@@ -134,6 +132,15 @@ Tolerance Tolerances::ofCall(const Event &Call) const {
   if (StringRef Why = whyFailureIsNormal(Code.calleeName(Call.Node));
       !Why.empty())
     return {Tolerance::Leave, Why.str()};
+  if (setsOptionalLimit(Code, Call))
+    return {Tolerance::Leave, "some GPUs refuse this limit, and do without it"};
+  if (Call.Callee && llvm::any_of(Slot.events(*Call.Callee), [&](auto &Step) {
+        StringRef Name = Code.calleeName(Step.Node);
+        return isPoll(Name) || !whyFailureIsNormal(Name).empty() ||
+               setsOptionalLimit(Code, Step);
+      }))
+    return {Tolerance::Leave,
+            "the callee makes a call that may fail in a correct run"};
   std::optional<Tolerance> Output = byOutput(Call), Read = byReader(Call);
   if (Output && (!Read || Output->Check >= Read->Check))
     return *Output;
@@ -154,12 +161,6 @@ Tolerance Tolerances::ofCall(const Event &Call) const {
   if (StringRef Name = Code.calleeName(Call.Node);
       Name.contains("MemPrefetch") || Name.contains("MemAdvise"))
     return {Tolerance::Warn, "this is a hint, which some platforms refuse"};
-  if (Call.Callee && llvm::any_of(Slot.events(*Call.Callee), [&](auto &Step) {
-        StringRef Name = Code.calleeName(Step.Node);
-        return isPoll(Name) || !whyFailureIsNormal(Name).empty();
-      }))
-    return {Tolerance::Leave,
-            "the callee makes a call that may fail in a correct run"};
   return General;
 }
 

@@ -24,35 +24,43 @@ bool onlyZeroes(const ASTContext &Context, const Expr *Value) {
          Known.Val.getInt().isZero();
 }
 
-/// The offset just past the bracket that closes the one that Text opens with.
-size_t bracketEnd(StringRef Text) {
-  int Depth = 0;
-  return Text.find_if([&](char C) {
-    Depth += (C == '[') - (C == ']');
-    return Depth == 0;
-  }) + 1;
+std::string withoutRegister(StringRef Specifiers) {
+  for (const RawToken &Next : tokenise(Specifiers))
+    if (Next == "register")
+      return std::string(Specifiers.begin(), Next.Text.begin()) +
+             Specifiers.drop_front(Next.Text.end() - Specifiers.begin())
+                 .ltrim()
+                 .str();
+  return Specifiers.str();
+}
+
+bool isEmptyList(StringRef Initialiser) {
+  std::vector<RawToken> Tokens = tokenise(Initialiser);
+  return Tokens.size() == 2 && Tokens.front() == "{";
 }
 
 } // namespace
 
 ArrayText::ArrayText(const Outline &Code, const Declaration &Whole,
                      const Declarator &Part)
-    : Variable(*Part.Variable), Suffix(Part.Suffix.trim()) {
+    : Variable(*Part.Variable), Suffix(withBlockComments(Part.Suffix)) {
   const ASTContext &Context = Code.Unit.Context;
-  StringRef Specifiers = Whole.Specifiers;
-  if (Specifiers.consume_front("register "))
-    Specifiers = Specifiers.ltrim();
-  Head = (Specifiers + " " + Part.Prefix.ltrim()).str();
-  Original = (Specifiers + " " +
-              Whole.Text.file().slice(Part.Bytes.Begin, Part.Bytes.End))
-                 .str();
+  std::string Specifiers = withoutRegister(Whole.Specifiers) + " ";
+  Head = Specifiers + withBlockComments(Part.Prefix);
+  if (!Part.Prefix.empty() && isWhitespace(Part.Prefix.back()))
+    Head += " ";
+  Original = Specifiers +
+             Whole.Text.file().slice(Part.Bytes.Begin, Part.Bytes.End).str();
 
-  if (StringRef Brackets = Suffix; Brackets.starts_with("[")) {
-    Length = Brackets.slice(1, bracketEnd(Brackets) - 1).trim();
-    Tail = Brackets.drop_front(bracketEnd(Brackets));
-    if (const auto *Counted =
-            Context.getAsConstantArrayType(Variable.getType());
-        Counted && Length.empty()) {
+  std::vector<RawToken> Tokens = tokenise(Suffix);
+  if (ArrayRef<RawToken> Brackets = leadingGroup(Tokens);
+      !Brackets.empty() && Brackets.front() == "[") {
+    StringRef Inside = textOf(Brackets).drop_front().drop_back();
+    Tail = StringRef(Suffix).drop_front(Inside.end() + 1 - Suffix.data());
+    if (Brackets.size() > 2) {
+      Length = Inside.trim();
+    } else if (const auto *Counted =
+                   Context.getAsConstantArrayType(Variable.getType())) {
       Length = std::to_string(Counted->getZExtSize());
       Suffix = "[" + Length + "]" + Tail;
     }
@@ -73,7 +81,7 @@ ArrayText::ArrayText(const Outline &Code, const Declaration &Whole,
 
   bool IsPlain =
       Context.getBaseElementType(Variable.getType()).isTrivialType(Context);
-  if (Variable.hasInit() && Part.Initialiser != "{}" &&
+  if (Variable.hasInit() && !isEmptyList(Part.Initialiser) &&
       !(IsPlain && onlyZeroes(Context, Variable.getInit())))
     Initialiser = Part.Initialiser;
   if (Part.HasEquals && !Initialiser.empty() && Initialiser.front() != '{' &&

@@ -46,8 +46,14 @@ public:
     }
     const Stmt *Node = &Mention;
     const Stmt *Above = parentOutsideParentheses(Node);
-    if (isOperandOfDecltype(Mention))
+    if (Code.isTypeOperand(&Mention) || initialisesDecltypeAuto(Mention))
       Uses.Obstacle = "its declared type is taken with decltype";
+    else if (Array.hasInit() &&
+             Code.extent(Array.getInit()).contains(Code.position(&Mention)))
+      Uses.Obstacle = "its own initialiser names it";
+    else if (isMovedOut(Mention))
+      Uses.Obstacle = "it is moved out of the function, where a reference "
+                      "would be copied";
     else if (isa_and_nonnull<CXXForRangeStmt>(Above))
       Uses.IsRange = true;
     else if (!Above || !(isStdArray(Array.getType())
@@ -63,18 +69,32 @@ private:
     return Code.parent(Node);
   }
 
-  bool isOperandOfDecltype(const DeclRefExpr &Mention) const {
-    const SourceManager &Sources = Code.Unit.sources();
-    if (Mention.isNonOdrUse() != NOUR_Unevaluated)
-      return false;
-    auto [File, Offset] =
-        Sources.getDecomposedSpellingLoc(Mention.getLocation());
-    StringRef Text = Sources.getBufferData(File);
-    StringRef Before = Text.take_front(Offset).rtrim(" \t(_");
-    return (Before.ends_with("decltype") || Before.ends_with("typeof")) &&
-           Text.drop_front(Offset + Array.getName().size())
-               .ltrim()
-               .starts_with(")");
+  /// What takes the object whole, after any copy or move of it.
+  const Stmt *takerOf(const Stmt *&Node) const {
+    while (isa_and_nonnull<CXXConstructExpr, CXXBindTemporaryExpr>(
+        Code.consumer(Node)))
+      Node = Code.parent(Node);
+    return Code.parent(Node);
+  }
+
+  bool initialisesDecltypeAuto(const DeclRefExpr &Mention) const {
+    const Stmt *Node = &Mention;
+    QualType Declared;
+    if (isa_and_nonnull<ReturnStmt>(takerOf(Node)))
+      Declared = Code.owner(Node)->Decl->getDeclaredReturnType();
+    else if (const VarDecl *Receiver = Code.receiver(Node);
+             Receiver && Receiver->getTypeSourceInfo())
+      Declared = Receiver->getTypeSourceInfo()->getType();
+    const AutoType *Auto =
+        Declared.isNull() ? nullptr : Declared->getContainedAutoType();
+    return Auto && Auto->isDecltypeAuto();
+  }
+
+  bool isMovedOut(const DeclRefExpr &Mention) const {
+    const Stmt *Node = &Mention;
+    return !Array.getType()->isArrayType() &&
+           !Array.getType().isTriviallyCopyableType(Code.Unit.Context) &&
+           isa_and_nonnull<ReturnStmt, CXXThrowExpr>(takerOf(Node));
   }
 
   /// Nothing also inside a neighbouring array, whose text may be moved.
@@ -97,7 +117,7 @@ private:
     const auto *Index = dyn_cast_or_null<ArraySubscriptExpr>(
         Decays ? Code.parent(&Above) : &Above);
     if (Index && Index->getLHS() == (Decays ? &Above : Node) &&
-        !isOnePastTheEnd(*Index))
+        !mayBeOnePastTheEnd(*Index))
       return true;
     if (Decays) {
       Uses.Decays.push_back(placeOf(Mention));
@@ -127,12 +147,48 @@ private:
   }
 
   /// "&a[N]" is a valid pointer, but not a valid index into a vector.
-  bool isOnePastTheEnd(const ArraySubscriptExpr &Index) const {
-    auto Type = Array.getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
-    const Expr *Written = Type ? Type.getSizeExpr() : nullptr;
-    return Written &&
-           sourceText(Code.Unit, Written->getSourceRange()) ==
-               sourceText(Code.Unit, Index.getIdx()->getSourceRange());
+  bool mayBeOnePastTheEnd(const ArraySubscriptExpr &Index) const {
+    const Stmt *Node = &Index;
+    const auto *Address =
+        dyn_cast_or_null<UnaryOperator>(parentOutsideParentheses(Node));
+    if (!Address || Address->getOpcode() != UO_AddrOf)
+      return false;
+    if (std::optional<uint64_t> Known = constantOf(Index.getIdx()))
+      return *Known >= leastLength();
+    const VarDecl *Counter = variableOf(Index.getIdx());
+    for (const Stmt *Above; Counter && (Above = Code.parent(Node));
+         Node = Above)
+      if (const auto *Loop = dyn_cast<ForStmt>(Above);
+          Loop && Loop->getBody() == Node && staysBelowLength(*Loop, *Counter))
+        return false;
+    return true;
+  }
+
+  std::optional<uint64_t> constantOf(const Expr *Value) const {
+    Expr::EvalResult Known;
+    if (Value->isValueDependent() ||
+        !Value->EvaluateAsInt(Known, Code.Unit.Context))
+      return std::nullopt;
+    return Known.Val.getInt().getLimitedValue();
+  }
+
+  uint64_t leastLength() const {
+    const auto *Fixed =
+        Code.Unit.Context.getAsConstantArrayType(Array.getType());
+    return Fixed ? Fixed->getZExtSize() : 1;
+  }
+
+  bool staysBelowLength(const ForStmt &Loop, const VarDecl &Counter) const {
+    const auto *Test = dyn_cast_or_null<BinaryOperator>(Loop.getCond());
+    if (!Test || Test->getOpcode() != BO_LT ||
+        variableOf(Test->getLHS()) != &Counter)
+      return false;
+    if (std::optional<uint64_t> Known = constantOf(Test->getRHS()))
+      return *Known <= leastLength();
+    const auto *Varying =
+        Code.Unit.Context.getAsVariableArrayType(Array.getType());
+    return Varying && isSameExpression(Code.Unit.Context, Test->getRHS(),
+                                       Varying->getSizeExpr());
   }
 
   void addSize(const UnaryExprOrTypeTraitExpr &Size) {
@@ -218,11 +274,6 @@ private:
 
 } // namespace
 
-bool isStdArray(QualType Type) {
-  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  return Record && Record->isInStdNamespace() && Record->getName() == "array";
-}
-
 bool ArrayUses::suitsVector() const {
   return !NeedsType && !InInactiveCode && allEditable(Decays) &&
          allEditable(Addresses) && allEditable(Sizes);
@@ -242,18 +293,19 @@ ArrayUses usesOf(const Scope &Around, const DeclStmt &Statement,
     Sorter.add(*Mention);
 
   SourceRange Live = Around.lifetime(Statement);
-  Uses.InInactiveCode = Code.Inactive.mentions(Array.getName(), Live);
+  bool InMacro = Around.Hidden.mayName(Array, Live);
+  Uses.InInactiveCode =
+      InMacro || Code.Inactive.mentions(Array.getName(), Live);
   Uses.MayBeMeasuredUnseen =
-      Uses.InInactiveCode && Code.Inactive.mentions("sizeof", Live);
+      InMacro ||
+      (Uses.InInactiveCode && Code.Inactive.mentions("sizeof", Live));
 
-  for (const Clause &Next : Around.clausesNaming(Statement, Array.getName())) {
-    if (Next.Name == "private")
-      Uses.PrivateClauses.push_back(Next);
-    if (Next.Name.ends_with("private"))
-      Uses.IsCopied = true;
-    else if (Next.Name != "shared")
-      Uses.Obstacle = "a clause of a parallel directive needs it as an array";
-  }
+  Sharing Threads =
+      Around.Parallel.sharingOf(Array, reportSpan(Code.Unit, Live));
+  Uses.IsCopied |= Threads.IsCopied;
+  Uses.PrivateClauses = std::move(Threads.PrivateClauses);
+  if (!Threads.Obstacle.empty())
+    Uses.Obstacle = Threads.Obstacle;
   return Uses;
 }
 

@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_SYNTAXRULES_STACK_ARRAYUSES_H
 #define CUDAFIX_SYNTAXRULES_STACK_ARRAYUSES_H
 
+#include "SyntaxRules/Stack/ElementType.h"
 #include "SyntaxRules/Stack/Scope.h"
 
 namespace cudafix::syntax {
@@ -17,15 +18,15 @@ struct ArrayUses {
   /// sizeof.
   std::map<Span, Span> Counts;
   /// The OpenMP "private" clauses that list it.
-  std::vector<Clause> PrivateClauses;
+  std::vector<PrivateClause> PrivateClauses;
 
   /// A use needs the original type, as binding a reference does.
   bool NeedsType = false;
   /// A use that only a container or the original type can serve.
   bool IsRange = false;
-  /// A lambda or a thread takes a copy of its own.
+  /// A lambda, a thread or a task takes a copy of its own.
   bool IsCopied = false;
-  /// An inactive #if branch mentions it, and may measure it.
+  /// Another configuration mentions it, and may measure it.
   bool InInactiveCode = false, MayBeMeasuredUnseen = false;
   /// Why no change of declaration is safe; empty if one is.
   llvm::StringRef Obstacle;
@@ -36,8 +37,6 @@ struct ArrayUses {
 
 ArrayUses usesOf(const Scope &Around, const clang::DeclStmt &Statement,
                  const Declaration &Whole, const clang::VarDecl &Array);
-
-bool isStdArray(clang::QualType Type);
 
 } // namespace cudafix::syntax
 

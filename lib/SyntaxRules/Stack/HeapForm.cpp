@@ -1,7 +1,6 @@
 #include "SyntaxRules/Stack/HeapForm.h"
 #include "Edit/SourceSpan.h"
 #include "SyntaxRules/Stack/Pinning.h"
-#include "clang/AST/Attr.h"
 
 using namespace clang;
 using llvm::formatv;
@@ -24,17 +23,22 @@ public:
     }
     if (!Language.CPlusPlus11)
       return llvm::createStringError("keeping its type needs C++11");
-    if (StringRef(Text.Head).contains('(') && !Text.Variable.hasAttrs() &&
+    if (llvm::is_contained(tokenise(Text.Head), "(") &&
+        !Text.Variable.hasAttrs() &&
         (!Text.Initialiser.empty() || !canMakeUnique()))
       return llvm::createStringError("its declarator is too involved");
     if (Plan.Chosen == HeapPlan::Pointer)
       writePointer();
     else if (Text.Variable.getType()->isVariablyModifiedType())
       writeRunTimeReference();
-    else if (Text.Variable.hasAttr<AlignedAttr>() || startsAsString())
+    else if (!hasAttributes(Text.Variable) && !startsAsString())
+      writeReference();
+    else if (!initialiserNeedsFrame())
       writeHolder();
     else
-      writeReference();
+      return llvm::createStringError(
+          "its declaration must be kept whole, in a struct that cannot see the "
+          "variables of its initialiser");
     return Result;
   }
 
@@ -172,7 +176,17 @@ private:
   bool startsAsString() const {
     return Code.Unit.Context.getBaseElementType(Text.Variable.getType())
                ->isAnyCharacterType() &&
-           StringRef(Text.Initialiser).contains('"');
+           !Text.Initialiser.empty() &&
+           anyWithin(Text.Variable.getInit(), llvm::IsaPred<StringLiteral>);
+  }
+
+  bool initialiserNeedsFrame() const {
+    return anyWithin(Text.Variable.getInit(), [](const Stmt *Part) {
+      const auto *Mention = dyn_cast<DeclRefExpr>(Part);
+      const VarDecl *Named = Mention ? variableOf(Mention) : nullptr;
+      return isa<CXXThisExpr>(Part) ||
+             (Named && Named->hasLocalStorage() && !Mention->isNonOdrUse());
+    });
   }
 
   /// Keeps what belongs to the declaration, by putting it in a struct whole.

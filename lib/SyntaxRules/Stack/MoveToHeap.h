@@ -3,6 +3,7 @@
 #define CUDAFIX_SYNTAXRULES_STACK_MOVETOHEAP_H
 
 #include "SyntaxRules/Stack/HeapForm.h"
+#include "SyntaxRules/Stack/OwnerHazards.h"
 #include "SyntaxRules/Stack/Pinning.h"
 
 namespace cudafix::syntax {
@@ -11,18 +12,21 @@ struct HeapMove {
   const clang::VarDecl *Array;
   /// Why it stays where it is; empty if it moves.
   std::string Declined;
+  /// Why the move is unsafe; empty if it is safe.
+  llvm::StringRef Doubt;
   /// Why it is not pinned, if pinning was asked for.
   std::string NotPinned;
 
   HeapText Text;
   bool IsPinned = false;
   /// Set if its declaration moves up, to stand before this statement.
-  std::optional<StatementText> HoistPoint;
-  std::vector<Clause> PrivateClauses;
+  std::optional<InsertionPoint> HoistPoint;
+  std::vector<PrivateClause> PrivateClauses;
 };
 
 struct MoveSetting {
   const Scope &Around;
+  const OwnerHazards &Hazards;
   /// The function is called from a loop.
   bool IsHot;
   /// Null unless pinning was asked for.

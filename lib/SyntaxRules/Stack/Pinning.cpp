@@ -1,5 +1,6 @@
 #include "SyntaxRules/Stack/Pinning.h"
 #include "SyntaxRules/Checks/StatusUse.h"
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -56,47 +57,32 @@ StringRef conflictOf(StringRef Call) {
       .Default("");
 }
 
-bool isCopy(StringRef Call) {
-  return Call.starts_with("cudaMemcpy") || Call.starts_with("cuMemcpy") ||
-         Call.starts_with("cublasSetVector") ||
-         Call.starts_with("cublasGetVector") ||
-         Call.starts_with("cublasSetMatrix") ||
-         Call.starts_with("cublasGetMatrix");
+/// True for a function of the project whose body is in another file.
+bool isUnseen(const Outline &Code, const FunctionDecl *Callee) {
+  return Callee && !Callee->hasBody() && !Callee->isImplicit() &&
+         !Callee->isDefaulted() && !Callee->hasAttr<CUDAGlobalAttr>() &&
+         Code.Unit.isUserCode(Callee->getLocation());
 }
 
-/// True if host code at Node may read or write a buffer.
-bool mayTouchMemory(const Outline &Code, const Stmt *Node) {
-  const FunctionDecl *Callee = Code.callee(Node);
-  if (Callee && !isa<CXXConstructExpr, CUDAKernelCallExpr>(Node))
-    return !takesStatus(*Callee) && !Callee->isNoReturn() &&
-           !Code.calleeName(Node).ltrim('_').starts_with("cuda") &&
-           !reactionOfCalling(Code.calleeName(Node));
-  const auto *Unary = dyn_cast<UnaryOperator>(Node);
-  return isLoop(Node) || isa<ArraySubscriptExpr, ReturnStmt>(Node) ||
-         (Unary && Unary->getOpcode() == UO_Deref);
+/// True if Above keeps the address that Value is or holds.
+bool keepsAddress(const Stmt *Above, const Expr *Value) {
+  if (const auto *Assignment = dyn_cast<BinaryOperator>(Above))
+    return Assignment->isAssignmentOp() && Assignment->getRHS() == Value;
+  if (const auto *Assignment = dyn_cast<CXXOperatorCallExpr>(Above))
+    return Assignment->isAssignmentOp() && Assignment->getArg(1) == Value;
+  return isa<DeclStmt, ReturnStmt>(Above);
 }
 
 } // namespace
 
 Pinning::Pinning(const Outline &Code, OnError Failure)
-    : Code(Code), Failure(Failure) {
-  for (const FunctionOutline &In : Code.functions()) {
-    std::vector<const Stmt *> Pending;
+    : Code(Code), Failure(Failure), InFlight(copiesInFlight(Code)) {
+  for (const FunctionOutline &In : Code.functions())
     for (const Stmt *Node : In.Statements) {
       StringRef Name = Code.calleeName(Node);
       if (StringRef Why = conflictOf(Name); !Why.empty())
         Conflict = ("the call of " + Name + " " + Why).str();
-      if (Name == "cudaStreamSynchronize" || Name == "cudaDeviceSynchronize") {
-        for (const Stmt *Finished : std::exchange(Pending, {}))
-          InFlight.erase(Finished);
-      } else if (isCopy(Name) && Name.contains("Async")) {
-        InFlight.insert(Node);
-        Pending.push_back(Node);
-      } else if (mayTouchMemory(Code, Node)) {
-        Pending.clear();
-      }
     }
-  }
 }
 
 Pinning::Copy Pinning::copyBy(const Stmt *Call) const {
@@ -123,15 +109,13 @@ Pinning::Copy Pinning::copyOf(const DeclRefExpr &Mention) const {
       return Copy::None;
     if (const auto *Call = dyn_cast<CallExpr>(Above);
         Call && Call->getCallee() != Node && !isa<CXXOperatorCallExpr>(Call)) {
-      const FunctionDecl *Callee = Code.callee(Call);
-      bool IsUnseen = Callee && !Code.definition(Callee) &&
-                      Code.Unit.isUserCode(Callee->getLocation());
-      return IsUnseen ? Copy::Asynchronous : copyBy(Call);
+      // A library's result may point into it, as a cudaPitchedPtr does.
+      if (Copy Made = copyOfArgument(*Call, Node);
+          Made != Copy::None || Call->getType()->isVoidType())
+        return Made;
     }
     // Once a pointer is kept, any copy in the file may be of this array.
-    const auto *Assignment = dyn_cast<BinaryOperator>(Above);
-    if (Value->getType()->isPointerType() &&
-        (isa<DeclStmt>(Above) || (Assignment && Assignment->isAssignmentOp())))
+    if (keepsAddress(Above, Value))
       return InFlight.empty() ? copyWithin(*Code.owner(Node))
                               : Copy::Asynchronous;
     Node = Above;
@@ -139,10 +123,33 @@ Pinning::Copy Pinning::copyOf(const DeclRefExpr &Mention) const {
   return Copy::None;
 }
 
-std::string Pinning::whyNot(const VarDecl &Array) const {
+Pinning::Copy Pinning::copyOfArgument(const CallExpr &Call,
+                                      const Stmt *Argument) const {
+  const FunctionDecl *Callee = Code.callee(&Call);
+  if (!Callee || isUnseen(Code, Callee))
+    return Copy::Asynchronous;
+  Copy Worst = copyBy(&Call);
+  if (const FunctionOutline *Defined = Code.definition(Callee))
+    for (auto [Passed, Parameter] :
+         llvm::zip(Call.arguments(), Defined->Decl->parameters()))
+      if (Passed == Argument)
+        Worst = std::max(Worst, copyOf(*Parameter));
+  return Worst;
+}
+
+Pinning::Copy Pinning::copyOf(const VarDecl &Variable) const {
+  if (auto [Known, IsNew] = VariableCopies.try_emplace(&Variable, Copy::None);
+      !IsNew)
+    return Known->second;
   Copy Worst = Copy::None;
-  for (const DeclRefExpr *Mention : Code.mentions(&Array))
+  for (const DeclRefExpr *Mention : Code.mentions(&Variable))
     Worst = std::max(Worst, copyOf(*Mention));
+  return VariableCopies[&Variable] = Worst;
+}
+
+std::string Pinning::whyNot(const VarDecl &Array,
+                            const FunctionOutline &In) const {
+  Copy Worst = copyOf(Array);
   if (Worst == Copy::None)
     return "it never meets a copy";
   if (Worst == Copy::Asynchronous)
@@ -150,7 +157,15 @@ std::string Pinning::whyNot(const VarDecl &Array) const {
            "when the array is next used";
   if (Code.isTaken(PinnedClass) && definition(Array, ""))
     return "the name " + PinnedClass.str() + " is taken";
-  return Conflict;
+  if (!Conflict.empty())
+    return Conflict;
+  for (const FunctionOutline *Reached : Code.reachableFrom({&In}))
+    for (const Stmt *Node : Reached->Statements)
+      if (const FunctionDecl *Callee = Code.callee(Node);
+          isUnseen(Code, Callee) && !takesStatus(*Callee))
+        return "a function in another file may reset the device, which would "
+               "free it";
+  return "";
 }
 
 std::optional<Need> Pinning::definition(const VarDecl &Array,

@@ -1,43 +1,45 @@
 // Decides whether an array can leave the stack, in which form, and to where.
 #include "SyntaxRules/Stack/MoveToHeap.h"
-#include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace cudafix::syntax {
 namespace {
 
-/// What malloc, and so "new" before C++17, aligns to.
-constexpr unsigned FundamentalAlignmentBits = 128;
+/// What cudaMallocHost is sure to align to.
+constexpr unsigned PinnedAlignmentBits = 256 * 8;
 
-QualType elementOf(const ASTContext &Context, QualType Type) {
-  if (isStdArray(Type))
-    return cast<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl())
-        ->getTemplateArgs()[0]
-        .getAsType();
-  const ArrayType *Array = Context.getAsArrayType(Type);
-  return Array ? Array->getElementType() : Type;
+/// The variable as each instantiation of its template has it.
+std::vector<const VarDecl *> instancesOf(const Scope &Around,
+                                         const VarDecl &Array) {
+  std::vector<const VarDecl *> Found;
+  if (!Around.In.Decl->isTemplated())
+    return Found;
+  for (const FunctionOutline &In : Around.Code.functions()) {
+    if (!In.IsInstantiation ||
+        In.Body->getBeginLoc() != Around.In.Body->getBeginLoc())
+      continue;
+    for (const Stmt *Node : In.Statements)
+      if (const auto *Statement = dyn_cast<DeclStmt>(Node))
+        for (const Decl *Declared : Statement->decls())
+          if (isa<VarDecl>(Declared) &&
+              Declared->getLocation() == Array.getLocation())
+            Found.push_back(cast<VarDecl>(Declared));
+  }
+  return Found;
 }
 
-bool hasOwnAllocator(ASTContext &Context, QualType Type) {
-  const CXXRecordDecl *Record =
-      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
-  auto Declares = [&](const CXXRecordDecl *Class) {
-    return llvm::any_of(std::array{OO_New, OO_Array_New}, [&](auto Operator) {
-      return !Class
-                  ->lookup(
-                      Context.DeclarationNames.getCXXOperatorName(Operator))
-                  .empty();
-    });
-  };
-  return Record && Record->hasDefinition() &&
-         (Declares(Record) ||
-          !Record->forallBases([&](auto *Base) { return !Declares(Base); }));
+/// The specifiers and the declarator are taken apart and written anew.
+bool isDividedByDirective(const Declaration &Whole, const Declarator &Part) {
+  StringRef Head = Whole.Text.file().slice(
+      Whole.Text.span().Begin, Part.Bytes.End - Part.Initialiser.size());
+  return !directivesIn(Head).empty();
 }
 
 /// Why no form will do; empty if one may.
-StringRef obstacleTo(const Scope &Around, const DeclStmt &Statement,
+StringRef obstacleTo(const MoveSetting &Setting, const DeclStmt &Statement,
                      const VarDecl &Array) {
+  const Scope &Around = Setting.Around;
   ASTContext &Context = Around.Code.Unit.Context;
   QualType Type = Array.getType();
   const Stmt *Parent = Around.Code.parent(&Statement);
@@ -48,22 +50,30 @@ StringRef obstacleTo(const Scope &Around, const DeclStmt &Statement,
   if (Array.isConstexpr() || (Around.In.Decl->isConstexpr() &&
                               !Around.In.Decl->getParentFunctionOrMethod()))
     return "it may be needed in a constant expression";
-  if (Around.callsSetjmp())
-    return "longjmp would skip the destructor that frees it";
+  if (StringRef Why = Setting.Hazards.obstacleIn(Around.In); !Why.empty())
+    return Why;
+  if (Around.hasComputedGoto())
+    return "a computed goto would skip the destructor that frees it";
   if (!isa<CompoundStmt, SwitchCase, LabelStmt>(Parent))
     return "it is not declared in a block";
   if (Type->getContainedDeducedType())
     return "its type is deduced";
-  if (hasOwnAllocator(Context, Type))
-    return "its class has an operator new of its own";
-  if (llvm::any_of(Array.attrs(),
-                   [](const Attr *Next) { return !isa<AlignedAttr>(Next); }))
-    return "it has an attribute that heap storage would lose";
-  if (!Type->isDependentType() && !Context.getLangOpts().CPlusPlus17 &&
-      Context.toBits(Context.getDeclAlign(&Array, /*ForAlignof=*/true)) >
-          FundamentalAlignmentBits)
-    return "heap storage is only aligned that strictly from C++17 on";
-  return "";
+  for (const VarDecl *Instance : instancesOf(Around, Array))
+    if (StringRef Why = whyNewCannotMake(*Instance); !Why.empty())
+      return Why;
+  return whyNewCannotMake(Array);
+}
+
+/// Why the move is unsafe; empty if it is safe.
+StringRef doubtAbout(const MoveSetting &Setting, const VarDecl &Array) {
+  const Scope &Around = Setting.Around;
+  const ASTContext &Context = Around.Code.Unit.Context;
+  if (!Context.getLangOpts().CPlusPlus17 &&
+      Context.getBaseElementType(Array.getType())->isDependentType() &&
+      Around.Code.hasUnseenCallers(Around.In))
+    return "another file may instantiate this with a type that the heap only "
+           "aligns from C++17 on";
+  return Setting.Hazards.doubtIn(Around.In);
 }
 
 bool isFlatList(const Expr *Initialiser) {
@@ -78,10 +88,13 @@ bool suitsVector(const Scope &Around, const DeclStmt &Statement,
   const VarDecl &Array = Text.Variable;
   const ASTContext &Context = Around.Code.Unit.Context;
   QualType Element = elementOf(Context, Array.getType());
-  if (Text.Length.empty() || Array.hasAttrs() || !Uses.suitsVector() ||
+  if (Text.Length.empty() || hasAttributes(Array) || !Uses.suitsVector() ||
       Element->isDependentType() || Element->isBooleanType() ||
       Element->isArrayType() || Element.getCanonicalType().hasQualifiers() ||
-      Array.getType().isConstQualified())
+      Array.getType().isConstQualified() || !canLiveInVector(Context, Element))
+    return false;
+  // Each thread's elements would be copied where they were constructed.
+  if (!Uses.PrivateClauses.empty() && !Element.isTrivialType(Context))
     return false;
   if (!Text.Initialiser.empty() &&
       !(Array.getType()->isArrayType() && Element->isScalarType() &&
@@ -95,7 +108,8 @@ std::string whyNotPinned(const MoveSetting &Setting, const ArrayText &Text,
                          const ArrayUses &Uses, bool IsRepeated) {
   const ASTContext &Context = Setting.Around.Code.Unit.Context;
   QualType Base = Context.getBaseElementType(Text.Variable.getType());
-  if (std::string Why = Setting.Pins->whyNot(Text.Variable); !Why.empty())
+  if (std::string Why = Setting.Pins->whyNot(Text.Variable, Setting.Around.In);
+      !Why.empty())
     return Why;
   if (Uses.IsCopied)
     return "a lambda or a thread takes a copy of it";
@@ -104,7 +118,9 @@ std::string whyNotPinned(const MoveSetting &Setting, const ArrayText &Text,
   if (!Text.Initialiser.empty() || !Base.isTrivialType(Context) ||
       Base.isConstQualified() || !Context.getLangOpts().CPlusPlus11)
     return "its elements may need more than zeroing";
-  return Text.Variable.hasAttrs() ? "it has an alignment of its own" : "";
+  bool IsAligned = hasAttributes(Text.Variable) ||
+                   Context.getTypeAlign(Base) > PinnedAlignmentBits;
+  return IsAligned ? "it has an alignment of its own" : "";
 }
 
 /// The error says why no form fits the uses.
@@ -119,7 +135,7 @@ llvm::Expected<HeapPlan::Form> formFor(const ArrayText &Text,
         "not suit its type or its uses, would keep that copy off the stack");
   if (!Array.getType()->isVariablyModifiedType())
     return HeapPlan::Reference;
-  if (Text.Length.empty() || Array.hasAttrs() || !Text.Initialiser.empty())
+  if (Text.Length.empty() || hasAttributes(Array) || !Text.Initialiser.empty())
     return llvm::createStringError(
         "a run-time length cannot be kept along with its initialiser, its "
         "attributes or its typedef");
@@ -133,9 +149,12 @@ llvm::Error plan(const MoveSetting &Setting, const DeclStmt &Statement,
   const Outline &Code = Around.Code;
   const VarDecl &Array = *Part.Variable;
   ArrayUses Uses = usesOf(Around, Statement, Whole, Array);
-  for (StringRef Why : {obstacleTo(Around, Statement, Array), Uses.Obstacle})
+  for (StringRef Why : {obstacleTo(Setting, Statement, Array), Uses.Obstacle})
     if (!Why.empty())
       return llvm::createStringError(Why);
+  if (isDividedByDirective(Whole, Part))
+    return llvm::createStringError("a directive divides its declaration");
+  Move.Doubt = doubtAbout(Setting, Array);
 
   ArrayText Text(Code, Whole, Part);
   QualType Base = Code.Unit.Context.getBaseElementType(Array.getType());

@@ -1,7 +1,6 @@
 #include "SyntaxRules/Stack/Scope.h"
-#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
-#include "llvm/Support/Regex.h"
+#include "SyntaxRules/PragmasAbove.h"
 
 using namespace clang;
 
@@ -10,7 +9,7 @@ namespace cudafix::syntax {
 Scope::Scope(const Outline &Code, const FunctionOutline &In)
     : Code(Code), In(In) {
   for (const Stmt *Node : In.Statements) {
-    CallsSetjmp |= Code.calleeName(Node).ends_with("setjmp");
+    HasComputedGoto |= isa<IndirectGotoStmt>(Node);
     if (const auto *Goto = dyn_cast<GotoStmt>(Node)) {
       Jumps.emplace_back(Goto, Goto->getLabel()->getStmt());
       FirstGoto = FirstGoto ? FirstGoto : Goto;
@@ -34,34 +33,6 @@ Scope::Scope(const Outline &Code, const FunctionOutline &In)
   });
   for (const ParmVarDecl *Parameter : In.Decl->parameters())
     Meanings[Parameter->getName()].insert(Parameter);
-  readDirectives();
-}
-
-/// Reads the text, for the clauses matter whether or not this build has them.
-void Scope::readDirectives() {
-  Span Body = reportSpan(Code.Unit, In.Body->getSourceRange());
-  StringRef Text =
-      sourceText(Code.Unit, In.Body->getSourceRange()).value_or("");
-  llvm::Regex ClauseForm("([a-z_]+)[ \t]*\\(([^()]*)\\)");
-  for (size_t At = 0; (At = Text.find("pragma", At)) != StringRef::npos;) {
-    size_t End = Text.find('\n', At);
-    while (End != StringRef::npos &&
-           Text.take_front(End).rtrim().ends_with("\\"))
-      End = Text.find('\n', End + 1);
-    StringRef Line = Text.slice(At + 6, End).ltrim();
-    At = End;
-    if (!Line.starts_with("omp") && !Line.starts_with("acc"))
-      continue;
-    IsParallel = true;
-    for (SmallVector<StringRef> Match; ClauseForm.match(Line, &Match);) {
-      unsigned Begin = Body.Begin + (Match[0].begin() - Text.begin());
-      unsigned Size = Match[0].size();
-      for (StringRef Word : wordsOf(Match[2]))
-        Clauses[Word].push_back(
-            {Match[1], {Body.File, Begin, Begin + Size}, Match[2]});
-      Line = Line.drop_front(Match[0].end() - Line.begin());
-    }
-  }
 }
 
 const Stmt *Scope::blockOf(const Stmt *Node) const {
@@ -101,7 +72,8 @@ const Stmt *Scope::hoistTarget(const DeclStmt &Statement) const {
 }
 
 bool Scope::isDeclaredFrom(unsigned Position, StringRef Text) const {
-  return llvm::any_of(wordsOf(Text), [&](StringRef Word) {
+  MacroWords::Expansion Names = Code.Macros.of(tokenise(Text));
+  return llvm::any_of(Names.Words.keys(), [&](StringRef Word) {
     return LastDeclared.lookup(Word) >= Position;
   });
 }
@@ -110,37 +82,29 @@ bool Scope::isShadowedBelow(const DeclStmt &Statement, StringRef Text) const {
   return isDeclaredFrom(Code.position(&Statement) + 1, Text);
 }
 
-std::optional<StatementText> Scope::hoistPoint(const DeclStmt &Statement,
-                                               const Declaration &Whole,
-                                               const Declarator &Part) const {
+std::optional<InsertionPoint> Scope::hoistPoint(const DeclStmt &Statement,
+                                                const Declaration &Whole,
+                                                const Declarator &Part) const {
   const Stmt *Target = hoistTarget(Statement);
   // Threads would share what each of them had a copy of.
-  if (!Target || (IsParallel && Code.outermostLoop(&Statement)) ||
+  if (!Target || (!Parallel.empty() && Code.outermostLoop(&Statement)) ||
       Meanings.lookup(Part.Variable->getName()).size() > 1 ||
       isDeclaredFrom(Code.extent(Target).First,
                      (Whole.Specifiers + " " + Part.Suffix).str()))
     return std::nullopt;
   std::optional<StatementText> Point = statementText(Code.Unit, *Target);
-  if (!Point || Point->span().File != Part.Bytes.File)
+  std::optional<unsigned> Lead = leadOf(Code, Target);
+  if (!Point || !Lead || Point->span().File != Part.Bytes.File ||
+      Parallel.beginWithin({Part.Bytes.File, *Lead, Part.Bytes.Begin}))
     return std::nullopt;
+  // Any other directive may change what the declaration means, or hide it.
   StringRef Between =
       Point->file().slice(Point->span().Begin, Part.Bytes.Begin);
-  for (StringRef Rest = Between; Rest.contains('#');)
-    if (Rest = Rest.split('#').second.ltrim();
-        !Rest.starts_with("pragma") ||
-        Rest.drop_front(6).ltrim().starts_with("omp"))
-      return std::nullopt;
-  return Point;
-}
-
-std::vector<Clause> Scope::clausesNaming(const DeclStmt &Statement,
-                                         StringRef Name) const {
-  Span Live = reportSpan(Code.Unit, lifetime(Statement));
-  std::vector<Clause> Found = Clauses.lookup(Name);
-  llvm::erase_if(Found, [&](const Clause &Next) {
-    return Next.Bytes.Begin < Live.Begin || Next.Bytes.Begin > Live.End;
-  });
-  return Found;
+  if (llvm::any_of(directivesIn(Between), [](const DirectiveLine &Next) {
+        return Next.Name != "pragma";
+      }))
+    return std::nullopt;
+  return InsertionPoint{*Point, *Lead};
 }
 
 } // namespace cudafix::syntax

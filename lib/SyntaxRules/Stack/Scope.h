@@ -4,16 +4,16 @@
 #define CUDAFIX_SYNTAXRULES_STACK_SCOPE_H
 
 #include "Edit/Declarators.h"
-#include "SyntaxRules/Outline.h"
+#include "SyntaxRules/Stack/HiddenUses.h"
+#include "SyntaxRules/Stack/ParallelRegions.h"
 
 namespace cudafix::syntax {
 
-/// The parenthesised list of an OpenMP or OpenACC clause.
-struct Clause {
-  llvm::StringRef Name;
-  /// From the name to the closing parenthesis.
-  Span Bytes;
-  llvm::StringRef List;
+/// A statement that new ones can go before.
+struct InsertionPoint {
+  StatementText Text;
+  /// Where its pragmas begin.
+  unsigned Lead;
 };
 
 class Scope {
@@ -22,21 +22,20 @@ public:
 
   const Outline &Code;
   const FunctionOutline &In;
+  const ParallelRegions Parallel{Code, In};
+  const HiddenUses Hidden{Code, In};
 
-  bool callsSetjmp() const { return CallsSetjmp; }
+  bool hasComputedGoto() const { return HasComputedGoto; }
   /// True if a goto or a case label enters the declaration's scope below it.
   bool isJumpedOver(const clang::DeclStmt &Statement) const;
   /// The statement, outside every loop and above every jump, before which the
   /// variable can be declared instead with the same meaning.
-  std::optional<StatementText> hoistPoint(const clang::DeclStmt &Statement,
-                                          const Declaration &Whole,
-                                          const Declarator &Part) const;
+  std::optional<InsertionPoint> hoistPoint(const clang::DeclStmt &Statement,
+                                           const Declaration &Whole,
+                                           const Declarator &Part) const;
   /// True if a name in Text may mean something else below Statement.
   bool isShadowedBelow(const clang::DeclStmt &Statement,
                        llvm::StringRef Text) const;
-  /// The clauses that mention Name below Statement and in its block.
-  std::vector<Clause> clausesNaming(const clang::DeclStmt &Statement,
-                                    llvm::StringRef Name) const;
   /// From Statement to the end of its block.
   clang::SourceRange lifetime(const clang::DeclStmt &Statement) const;
 
@@ -44,17 +43,14 @@ private:
   const clang::Stmt *blockOf(const clang::Stmt *Node) const;
   const clang::Stmt *hoistTarget(const clang::DeclStmt &Statement) const;
   bool isDeclaredFrom(unsigned Position, llvm::StringRef Text) const;
-  void readDirectives();
 
   /// Each jump's source and target.
   std::vector<std::pair<const clang::Stmt *, const clang::Stmt *>> Jumps;
   const clang::Stmt *FirstGoto = nullptr;
-  bool CallsSetjmp = false;
-  bool IsParallel = false;
+  bool HasComputedGoto = false;
   /// Everything that a name stands for in the function.
   llvm::StringMap<llvm::SmallPtrSet<const clang::Decl *, 2>> Meanings;
   llvm::StringMap<unsigned> LastDeclared;
-  llvm::StringMap<std::vector<Clause>> Clauses;
 };
 
 } // namespace cudafix::syntax

@@ -1,6 +1,5 @@
 // Splices the new declarations into the old one, around the variables that
 // stay.
-#include "Core/Text.h"
 #include "SyntaxRules/Stack/MoveToHeap.h"
 
 using namespace clang;
@@ -11,6 +10,15 @@ namespace {
 bool leavesNothing(ArrayRef<const HeapMove *> Moves) {
   return llvm::all_of(
       Moves, [](const HeapMove *Move) { return Move && Move->HoistPoint; });
+}
+
+/// The comments and spaces between two declarators.
+std::string withoutComma(StringRef Between) {
+  std::string Rest = Between.str();
+  for (const RawToken &Next : tokenise(Between))
+    if (Next == ",")
+      return Rest.erase(Next.Text.begin() - Between.begin(), 1);
+  return Rest;
 }
 
 std::vector<Edit> splice(const Declaration &Whole,
@@ -24,14 +32,14 @@ std::vector<Edit> splice(const Declaration &Whole,
     Gap.End = Part.Bytes.Begin;
     Span Both{Gap.File, Gap.Begin, Part.Bytes.End};
     StringRef Between = Whole.Text.file().slice(Gap.Begin, Gap.End);
-    StringRef Comments = Between.drop_front();
+    std::string Comments = OpenType ? withoutComma(Between) : "";
     std::string Break =
         !OpenType
             ? ""
-            : ";" + (Comments.trim().empty() ? Separator : Comments.str());
+            : ";" + (StringRef(Comments).trim().empty() ? Separator : Comments);
     if (!Move) {
       if (OpenType != Whole.Specifiers && &Part != &Whole.Variables.front())
-        Edits.push_back({Gap, Break + Whole.Specifiers.str() + " "});
+        Edits.push_back({Gap, Break + Whole.Specifiers + " "});
       OpenType = Whole.Specifiers;
     } else if (Move->HoistPoint) {
       Edits.push_back({Both, ""});
@@ -49,9 +57,10 @@ std::vector<Edit> splice(const Declaration &Whole,
 }
 
 /// A private vector is empty, where a firstprivate one has its length.
-Edit makeFirstPrivate(const Clause &Private, const llvm::StringSet<> &Moved) {
+Edit makeFirstPrivate(const PrivateClause &Private,
+                      const llvm::StringSet<> &Moved) {
   SmallVector<StringRef> Kept, Copied;
-  for (StringRef Name : wordsOf(Private.List))
+  for (StringRef Name : Private.Names)
     (Moved.contains(Name) ? Copied : Kept).push_back(Name);
   std::string Text = "firstprivate(" + llvm::join(Copied, ", ") + ")";
   if (!Kept.empty())
@@ -91,12 +100,15 @@ Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
   std::set<Edit> Edits;
   std::set<Need> Needs;
   std::vector<std::string> Hoisted;
-  const StatementText *Point = nullptr;
+  const InsertionPoint *Point = nullptr;
+  Safety Level = Safety::Safe;
   for (const HeapMove *Move : ByPart) {
     if (!Move)
       continue;
+    if (!Move->Doubt.empty())
+      Level = Safety::Unsafe;
     Edits.insert(Move->Text.UseEdits.begin(), Move->Text.UseEdits.end());
-    for (const Clause &Private : Move->PrivateClauses)
+    for (const PrivateClause &Private : Move->PrivateClauses)
       Edits.insert(makeFirstPrivate(Private, Moved));
     if (Move->HoistPoint) {
       Point = &*Move->HoistPoint;
@@ -113,16 +125,18 @@ Fix writeMoves(const MoveSetting &Setting, const Declaration &Whole,
       Edits.insert(std::move(Next));
   } else {
     // The comment moves with the declaration, if that gets a line of its own.
-    if (Point->separator() != " ")
+    if (Point->Text.separator() != " ")
       Comment = Whole.Text.trailingComment();
     Span Gone = Whole.Text.span();
     Gone.End += Comment.size();
     Edits.insert(StatementText(Gone, Whole.Text.file()).remove());
   }
   if (Point)
-    Edits.insert(Point->prepend(llvm::join(Hoisted, ";" + Point->separator()) +
-                                ";" + Comment.str()));
-  return {Safety::Safe,
+    Edits.insert(
+        Point->Text.prepend(llvm::join(Hoisted, ";" + Point->Text.separator()) +
+                                ";" + Comment.str(),
+                            Point->Lead));
+  return {Level,
           summaryOf(ByPart),
           {Edits.begin(), Edits.end()},
           {Needs.begin(), Needs.end()},

@@ -24,6 +24,25 @@ void typeIsNamed() {
   static decltype(a) other;
   use(a), use(other);
 }
+#define TYPE_OF(value) decltype(value)
+void typeIsNamedInMacro() {
+  int a[N];
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'a'
+  // CHECK-MESSAGES: no fix: its declared type is taken with decltype
+  static TYPE_OF(a) other;
+  use(a), use(other);
+}
+struct Table {
+  int cells[N];
+};
+decltype(auto) typeIsReturned(bool empty) {
+  Table table = {};
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'table'
+  // CHECK-MESSAGES: no fix: its declared type is taken with decltype
+  if (empty)
+    return Table();
+  return table;
+}
 bool copiedAndNotAVector() {
   bool flags[2 * N] = {};
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'flags'

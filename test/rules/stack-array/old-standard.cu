@@ -8,3 +8,11 @@ bool flag(int i) {
   // CHECK-MESSAGES: no fix: heap storage is only aligned that strictly from C++17 on
   return flags[i] || (wide[i] = 0);
 }
+template <class T> T first() {
+  T items[1 << 20] = {};
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'items'
+  // CHECK-MESSAGES: note: another file may instantiate this
+  // CHECK-MESSAGES: unsafe fix:
+  return items[0];
+}
+int firstInt() { return first<int>(); }

@@ -49,6 +49,18 @@ TEST(StatementText, KeepsAPragmaWithItsStatement) {
               "a();\nfirst();\n" + Above + "work();\n");
 }
 
+TEST(StatementText, DoesNotEnterAComment) {
+  EXPECT_EQ(prepended("/*\n#pragma unroll */\nwork();\n"),
+            "/*\n#pragma unroll */\nfirst();\nwork();\n");
+}
+
+TEST(StatementText, GoesAboveAGivenLead) {
+  const std::string File = "a();\n  // why\nUNROLL\n  work();\n";
+  EXPECT_EQ(edited(File, {statementIn(File).prepend({"first();"},
+                                                    File.find("UNROLL"))}),
+            "a();\n  first();\n  // why\nUNROLL\n  work();\n");
+}
+
 TEST(StatementText, StaysInItsOwnBranchOfAnIf) {
   EXPECT_EQ(prepended("#if A\nwork();\n#endif\n"),
             "#if A\nfirst();\nwork();\n#endif\n");
