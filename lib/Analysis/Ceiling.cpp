@@ -2,7 +2,6 @@
 #include "Analysis/Order.h"
 #include "Analysis/Origin.h"
 #include "Analysis/Reach.h"
-#include "llvm/ADT/DenseSet.h"
 
 namespace cudafix {
 namespace {
@@ -14,14 +13,19 @@ public:
   Bounder(const Moment &At, const Trace &Run) : At(At), Run(Run) {
     for (const Path *Each = At.Along; Each; Each = Each->Outer)
       Passed.push_back(Each);
-    llvm::DenseSet<std::pair<const Node *, const Frame *>> Refusals;
-    for (const Path &Each : Run.Paths) {
-      if (!isWithin(At.Along, Each.Outer))
+    for (const Refusal &Each : Run.Refusals) {
+      if (Each.Order > At.Order || Each.In->Root != At.In->Root ||
+          !Each.Unless.empty() || !isWithin(At.Along, Each.Along->Outer) ||
+          (Each.Left && !At.In->isWithin(Each.Left)))
         continue;
-      if (Each.Exits || (Each.Returns && At.In->isWithin(Each.In)))
-        Refusals.insert({Each.Origin, Each.In});
-      else if (Refusals.contains({Each.Origin, Each.In}))
-        Passed.push_back(&Each);
+      for (const Path *Arm : Each.Along->Parts.empty()
+                                 ? llvm::ArrayRef(Each.Along)
+                                 : llvm::ArrayRef(Each.Along->Parts))
+        if (Arm->Split && Arm->Split->Arms.size() == 2 &&
+            (Arm == Each.Along || Arm->Origin->is(Operator::Or) ||
+             Arm->Outer == Each.Along->Outer ||
+             Arm->Outer->Origin->is(Operator::Or)))
+          Passed.push_back(Arm->Split->Arms[Arm == Arm->Split->Arms[0]]);
     }
   }
 
@@ -65,7 +69,7 @@ private:
     UpperBound Best = of(Chosen);
     for (const Path &Each : Run.Paths)
       if (!Best && Each.Origin == Choice.Expr && Each.In == Choice.In &&
-          Each.Truth == (Chosen == Choice.From[0]))
+          Each.Split && &Each == Each.Split->Arms[Chosen != Choice.From[0]])
         Best = guarded(Chosen->Number, Each);
     return Best;
   }

@@ -29,14 +29,9 @@ bool renewsHeap(const Path &Loop, const Moment &At, const Trace &Run) {
 }
 
 const Moment *openCapture(const Moment &At, const Trace &Run) {
-  for (const Moment &Call : llvm::reverse(Run.HiddenCalls)) {
-    llvm::StringRef Name = Call.Expr->Callee ? Call.Expr->Callee->Name : "";
-    if (Name.contains("StreamEndCapture") && mayFollow(Call, At))
-      return nullptr;
-    if (Name.contains("StreamBeginCapture") && mayFollow(Call, At))
-      return &Call;
-  }
-  return nullptr;
+  const ApiCall *Begun = lastBefore(Effect::BeginCapture, At, Run);
+  const ApiCall *Ended = lastBefore(Effect::EndCapture, At, Run);
+  return Begun && (!Ended || Ended->Order < Begun->Order) ? Begun : nullptr;
 }
 
 } // namespace cudafix

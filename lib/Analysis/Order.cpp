@@ -3,33 +3,65 @@
 
 namespace cudafix {
 
+namespace {
+
+unsigned depthOf(const Path *Along) { return Along ? Along->Depth : 0; }
+
+/// Whether taking Arm rules out reaching Later. Top holds both.
+bool excludes(const Path &Arm, const Moment &Later, const Path *Top) {
+  if (Arm.Exits || (Arm.Returns && Later.In->isWithin(Arm.In)))
+    return true;
+  Poly Opposite = 1 - Arm.Holds;
+  for (const Path *Other = Later.Along; Other && !Arm.IsLoop;
+       Other = Other->Outer)
+    if (!Other->IsLoop &&
+        (Other->Holds == Opposite ||
+         (Arm.Split && Other != &Arm && Other->Split == Arm.Split)))
+      return true;
+  return !Arm.Parts.empty() && llvm::all_of(Arm.Parts, [&](const Path *Part) {
+    while (depthOf(Part) > depthOf(Top) && !excludes(*Part, Later, Top))
+      Part = Part->Outer;
+    return depthOf(Part) > depthOf(Top);
+  });
+}
+
+} // namespace
+
 bool isWithin(const Path *Inner, const Path *Outer) {
-  while (Inner && Inner != Outer)
+  while (depthOf(Inner) > depthOf(Outer))
     Inner = Inner->Outer;
   return Inner == Outer;
+}
+
+const Path *commonPath(const Path *A, const Path *B) {
+  while (A != B) {
+    const Path *&Deeper = depthOf(A) > depthOf(B) ? A : B;
+    Deeper = Deeper->Outer;
+  }
+  return A;
+}
+
+Poly conditionBelow(const Path *Inner, const Path *Outer, Symbols &Atoms) {
+  Poly All = 1;
+  for (; Inner != Outer; Inner = Inner->Outer)
+    All = Atoms.both(Inner->Holds, All);
+  return All;
 }
 
 bool mayFollow(const Moment &First, const Moment &Second) {
   if (First.Order >= Second.Order || First.In->Root != Second.In->Root)
     return false;
-  for (const Path *Each = First.Along; !isWithin(Second.Along, Each);
-       Each = Each->Outer) {
-    if (Each->Exits || (Each->Returns && Second.In->isWithin(Each->In)))
+  const Path *Top = commonPath(First.Along, Second.Along);
+  for (const Path *Each = First.Along; Each != Top; Each = Each->Outer)
+    if (excludes(*Each, Second, Top))
       return false;
-    for (const Path *Other = Second.Along; Other; Other = Other->Outer) {
-      bool OtherCase =
-          Each->Origin->is(NodeKind::Case) && Other->Origin->is(NodeKind::Case);
-      if (!Each->IsLoop && !Other->IsLoop && Each->Test == Other->Test &&
-          (Each->Truth != Other->Truth || OtherCase))
-        return false;
-    }
-  }
   return true;
 }
 
 std::vector<const Path *> loopsAround(const Moment &At, const Path *Other) {
   std::vector<const Path *> Loops;
-  for (const Path *Each = At.Along; !isWithin(Other, Each); Each = Each->Outer)
+  const Path *Top = commonPath(At.Along, Other);
+  for (const Path *Each = At.Along; Each != Top; Each = Each->Outer)
     if (Each->IsLoop)
       Loops.push_back(Each);
   return Loops;

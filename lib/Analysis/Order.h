@@ -4,6 +4,7 @@
 #define CUDAFIX_ANALYSIS_ORDER_H
 
 #include "Analysis/Value.h"
+#include "Solver/Symbols.h"
 
 namespace cudafix {
 
@@ -11,6 +12,10 @@ namespace cudafix {
 bool mayFollow(const Moment &First, const Moment &Second);
 /// Whether Inner is Outer or lies inside it. Null is the path around all.
 bool isWithin(const Path *Inner, const Path *Outer);
+/// The innermost path that holds both.
+const Path *commonPath(const Path *A, const Path *B);
+/// What holds on Inner, beyond what holds on Outer, which it lies in.
+Poly conditionBelow(const Path *Inner, const Path *Outer, Symbols &Atoms);
 /// The loops around At that do not also hold Other, innermost first.
 std::vector<const Path *> loopsAround(const Moment &At,
                                       const Path *Other = nullptr);

@@ -91,15 +91,12 @@ private:
       const Symbol &Known = Atoms[Each];
       if (!Known.Varies || Known.Is == Meaning::Ranged)
         return false;
-      if (Known.Is == Meaning::Opaque)
-        return true;
-      return llvm::any_of(
-          std::array{*Known.Left, *Known.Right}, [&](const Poly &Operand) {
-            return hides(Operand, Counter) || Operand.anyAtom([&](Atom Inner) {
-              return Inner == Counter ||
-                     (axisOf(Inner) && axisOf(Inner) == axisOf(Counter));
-            });
-          });
+      return Atoms.anyLeaf(Poly::of(Each), [&](Atom Inner) {
+        return Atoms.isRanged(Inner)
+                   ? Inner == Counter ||
+                         (axisOf(Inner) && axisOf(Inner) == axisOf(Counter))
+                   : Atoms[Inner].Varies;
+      });
     });
   }
 

@@ -1,16 +1,18 @@
-// What a symbolic run of a program did to memory. The rules read nothing else.
+// What the engine's run of a program did to memory. The rules read nothing
+// else.
 //
-// The run follows every call whose body is known and takes both sides of a
-// branch that it cannot decide. A loop's body and a kernel run once, with the
-// counter or thread index as a symbol that ranges. It starts at main, and then
-// at each function that main does not reach, with unknown arguments.
+// A loop's body and a kernel appear once, with the counter or the thread index
+// as a symbol that ranges. The run starts at main, and then at each function
+// that was not followed from there, with inputs for its arguments.
+
 #ifndef CUDAFIX_ANALYSIS_TRACE_H
 #define CUDAFIX_ANALYSIS_TRACE_H
 
-#include "Solver/Symbols.h"
 #include "Analysis/Value.h"
 #include "Index/Program.h"
+#include "Solver/Symbols.h"
 #include <deque>
+#include <set>
 
 namespace cudafix {
 
@@ -31,11 +33,14 @@ struct ApiCall : Moment {
   const Value *Bytes = nullptr;
   const Value *Count = nullptr;
   const Value *Height = nullptr;
+  const Value *Depth = nullptr;
   const Value *DestinationPitch = nullptr;
   const Value *SourcePitch = nullptr;
   const Value *Offset = nullptr;
   const Value *Kind = nullptr;
   const Value *Stream = nullptr;
+  /// The CUDA array at the end of a copy that has no pointer.
+  const Value *Array = nullptr;
   Object *Allocated = nullptr;
   /// Allocated, seen through the type of pointer that first held it.
   const Value *Typed = nullptr;
@@ -47,6 +52,11 @@ struct ApiCall : Moment {
 struct Release : Moment {
   const Value *Pointer = nullptr;
   Family Allocator = Family::None;
+};
+
+/// A kernel's test of an index that all of a launch's threads pass.
+struct PassedTest : Moment {
+  Guard Holds;
 };
 
 struct Launch : Moment {
@@ -69,6 +79,19 @@ struct Launch : Moment {
   bool Cooperates = false;
   /// The kernel runs code that the analysis cannot see.
   bool PartlyHidden = false;
+  /// The kernel may wait for the host through an atomic object.
+  bool Polls = false;
+  /// A node of a graph, which runs when the graph is launched.
+  bool Deferred = false;
+  /// The axes on which the kernel reads gridDim.
+  std::array<bool, 3> ReadsGridSize = {};
+  /// Earlier atoms are the same for all of the launch's threads.
+  Atom FirstAtom = 0;
+  /// Why the kernel, or a call in it, was not followed.
+  const Loss *Unfollowed = nullptr;
+  std::vector<const Access *> Accesses;
+  /// These are on no path, as they never branch.
+  std::vector<PassedTest> Passed;
 
   /// blockIdx * blockDim + threadIdx.
   Poly indexInGrid(int Axis) const {
@@ -83,9 +106,19 @@ struct Launch : Moment {
   }
 };
 
+/// A path that ended the program, or left a function on the host. What comes
+/// later is not nested in the opposite branch, but may assume it.
+struct Refusal : Moment {
+  /// The call that was left; null if it was the program.
+  const Frame *Left = nullptr;
+  /// The parts of Along that had gone elsewhere before.
+  std::vector<const Path *> Unless;
+};
+
 /// Events are in the order of the run.
 struct Trace {
-  Symbols Atoms;
+  /// Asking about terms adds terms, and changes none.
+  mutable Symbols Atoms;
   std::deque<Object> Objects;
   std::deque<Access> Accesses;
   std::deque<ApiCall> Calls;
@@ -93,17 +126,23 @@ struct Trace {
   std::deque<Launch> Launches;
   /// Host calls into code that is not seen and that may use the GPU.
   std::deque<Moment> HiddenCalls;
+  std::deque<Refusal> Refusals;
+  /// The functions, calls and loops that were not followed.
+  std::vector<const Loss *> GiveUps;
+  /// The divisions whose remainder the program computes: dividend and divisor.
+  std::set<std::pair<Poly, Poly>> Remainders;
   /// All that a member or a global is ever made to point at.
   llvm::DenseMap<const Variable *, std::vector<const Object *>> Stored;
 
   std::deque<Value> Values;
   std::deque<Frame> Frames;
   std::deque<Path> Paths;
+  std::deque<Fork> Forks;
   /// Reads that the program does not have, of what it passes by address.
   std::deque<Node> Reads;
+  /// The Order of the latest event.
+  unsigned Clock = 0;
 };
-
-std::unique_ptr<Trace> interpret(const Program &Code);
 
 } // namespace cudafix
 

@@ -4,9 +4,10 @@
 #ifndef CUDAFIX_ANALYSIS_VALUE_H
 #define CUDAFIX_ANALYSIS_VALUE_H
 
-#include "Solver/Poly.h"
 #include "Cuda/Api.h"
 #include "IR/Code.h"
+#include "Solver/Poly.h"
+#include "Solver/Symbols.h"
 #include "llvm/ADT/DenseMap.h"
 #include <array>
 
@@ -15,6 +16,7 @@ namespace cudafix {
 struct Access;
 struct ApiCall;
 struct Contents;
+struct Path;
 struct Frame;
 struct Launch;
 struct Object;
@@ -39,6 +41,8 @@ struct Value {
   bool Uninitialised = false;
   /// Null or unset on some paths.
   bool MaybeNull = false;
+  /// The condition under which such a pointer is not null, if it is known.
+  const Value *Present = nullptr;
 
   bool is(NodeKind Kind) const { return Expr && Expr->is(Kind); }
   bool is(Operator Op) const { return Expr && Expr->is(Op); }
@@ -73,14 +77,22 @@ struct Guard {
   const Value *Comparison = nullptr;
 };
 
+/// A branch of the run.
+struct Fork {
+  /// Of a two-way branch, the true arm is first.
+  std::vector<const Path *> Arms;
+  /// How many of them have not left their function or the program.
+  size_t Open = 0;
+};
+
 /// The branches and loops around a point of the run, innermost first.
 struct Path {
   const Path *Outer = nullptr;
   const Node *Origin = nullptr;
   const Frame *In = nullptr;
-  /// The condition, and the way it went.
-  Poly Test;
-  bool Truth = true;
+  /// The condition that holds here, beyond those of Outer.
+  Poly Holds = 1;
+  /// The same, as the comparisons that the program makes.
   std::vector<Guard> Guards;
   bool IsLoop = false;
   /// A loop's counters, and its number of passes if that is known.
@@ -91,6 +103,15 @@ struct Path {
   /// A branch that ends by leaving its function, or the program.
   bool Returns = false;
   bool Exits = false;
+  /// Where some of the arms of branches have met: those arms.
+  std::vector<const Path *> Parts;
+  /// The branch that this is an arm of.
+  Fork *Split = nullptr;
+  unsigned Depth = 1;
+  /// This or an outer path is a loop.
+  bool Repeats = false;
+  /// The times just before a loop's first event, and of its last.
+  unsigned Began = 0, Ended = 0;
 };
 
 /// A point of the run.
@@ -117,6 +138,12 @@ enum class Birth {
   Unset,
 };
 
+/// One of the things that a pointer may point at, after paths have met.
+struct Alternative {
+  Poly When;
+  const Value *Pointer = nullptr;
+};
+
 /// A variable, a temporary or an allocation.
 struct Object {
   Birth Born = Birth::Unknown;
@@ -134,6 +161,10 @@ struct Object {
   const ApiCall *Call = nullptr;
   /// Set for a pitched allocation, whose Request is the width of a row.
   std::optional<Atom> Pitch;
+  /// An Unknown object may stand for one of a few known ones.
+  std::vector<Alternative> Alternatives;
+  /// Why an Unknown object is not known; null if it is an input.
+  const Loss *Cause = nullptr;
   /// When code that the analysis cannot see first got hold of it.
   std::optional<unsigned> Exposed;
   /// A pointer that is no longer followed may point at it.
@@ -148,10 +179,15 @@ struct Object {
   /// Of a scalar variable.
   std::vector<Assignment> History;
 
-  /// The interpreter's own: the current contents, and a lambda's captures.
-  const Contents *State = nullptr;
+  /// The engine's own. Initial is what an object that no path made holds at
+  /// first, and Slot is its key in a state.
+  const Contents *Initial = nullptr;
+  std::optional<unsigned> Slot;
+  std::optional<Atom> NotNull;
+  /// A lambda's captures.
   const Frame *Closure = nullptr;
-  bool OutOfScope = false;
+  /// The constructors that ran, with their offsets; the most derived first.
+  std::vector<std::pair<Poly, const Function *>> Constructors;
 
   /// Where it is declared, or else made.
   Span origin() const { return (Var ? Var->Where : Made.Expr->Where).span(); }

@@ -18,6 +18,10 @@ enum class Role : char {
   Source = 'S',
   /// A pointer that is neither read nor written through.
   Buffer = 'P',
+  /// A pointer that an allocator releases.
+  Replaced = 'F',
+  /// A CUDA array, in the place of the destination or the source.
+  Array = 'A',
   DestinationSymbol = 'd',
   SourceSymbol = 's',
   /// A size, or the width of a row, in bytes.
@@ -52,10 +56,22 @@ enum class Effect {
   Reset,
   SelectDevice,
   SetLimit,
+  BeginCapture,
+  EndCapture,
 };
 
 /// Allocators whose memory one function releases.
-enum class Family { None, New, NewArray, Malloc, Device, Pinned, Container };
+enum class Family {
+  None,
+  New,
+  NewArray,
+  Malloc,
+  Device,
+  Pinned,
+  Array,
+  Stream,
+  Container
+};
 
 enum class Space {
   Unknown,
@@ -77,6 +93,8 @@ struct Api {
   llvm::StringRef Roles;
   Family Allocator = Family::None;
   Space Memory = Space::Unknown;
+  /// The bytes in each of the units that the Bytes argument counts.
+  int Unit = 1;
 
   bool isCuda() const { return Name.starts_with("cu"); }
   /// Whether the host waits for the device's earlier work.

@@ -16,8 +16,9 @@ indexed or copied up to that many elements. Sizes are followed through
 variables, members, getters, containers, templates, macros and wrappers, and
 the finding stands where the wrong argument is written. The `sizeof` of another
 type of equal size is no finding.)",
-    R"(Safe where the buffer's use proves the fault. A variable that holds the byte
-size is reused. Unsafe where only the types speak for it, as when a wider type
+    R"(Safe where the buffer's use proves the fault. A size variable is mended where
+it is defined if all its uses want that. One that holds the byte size is reused
+unless it sizes another buffer. Unsafe where only the types speak for it, as when a wider type
 wastes memory. There is no fix inside a macro's body, or where the same text is
 right for another caller.)",
     "float *wave;\ncudaMallocManaged(&wave, samples);\n"

@@ -12,10 +12,12 @@ scaled twice, or larger than its buffer, fails or corrupts memory.
 The rule covers the copies, sets, prefetches and registrations of the runtime
 and driver APIs, with their pitches and widths, and `memcpy`, `memmove` and
 `memset`. It needs evidence: a buffer at either end has that many elements, or
-is read that far afterwards. Heights count rows and the extents of CUDA arrays
+is read that far afterwards. A
+leading member, or a part whose rest is moved separately, is no finding. Heights count rows and the extents of CUDA arrays
 count elements, so neither is touched.)",
     R"(Safe where a buffer proves the size. An allocation with the same fault is repaired
-in the same fix. Unsafe where only the types speak for it. A copy that is simply
+in the same fix. Unsafe where only the types speak for it, where the size
+merely equals the count, or where the buffer is also used in smaller units. A copy that is simply
 larger than its buffer is only reported, as either size may be the wrong one.)",
     "std::vector<float> out(n);\n"
     "cudaMemcpy(out.data(), d_out, n, cudaMemcpyDeviceToHost);\n",

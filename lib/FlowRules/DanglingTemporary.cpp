@@ -133,11 +133,16 @@ void check(FlowContext &Context) {
     if (!Use && !(Assignment && Assignment->is(NodeKind::Assign)))
       continue;
 
+    std::optional<Witness> Seen =
+        Context.Proof.find({&Freed, Use ? Use : &Freed});
+    if (!Seen)
+      continue;
     Finding &Found = Context.report(
         Info, asWritten(&Owner),
         "this temporary '" + Owner.Ty->Name.str() +
             "' frees its buffer at the end of the statement, while the "
-            "pointer lives on");
+            "pointer lives on" +
+            Seen->tell());
     if (Freed.Expr != &Owner)
       Found.Notes.push_back(note(*Freed.Expr, "its destructor frees it here"));
     if (Use)

@@ -36,6 +36,10 @@ llvm::StringRef releaserOf(Family Allocator) {
     return "cudaFree";
   case Family::Pinned:
     return "cudaFreeHost";
+  case Family::Array:
+    return "cudaFreeArray";
+  case Family::Stream:
+    return "cudaStreamDestroy";
   default:
     return "free";
   }
@@ -46,6 +50,8 @@ const Object *allocationOf(const Release &Freed, const Trace &Run) {
   const Object *Buffer = Freed.Pointer->Target;
   if (Freed.Pointer->Number != 0 || Freed.Allocator == Family::Container)
     return nullptr;
+  if (!Buffer->Alternatives.empty() && Buffer->Allocator != Family::None)
+    Buffer = Buffer->Alternatives[0].Pointer->Target;
   if (auto Held = Run.Stored.find(Buffer->Var);
       Buffer->Born == Birth::Unknown && Held != Run.Stored.end()) {
     Buffer = Held->second.front();
@@ -130,14 +136,23 @@ void check(FlowContext &Context) {
     const Object *Buffer = allocationOf(Freed, Context.Run);
     if (!Buffer || matches(Freed, *Buffer) || isChosenAtRunTime(Freed, *Buffer))
       continue;
+    // A buffer that only stands for the one released may come from another run.
+    std::optional<Witness> Seen = Context.Proof.find(
+        {&Freed, Buffer == Freed.Pointer->Target ? &Buffer->Made : &Freed});
+    if (!Seen)
+      continue;
     bool Crosses = crossesSides(Freed, *Buffer);
+    llvm::StringRef Releaser =
+        Freed.Expr->Callee && Freed.Allocator == Family::Malloc
+            ? Freed.Expr->Callee->Name
+            : releaserOf(Freed.Allocator);
     Finding &Found = Context.report(
         Info, *Freed.Expr,
         "memory from '" + allocatorOf(*Buffer) + "'" +
             (!Crosses             ? ""
              : Freed.In->OnDevice ? " on the host"
                                   : " on the device") +
-            " is released with '" + releaserOf(Freed.Allocator).str() + "'");
+            " is released with '" + Releaser.str() + "'" + Seen->tell());
     Found.Notes.push_back(note(*Buffer->Made.Expr, "it is allocated here"));
     std::optional<Edit> Change = matchingRelease(Freed, *Buffer, Context.Text);
     if (Crosses)

@@ -161,8 +161,17 @@ void check(FlowContext &Context) {
       continue;
     const Claim &Held = *Blamed.Culprit;
     const Shortfall &First = *Blamed.Shortfalls[0];
-    Finding &Found =
-        Context.report(Info, Held.site(), describe(*First.Which, Held));
+    const Poly &Demand = Held.Footprint;
+    std::optional<Witness> Seen = Context.Proof.find(
+        &Held.Block->Made,
+        First.Which->Timely || !First.Which->Late.empty() || Demand.constant()
+            ? Poly(1)
+            : Context.Run.Atoms.isAtLeastZero(Demand - DefaultHeapBytes),
+        Demand);
+    if (!Seen)
+      continue;
+    Finding &Found = Context.report(
+        Info, Held.site(), describe(*First.Which, Held) + Seen->tell());
     Found.Notes = evidence(*First.Which, Held, First.Where);
     Attempt Best = repair(Blamed, Found, Context, Taken);
     Found.Repair = std::move(Best.Repair);

@@ -3,6 +3,8 @@
 #define CUDAFIX_FLOWRULES_FLOWRULE_H
 
 #include "Analysis/Sizes/SizeFaults.h"
+#include "Analysis/Witness.h"
+#include "Core/Coverage.h"
 #include "Core/RuleInfo.h"
 #include "Core/Settings.h"
 #include "FlowRules/Rewriter.h"
@@ -15,10 +17,13 @@ public:
   const Trace &Run;
   const Settings &Chosen;
   Rewriter Text;
-  SizeFaults Sizes;
+  Witnesses Proof{Run};
+  SizeFaults Sizes{Proof};
   /// A place may be reported once for each time that the run passes it. Such
   /// findings are merged, and keep their repair only if they agree on it.
   std::vector<Finding> Findings;
+  /// Where a rule stopped looking.
+  std::vector<GiveUp> GiveUps;
 
   /// The result is good until the next report.
   Finding &report(const RuleInfo &Rule, const Node &At, std::string Message) {

@@ -1,5 +1,7 @@
 // The list of rules, and the merging of what they find.
 #include "FlowRules/FlowRules.h"
+#include "Analysis/Followed.h"
+#include "Engine/Engine.h"
 #include "FlowRules/FlowRule.h"
 
 namespace cudafix {
@@ -52,18 +54,20 @@ std::vector<const RuleInfo *> flowRules() {
 
 std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
                                   Snapshots &Files, const Settings &Chosen,
-                                  Coverage & /*Covered*/) {
+                                  Coverage &Covered) {
   if (llvm::none_of(Rules, [&](const FlowRule *Each) {
         return Chosen.enables(Each->Info.Name);
       }))
     return {};
   Program Code(Units);
   std::unique_ptr<Trace> Run = interpret(Code);
-  FlowContext Context{Code, *Run, Chosen, Rewriter(Files), SizeFaults(*Run)};
+
+  FlowContext Context{Code, *Run, Chosen, Rewriter(Files)};
   for (const FlowRule *Each : Rules)
     if (Chosen.enables(Each->Info.Name))
       Each->Check(Context);
 
+  Covered = coverageOf(Code, *Run, Context.GiveUps);
   std::map<std::pair<Span, std::string>, Finding> Merged;
   for (const Finding &Each : Context.Findings) {
     auto [Entry, IsNew] = Merged.try_emplace({Each.Where, Each.Rule}, Each);

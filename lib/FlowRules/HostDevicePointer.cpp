@@ -8,10 +8,10 @@ constexpr RuleInfo Info{
     "host-device-pointer",
     "A kernel dereferences a host pointer, or the host a device pointer",
     R"(Memory from `cudaMalloc` cannot be read on the host, and ordinary host memory
-cannot be read by a kernel. The first crashes; the second is an illegal address.
+cannot be read by a kernel or cleared by `cudaMemset`. The first crashes; the second is an illegal address.
 A member of a struct that lives on the device is device memory too.
 
-Managed, pinned and registered memory suit both sides. A file that asks whether
+Managed, pinned and registered memory suit both sides. A program that asks whether
 the device has pageable memory access is taken to rely on it.)",
     "There is no fix: the repair may be a copy, managed memory, or another "
     "pointer.",
@@ -19,35 +19,42 @@ the device has pageable memory access is taken to rely on it.)",
     "cudaMallocManaged(&list, sizeof(List));\ncudaMalloc(&list->items, "
     "bytes);\n"};
 
-void report(const Node &At, const Object &Buffer, std::string Message,
-            FlowContext &Context, const Node *Dereference = nullptr) {
-  Finding &Found = Context.report(Info, At, std::move(Message));
+/// Returns whether some run makes the use.
+bool report(const Node &At, const Moment &Use, const Object &Buffer,
+            const std::string &Message, FlowContext &Context) {
+  std::optional<Witness> Seen =
+      Context.Proof.find({&Use, Buffer.Made.In ? &Buffer.Made : &Use});
+  if (!Seen)
+    return false;
+  Finding &Found = Context.report(Info, At, Message + Seen->tell());
   Found.Notes.push_back({Buffer.origin(), "the memory comes from here"});
-  if (Dereference)
-    Found.Notes.push_back(
-        note(*Dereference, "the kernel dereferences it here"));
+  if (Use.In->OnDevice)
+    Found.Notes.push_back(note(*Use.Expr, "the kernel dereferences it here"));
   Found.Declined =
       "the repair may be a copy, managed memory, or another pointer";
+  return true;
 }
 
 void checkDeviceBuffer(const Object &Buffer, FlowContext &Context) {
   if (Buffer.Ty && Buffer.Ty->Const)
     return;
   for (const Access *Each : Buffer.Accesses)
-    if (!Each->In->OnDevice && Each->In->Callee->Runs != Side::Both)
-      return report(Each->Address->Expr ? *Each->Address->Expr : *Each->Expr,
-                    Buffer, "the host dereferences device memory", Context);
+    if (!Each->In->OnDevice && Each->In->Callee->Runs != Side::Both &&
+        report(Each->Address->Expr ? *Each->Address->Expr : *Each->Expr, *Each,
+               Buffer, "the host dereferences device memory", Context))
+      return;
   for (const ApiCall *Each : Buffer.Calls)
-    if (!Each->In->OnDevice && !Each->Entry->isCuda())
-      return report(*Each->Expr, Buffer,
-                    "'" + Each->Entry->Name.str() + "' is given device memory",
-                    Context);
+    if (!Each->In->OnDevice && !Each->Entry->isCuda() &&
+        report(*Each->Expr, *Each, Buffer,
+               "'" + Each->Entry->Name.str() + "' is given device memory",
+               Context))
+      return;
 }
 
-/// Unseen code that got the buffer before the launch may have registered it.
-bool mayBeRegistered(const Object &Buffer, const Launch &Started,
+/// Unseen code that got the buffer before the use may have registered it.
+bool mayBeRegistered(const Object &Buffer, const Moment &Use,
                      const Trace &Run) {
-  return Buffer.Exposed && *Buffer.Exposed < Started.Order &&
+  return Buffer.Exposed && *Buffer.Exposed < Use.Order &&
          llvm::any_of(
              Run.HiddenCalls,
              [&](const Moment &Call) {
@@ -55,7 +62,27 @@ bool mayBeRegistered(const Object &Buffer, const Launch &Started,
              });
 }
 
+bool asksAboutPageableAccess(const Program &Code) {
+  // cudaDevAttrPageableMemoryAccess, and the driver's name for it.
+  constexpr int64_t Attribute = 88;
+  return llvm::any_of(Code.functions(), [&](const Function *Each) {
+    return anyNode(Each->Body, [&](const Node &Part) {
+      if (Part.is(NodeKind::Member))
+        return Part.Var && Part.Var->Name.starts_with("pageableMemoryAccess");
+      return Part.is(NodeKind::Constant) && Part.Number == Attribute &&
+             (Part.Ty->Name.ends_with("cudaDeviceAttr") ||
+              Part.Ty->Name.ends_with("CUdevice_attribute_enum"));
+    });
+  });
+}
+
 void checkHostBuffer(const Object &Buffer, FlowContext &Context) {
+  for (const ApiCall *Each : Buffer.Calls)
+    if (Each->Entry->Does == Effect::Fill && Each->Entry->isCuda() &&
+        !addressOfHandle(Each->Destination) &&
+        !mayBeRegistered(Buffer, *Each, Context.Run))
+      report(*Each->Expr, *Each, Buffer,
+             "'" + Each->Entry->Name.str() + "' is given host memory", Context);
   const Launch *Reported = nullptr;
   for (const Access *Each : Buffer.Accesses) {
     const Launch *Started = Each->In->Grid;
@@ -66,22 +93,21 @@ void checkHostBuffer(const Object &Buffer, FlowContext &Context) {
                     return Read.In->OnDevice && !Read.Expr->IsAddress &&
                            Read.Expr->Ty->Kind == TypeKind::Pointer;
                   }) ||
-        mayBeRegistered(Buffer, *Started, Context.Run) ||
-        Context.Text.file(Started->Expr->Where.File)
-            .contains_insensitive("pageableMemoryAccess"))
+        mayBeRegistered(Buffer, *Started, Context.Run))
       continue;
-    Reported = Started;
     auto Passed = llvm::find_if(Started->Arguments, [&](const Value *Argument) {
       return Argument->Target == &Buffer && Argument->Expr;
     });
-    report(Passed == Started->Arguments.end() ? *Started->Expr
-                                              : *(*Passed)->Expr,
-           Buffer, "this kernel is given a pointer to host memory", Context,
-           Each->Expr);
+    if (report(Passed == Started->Arguments.end() ? *Started->Expr
+                                                  : *(*Passed)->Expr,
+               *Each, Buffer, "this kernel is given a pointer to host memory",
+               Context))
+      Reported = Started;
   }
 }
 
 void check(FlowContext &Context) {
+  bool Pageable = asksAboutPageableAccess(Context.Code);
   for (const Object &Buffer : Context.Run.Objects) {
     if (!Buffer.isAllocated() && Buffer.Born != Birth::Variable)
       continue;
@@ -89,7 +115,7 @@ void check(FlowContext &Context) {
                       (Buffer.Ty->Const || Buffer.Var->Kind == Storage::Global);
     if (Buffer.Memory == Space::Device)
       checkDeviceBuffer(Buffer, Context);
-    else if (Buffer.Memory == Space::Host && !IsConstant)
+    else if (Buffer.Memory == Space::Host && !IsConstant && !Pageable)
       checkHostBuffer(Buffer, Context);
   }
 }

@@ -1,4 +1,7 @@
+#include "Analysis/Manifest.h"
 #include "FlowRules/Bounds/Overrun.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace cudafix {
 namespace {
@@ -11,8 +14,8 @@ the kernel's guards and loops, and compares it with the buffer's size. It finds
 `<=` for `<`, `>` for `>=` before a `return`, a missing guard under a rounded-up
 grid in one or more dimensions, and neighbours of a guarded index.
 
-An index under a condition that is not understood, or that comes from data, is
-no finding; `--verify` catches those when they happen.)",
+The finding names a thread and the inputs for which it strays. An index that
+comes from data, or that data may guard, is no finding; `--verify` catches those when they happen.)",
     R"(Safe: the comparison is corrected, or a guard is added on a count that the kernel
 has. Where threads meet at a barrier or a warp-wide operation, only the access is
 guarded. Unsafe: adding a count parameter, or reading zero past the end. There is
@@ -21,83 +24,173 @@ is never padded.)",
     "int i = blockIdx.x * blockDim.x + threadIdx.x;\nif (i <= n) out[i] = 0;\n",
     "int i = blockIdx.x * blockDim.x + threadIdx.x;\nif (i < n) out[i] = 0;\n"};
 
-/// Whether the grid is rounded up from a count that may not fill its last
-/// block.
-bool hasSpareThreads(const Launch &Started, int Axis, const Symbols &Atoms) {
-  const Poly &Blocks = Started.Blocks[Axis]->Number;
-  const Symbol *Division = Atoms.quotient(Blocks - Blocks.constantTerm());
-  return Division &&
-         !Atoms.requiresMultiple(*Division->Left - *Division->Right + 1) &&
-         (Blocks.constantTerm() > 0 || Division->Left->terms().size() > 1);
-}
+/// Z3's steps that find nothing, for one launch and for all of a kernel's.
+constexpr uint64_t MostOfLaunch = 45'000, MostOfKernel = 75'000;
 
+/// Whether algebra alone shows an overrun for every input, or for every one
+/// that lets a thread reach an inclusive guard's bound.
 bool passesTheEnd(const Overrun &Fault, const Symbols &Atoms) {
   Poly Gap = Fault.End.Extreme - *Fault.Buffer.Size;
-  Poly Excess = Atoms.atMost(Gap);
-  if (Fault.End.Sure == Confidence::Possible || Atoms.varies(Excess))
+  if (Fault.End.Sure == Confidence::Possible || Atoms.varies(Gap) ||
+      Atoms.atMost(Gap) != Gap)
     return false;
   bool OffByOne = !inclusiveLimits(Fault.End).empty();
-  bool Spare = llvm::any_of(Fault.End.UnguardedAxes, [&](int Axis) {
-    return hasSpareThreads(Fault.Started, Axis, Atoms);
-  });
-  // An overrun that only some inputs give needs a cause that the code shows.
-  if (Excess != Gap && Atoms.atLeast(Gap).constant() <= 0 && !Spare)
-    return false;
-  if (std::optional<int64_t> Bytes = Excess.constant())
+  if (std::optional<int64_t> Bytes = Gap.constant())
     return *Bytes > 0 && (Fault.End.Sure == Confidence::Certain ||
                           !Fault.Buffer.Size->constant() ||
                           (OffByOne && *Bytes <= Fault.Made.Ty->Size));
-  return (OffByOne || Spare) &&
-         (Excess - Excess.constantTerm()).isNonNegative() &&
-         !Excess.anyAtom([&](Atom Each) {
-           return !Fault.Buffer.Size->mentions(Each) &&
-                  !Fault.Started.threadsPerBlock().mentions(Each);
-         });
+  return OffByOne && (Gap - Gap.constantTerm()).isNonNegative() &&
+         !Gap.anyAtom(
+             [&](Atom Each) { return !Fault.Buffer.Size->mentions(Each); });
 }
 
-Finding &report(const Access &Made, const char *Where, FlowContext &Context) {
+/// The thread's place in the grid on each axis, the address, and the size.
+std::vector<Poly> numbersShown(const Access &Made) {
+  const Launch &Started = *Made.In->Grid;
+  return {Started.indexInGrid(0), Started.indexInGrid(1),
+          Started.indexInGrid(2), Made.Address->Number,
+          *Made.Address->Target->Size};
+}
+
+std::string describe(const Access &Made, const Witness &Seen) {
+  if (Seen.Numbers.empty())
+    return "";
+  const Launch &Started = *Made.In->Grid;
+  int Axes = 3;
+  while (Axes > 1 && Started.indexInGrid(Axes - 1) == 0)
+    --Axes;
+  std::string Thread = llvm::formatv(
+      Axes > 1 ? "({0})" : "{0}",
+      llvm::iterator_range(llvm::ArrayRef(Seen.Numbers).take_front(Axes)));
+  int64_t Unit = std::max<int64_t>(elementSizeOf(Made), 1);
+  return llvm::formatv("thread {0} {1} element {2} of {3}", Thread,
+                       Made.Writes ? "writes" : "reads",
+                       llvm::divideFloorSigned(Seen.Numbers[3], Unit),
+                       Seen.Numbers[4] / Unit);
+}
+
+Finding &report(const Access &Made, const char *Where, const Witness &Seen,
+                FlowContext &Context) {
   const Node &At = Made.Address->Expr ? *Made.Address->Expr : *Made.Expr;
-  const Object &Buffer = *Made.Address->Target;
   Finding &Found = Context.report(
       Info, At,
       std::string("some threads ") + (Made.Writes ? "write " : "read ") +
-          Context.Text.quoted(At) + Where + " of its buffer");
-  Found.Notes = {note(*Made.In->Grid->Expr, "the kernel is launched here"),
-                 {Buffer.origin(), "the buffer's size is set here"}};
+          Context.Text.quoted(At) + Where + " of its buffer" +
+          Seen.tell(describe(Made, Seen)));
+  Found.Notes = {
+      note(*Made.In->Grid->Expr, "the kernel is launched here"),
+      {Made.Address->Target->origin(), "the buffer's size is set here"}};
   return Found;
 }
 
-void check(FlowContext &Context) {
-  const Symbols &Atoms = Context.Run.Atoms;
-  std::set<std::pair<const Launch *, const Object *>> Reported;
-  for (const Access &Made : Context.Run.Accesses) {
-    const Launch *Started = Made.In->Grid;
-    const Object &Buffer = *Made.Address->Target;
-    if (!Started || !Buffer.Size || Buffer.Pitch ||
-        &Buffer == Started->DynamicShared || Buffer.Born == Birth::Temporary ||
-        Context.Sizes.ofAllocation(Buffer) ||
-        Reported.contains({Started, &Buffer}))
-      continue;
-    std::optional<Reach> End = endOf(Made, Atoms);
-    std::optional<Reach> Start = lowest(Made.Address->Number, Made, Atoms);
-    if (Start && Start->Sure != Confidence::Possible &&
-        Start->Extreme.constant().value_or(0) < 0) {
-      report(Made, " before the start", Context).Declined =
-          "only the author knows what the first threads should do";
-    } else if (End && passesTheEnd({Made, Buffer, *Started, *End}, Atoms)) {
-      Overrun Fault{Made, Buffer, *Started, *End};
-      std::optional<Fix> Repair = tightenGuard(Fault, Context);
-      Repair = Repair ? Repair : addGuard(Fault, Context);
-      Finding &Found = report(Made, " past the end", Context);
-      Found.Repair = Repair;
-      if (!Repair)
-        Found.Declined =
-            "only the author knows what the last threads should do";
-    } else {
-      continue;
+class LaunchChecker {
+public:
+  LaunchChecker(const Launch &Started, FlowContext &Context, uint64_t &OfKernel)
+      : Started(Started), Context(Context), Atoms(Context.Run.Atoms),
+        OfKernel(OfKernel) {}
+
+  void run() {
+    llvm::SmallPtrSet<const Object *, 4> Reported;
+    std::set<std::tuple<const Path *, Poly, Poly>> Asked;
+    for (const Access *Made : Started.Accesses) {
+      const Object &Buffer = *Made->Address->Target;
+      if (!Buffer.Size || Buffer.Pitch || &Buffer == Started.DynamicShared ||
+          Buffer.Born == Birth::Temporary ||
+          Context.Sizes.ofAllocation(Buffer) || Reported.contains(&Buffer))
+        continue;
+      if (Asked
+              .emplace(Made->Along, Made->Address->Number,
+                       *Buffer.Size - Made->Ty->Size)
+              .second &&
+          (checkStart(*Made) || checkEnd(*Made)))
+        Reported.insert(&Buffer);
+      // Each buffer of the same size gets a finding of its own.
+      if (Reported.contains(&Buffer))
+        Asked.clear();
     }
-    Reported.insert({Started, &Buffer});
   }
+
+private:
+  std::optional<Witness> sample(const Access &Made, const Poly &Used,
+                                const Poly &Available) {
+    if (Atoms.rangeOf(Available - Used).Low >= 0)
+      return std::nullopt;
+    if (OfLaunch >= MostOfLaunch || OfKernel >= MostOfKernel) {
+      Context.GiveUps.push_back(
+          {Started.Expr->Where.span(),
+           "the kernel has too many indices that need the solver"});
+      return std::nullopt;
+    }
+    Excess Claim{Made, Used, Available, {}, numbersShown(Made)};
+    for (int Axis = 0; Axis < 3; ++Axis)
+      if (Atoms.anyLeaf(Context.Proof.Decide.withRanges(Used), [&](Atom Each) {
+            return Started.BlockIdx[Axis].atom() == Each;
+          }))
+        llvm::append_range(Claim.Expected,
+                           unevenCounts(Started.Blocks[Axis]->Number, Atoms));
+    uint64_t Before = Context.Proof.Decide.effort();
+    std::optional<Witness> Seen = manifest(Claim, Context.Proof);
+    for (uint64_t *Spent : {&OfLaunch, &OfKernel})
+      *Spent += Seen ? 0 : Context.Proof.Decide.effort() - Before;
+    return Seen;
+  }
+
+  bool checkStart(const Access &Made) {
+    const Poly &Offset = Made.Address->Number;
+    if (Atoms.isNatural(Offset))
+      return false;
+    std::optional<Reach> Start = lowest(Offset, Made, Atoms);
+    if (Start && Atoms.isNatural(Start->Extreme))
+      return false;
+    std::optional<Witness> Seen =
+        Start && Start->Sure != Confidence::Possible &&
+                Start->Extreme.constant()
+            ? Context.Proof.find(&Made, Atoms.isAtLeastZero(-1 - Offset),
+                                 numbersShown(Made))
+            : sample(Made, 0 - Offset, 0);
+    if (Seen)
+      report(Made, " before the start", *Seen, Context).Declined =
+          "only the author knows what the first threads should do";
+    return Seen.has_value();
+  }
+
+  bool checkEnd(const Access &Made) {
+    const Object &Buffer = *Made.Address->Target;
+    std::optional<Reach> End = endOf(Made, Atoms);
+    if (End && fits(Atoms.atMost(End->Extreme - *Buffer.Size), 0))
+      return false;
+    Overrun Fault{Made, Buffer, Started,
+                  End.value_or(Reach{.Sure = Confidence::Possible})};
+    Poly Used = Made.Address->Number + Made.Ty->Size;
+    std::optional<Witness> Seen = sample(Made, Used, *Buffer.Size);
+    if (!Seen && passesTheEnd(Fault, Atoms))
+      Seen = Context.Proof.find(&Made,
+                                Atoms.isAtLeastZero(Used - *Buffer.Size - 1),
+                                numbersShown(Made));
+    if (!Seen)
+      return false;
+    std::optional<Fix> Repair = tightenGuard(Fault, Context);
+    Repair = Repair ? Repair : addGuard(Fault, Context);
+    Finding &Found = report(Made, " past the end", *Seen, Context);
+    Found.Repair = Repair;
+    if (!Repair)
+      Found.Declined = "only the author knows what the last threads should do";
+    return true;
+  }
+
+  const Launch &Started;
+  FlowContext &Context;
+  Symbols &Atoms;
+  uint64_t &OfKernel;
+  uint64_t OfLaunch = 0;
+};
+
+void check(FlowContext &Context) {
+  std::map<Span, uint64_t> Spent;
+  for (const Launch &Started : Context.Run.Launches)
+    if (Started.Body)
+      LaunchChecker(Started, Context, Spent[Started.Kernel->Where.span()])
+          .run();
 }
 
 } // namespace

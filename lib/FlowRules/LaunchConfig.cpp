@@ -1,5 +1,7 @@
 #include "Analysis/Origin.h"
+#include "Core/Text.h"
 #include "FlowRules/Launch/Shape.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace cudafix {
 namespace {
@@ -7,10 +9,12 @@ namespace {
 constexpr RuleInfo Info{
     "launch-config",
     "A launch's shape cannot run, or does not cover its work",
-    R"(The rule finds more than 1,024 threads in a block or 64 along z, a grid above
-65,535 along y or z, a grid and a block that are swapped, a grid that is rounded
-down although the kernel guards against the full count, and too few bytes of
-dynamic shared memory. It also warns of a constant allocation above 1 TiB, which
+    R"(The rule finds more than 1,024 threads in a block or 64 along z, a block above
+its kernel's `__launch_bounds__`, a grid above CUDA's limits, a dimension of 0, a
+grid and a block that are swapped, and too few or too many bytes of dynamic
+shared memory. It finds a grid that is rounded down or too small although the
+kernel guards against the full count, and one that lacks the y by which the
+kernel interleaves its buffer. It also warns of a constant allocation above 1 TiB, which
 no GPU holds.
 
 Grid-stride loops, programs that deal with the remainder themselves, and
@@ -24,6 +28,7 @@ simply too large has no fix.)",
 
 constexpr int64_t MostThreads = 1024, MostThreadsInZ = 64,
                   MostBlocksInYZ = 65535;
+constexpr int64_t DefaultSharedBytes = 48 << 10;
 constexpr int64_t LargestAllocation = int64_t(1) << 40;
 
 bool isDividedBy(const Value *Quotient, const Poly &Divisor) {
@@ -44,13 +49,19 @@ void checkBlock(const Launch &Started, FlowContext &Context) {
   if (Threads ? *Threads <= MostThreads
               : !Evident || *Blocks % 32 != 0 || *Blocks < 128)
     return;
+  std::optional<Witness> Seen = Context.Proof.find(
+      &Started, Context.Run.Atoms.isAtLeastZero(Started.threadsPerBlock() -
+                                                MostThreads - 1));
+  if (!Seen)
+    return;
   Finding &Found = Context.report(
       Info, *Started.Expr,
-      Threads
-          ? "a block of " + std::to_string(*Threads) +
-                " threads is more than the 1024 that CUDA allows"
-          : "the block's size grows with the input while the grid is fixed; "
-            "they look swapped");
+      (Threads
+           ? "a block of " + std::to_string(*Threads) +
+                 " threads is more than the 1024 that CUDA allows"
+           : "the block's size grows with the input while the grid is fixed; "
+             "they look swapped") +
+          Seen->tell());
   const Node &Grid = *Started.GridText, &Block = *Started.BlockText;
   bool Swappable = Blocks >= 32 && Blocks <= MostThreads && *Blocks % 32 == 0;
   if ((Evident || Swappable) && Grid.Editable && Block.Editable)
@@ -64,29 +75,65 @@ void checkBlock(const Launch &Started, FlowContext &Context) {
     Found.Declined = "the work must be divided among blocks differently";
 }
 
+/// Whether the program may raise a kernel's limit on dynamic shared memory.
+bool mayRaiseSharedLimit(const Launch &Started, const FlowContext &Context) {
+  return Started.In->Root->Callee != Context.Code.main() ||
+         llvm::any_of(Context.Code.functions(), [&](const Function *Each) {
+           return anyNode(Each->Body, [&](const Node &Part) {
+             const Function *Callee = Part.is(NodeKind::Call) && Part.Callee
+                                          ? Context.Code.resolve(Part.Callee)
+                                          : nullptr;
+             return Callee &&
+                    (Callee->Library ? Callee->Name.contains("SetAttribute")
+                                     : !Callee->Body);
+           });
+         });
+}
+
 void checkLimits(const Launch &Started, FlowContext &Context) {
-  auto Check = [&](const Value *Given, int64_t Most, const char *What) {
-    if (std::optional<int64_t> Count = Given->Number.constant(); Count > Most)
-      Context
-          .report(Info, *Started.Expr,
-                  std::to_string(*Count) + What + " are more than the " +
-                      std::to_string(Most) + " that CUDA allows")
-          .Declined = "the work must be divided among the axes differently";
+  auto Refuse = [&](const std::string &Why, const char *Remedy) {
+    if (std::optional<Witness> Seen = Context.Proof.find(&Started))
+      Context.report(Info, *Started.Expr, Why + Seen->tell()).Declined = Remedy;
   };
-  Check(Started.Threads[2], MostThreadsInZ, " threads along z");
-  Check(Started.Blocks[1], MostBlocksInYZ, " blocks along y");
-  Check(Started.Blocks[2], MostBlocksInYZ, " blocks along z");
+  auto Check = [&](const Poly &Given, int64_t Most, const char *What,
+                   const char *Who = "CUDA allows") {
+    if (std::optional<int64_t> Count = Given.constant(); Count > Most)
+      Refuse(llvm::formatv("{0} {1} are more than the {2} that {3}", *Count,
+                           What, Most, Who),
+             "the work must be divided among the axes differently");
+  };
+  Check(Started.Threads[2]->Number, MostThreadsInZ, "threads along z");
+  Check(Started.Blocks[0]->Number, INT32_MAX, "blocks along x");
+  Check(Started.Blocks[1]->Number, MostBlocksInYZ, "blocks along y");
+  Check(Started.Blocks[2]->Number, MostBlocksInYZ, "blocks along z");
+  if (Started.Kernel && Started.Kernel->MostThreads)
+    Check(Started.threadsPerBlock(), Started.Kernel->MostThreads, "threads",
+          "the kernel's __launch_bounds__ allows");
+  if (Started.SharedBytes->Number.constant() > DefaultSharedBytes &&
+      !mayRaiseSharedLimit(Started, Context))
+    Refuse(formatBytes(Started.SharedBytes->Number.constantTerm()) +
+               " of dynamic shared memory is more than the 48 KiB that a "
+               "kernel gets unasked",
+           "only some GPUs let cudaFuncSetAttribute raise the limit");
+  // A count that comes to zero is a program's empty case, not a slip.
+  for (const Value *Count :
+       llvm::concat<const Value *const>(Started.Blocks, Started.Threads))
+    if (uncast(Count)->is(NodeKind::Constant) && Count->Number == 0)
+      Refuse("a dimension of this launch is 0, so it fails",
+             "an unused dimension must be 1");
 }
 
 /// A request that is tested, or whose buffer is never used, may be a probe.
 void checkAllocation(const ApiCall &Call, FlowContext &Context) {
   if (!Call.Allocated || Call.Allocated->Memory != Space::Device ||
-      Call.Height || Call.total().constant() <= LargestAllocation)
+      Call.Height || !Call.Bytes ||
+      Call.total().constant() <= LargestAllocation)
     return;
   const Node *Statement = statementOf(Call.Expr);
   bool Tested = Statement && Statement->is(NodeKind::If);
   if (!Tested &&
-      !(Call.Allocated->Accesses.empty() && Call.Allocated->Calls.empty()))
+      !(Call.Allocated->Accesses.empty() && Call.Allocated->Calls.empty()) &&
+      Context.Proof.find(&Call))
     Context
         .report(Info, *Call.Expr,
                 "no GPU can hold " +
@@ -95,13 +142,11 @@ void checkAllocation(const ApiCall &Call, FlowContext &Context) {
 }
 
 void check(FlowContext &Context) {
-  llvm::DenseMap<const Launch *, std::vector<const Access *>> Accesses;
-  for (const Access &Each : Context.Run.Accesses)
-    Accesses[Each.In->Grid].push_back(&Each);
+
   for (const Launch &Started : Context.Run.Launches) {
     checkBlock(Started, Context);
     checkLimits(Started, Context);
-    checkCoverage(Started, Accesses[&Started], Info, Context);
+    checkCoverage(Started, Info, Context);
     checkShared(Started, Info, Context);
   }
   for (const ApiCall &Call : Context.Run.Calls)

@@ -1,5 +1,6 @@
 #include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
+#include "Analysis/Waits.h"
 #include "FlowRules/FlowRule.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -13,27 +14,15 @@ constexpr RuleInfo Info{
 stale values from the managed memory that the kernel writes, or crashes on a
 system without concurrent managed access.
 
-Any synchronising call in between clears the launch, and so does any call into
-code that is not seen. Reads of another part of the buffer, and `volatile` reads
+A call that waits for the launch's stream clears it, and so does any call into
+code that is not seen. A read in the next pass of a loop counts. Reads of another part of the buffer, and `volatile` reads
 that poll, are left alone.)",
     "Safe: a wait is added after the launch, or after the loop that repeats "
-    "it.",
+    "it.\n"
+    "Unsafe where the kernel may itself be waiting for the host.",
     "count<<<1, 64>>>(total);\nprintf(\"%d\\n\", *total);\n",
     "count<<<1, 64>>>(total);\ncudaDeviceSynchronize();\n"
     "printf(\"%d\\n\", *total);\n"};
-
-/// When the host may have waited for the device, in order.
-std::vector<unsigned> waitsOf(const Trace &Run) {
-  std::vector<unsigned> Orders;
-  for (const ApiCall &Call : Run.Calls)
-    if (Call.Entry->waits())
-      Orders.push_back(Call.Order);
-  for (const Moment &Call : Run.HiddenCalls)
-    Orders.push_back(Call.Order);
-  Orders.push_back(UINT_MAX);
-  llvm::sort(Orders);
-  return Orders;
-}
 
 bool overlaps(const Access &Write, const Access &Read, const Symbols &Atoms) {
   if (Write.Address->is(NodeKind::Member) &&
@@ -66,11 +55,28 @@ const Node *statementToFollow(const Launch &Started, const Access &Read) {
   return statementOf(Loops.empty() ? Started.Expr : Loops.back()->Origin);
 }
 
-void report(const Access &Write, const Access &Read, FlowContext &Context) {
+/// A kernel that waits for the host would never end under a wait of the host's.
+bool mayAwaitHost(const Launch &Started) {
+  return Started.Polls ||
+         llvm::any_of(Started.Accesses, [](const Access *Each) {
+           Space Memory = Each->Address->Target->Memory;
+           std::vector<const Path *> Loops =
+               loopsAround(*Each, Each->In->Grid->Along);
+           return (Memory == Space::Managed || Memory == Space::Pinned ||
+                   Memory == Space::Unknown) &&
+                  (Each->Ty->Volatile || Each->Expr->is(NodeKind::Call)) &&
+                  llvm::any_of(Loops,
+                               [](const Path *Loop) { return !Loop->Passes; });
+         });
+}
+
+void report(const Access &Write, const Access &Read, const Witness &Seen,
+            FlowContext &Context) {
   const Launch &Started = *Write.In->Grid;
   Finding &Found = Context.report(Info, *Started.Expr,
                                   "the host reads managed memory before this "
-                                  "kernel has finished writing it");
+                                  "kernel has finished writing it" +
+                                      Seen.tell());
   Found.Notes = {note(*Write.Expr, "the kernel writes it here"),
                  note(*Read.Expr, "the host reads it here")};
   const Node *Statement = statementToFollow(Started, Read);
@@ -79,38 +85,37 @@ void report(const Access &Write, const Access &Read, FlowContext &Context) {
     Found.Declined = "no statement can go between the launch and the read";
   else
     Found.Repair =
-        Fix{Safety::Safe, "wait for the kernel",
+        Fix{mayAwaitHost(Started) ? Safety::Unsafe : Safety::Safe,
+            "wait for the kernel",
             Context.Text.after(*Statement, {"cudaDeviceSynchronize();"})};
 }
 
 void check(FlowContext &Context) {
-  std::vector<unsigned> Waits = waitsOf(Context.Run);
-  llvm::DenseSet<const Launch *> Reported;
-  for (const Access &Write : Context.Run.Accesses) {
-    const Object &Buffer = *Write.Address->Target;
-    const Launch *Started = Write.In->Grid;
-    if (!Started || !Write.Writes || Buffer.Memory != Space::Managed ||
-        Reported.contains(Started))
-      continue;
-    unsigned Wait = *llvm::upper_bound(Waits, Write.Order);
-    auto Later =
-        llvm::partition_point(Buffer.Accesses, [&](const Access *Each) {
-          return Each->Order <= Write.Order;
-        });
-    for (; Later != Buffer.Accesses.end() && (*Later)->Order < Wait; ++Later) {
-      const Access &Read = **Later;
-      if (Read.In->OnDevice || Read.Writes || Read.Ty->Volatile ||
-          !mayFollow(*Started, Read) ||
-          !overlaps(Write, Read, Context.Run.Atoms))
-        continue;
+  const Trace &Run = Context.Run;
+  Waits Host(Run);
+  llvm::DenseMap<const Object *, std::vector<const Access *>> Reads;
+  for (const Access &Each : Run.Accesses)
+    if (!Each.In->OnDevice && !Each.Writes && !Each.Ty->Volatile &&
+        Each.Address->Target->Memory == Space::Managed)
+      Reads[Each.Address->Target].push_back(&Each);
+  auto Races = [&](const Launch &Started, const Access &Write) {
+    for (const Access *Read :
+         Host.unwaited(Started, Reads[Write.Address->Target]))
+      if (auto Seen = overlaps(Write, *Read, Run.Atoms)
+                          ? Context.Proof.find({&Write, Read})
+                          : std::nullopt) {
+        report(Write, *Read, *Seen, Context);
+        return true;
+      }
+    return false;
+  };
+  for (const Launch &Started : Run.Launches)
+    for (const Access *Write : Started.Accesses)
       // A captured launch does not run yet, and a wait would spoil the capture.
-      if (openCapture(*Started, Context.Run))
+      if (Write->Writes && Reads.contains(Write->Address->Target) &&
+          !Started.In->OnDevice && !Started.Deferred &&
+          (openCapture(Started, Run) || Races(Started, *Write)))
         break;
-      report(Write, Read, Context);
-      Reported.insert(Started);
-      break;
-    }
-  }
 }
 
 } // namespace

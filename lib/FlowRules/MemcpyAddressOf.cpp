@@ -15,7 +15,8 @@ fail on its address.
 `&p` is a fault when the copy is larger than a pointer, or is counted in the
 elements that `p` points at. Copying a pointer's own value, as a deep copy does,
 is left alone, and so is `&array`. Casts and wrappers are seen through.)",
-    R"(Safe: the `&` is dropped, or becomes `.data()` or `.get()`. There is no fix
+    R"(Safe: the `&` is dropped, or becomes `.data()` or `.get()`. Unsafe where the
+size is also that of the pointer. There is no fix
 inside a macro's body.)",
     "int *in = new int[n];\n"
     "cudaMemcpy(d_in, &in, n * sizeof(int), cudaMemcpyHostToDevice);\n",
@@ -33,6 +34,12 @@ bool meansTheContents(const ApiCall &Call, const Value &Taken) {
     if (Measured.Name == Handle.Ty->Name)
       return false;
   }
+  // A 64-bit integer may be the slot that the pointer's own value goes into.
+  if (Handle.Ty->Kind == TypeKind::Pointer &&
+      Handle.Ty->Element->Kind == TypeKind::Integer &&
+      Call.total() == Handle.Ty->Size &&
+      Call.total() == Handle.Ty->Element->Size)
+    return false;
   bool HoldsPointers = Handle.Ty->Element->Kind == TypeKind::Pointer;
   if (Handle.Ty->Model != Container::None || (CountsElements && !HoldsPointers))
     return true;
@@ -63,25 +70,56 @@ std::string contentsOf(const Node &Handle, const Rewriter &Text) {
   return Call;
 }
 
+/// Reports the use of an address that the same function rightly allocated into.
+bool blameAllocator(const ApiCall &Call, const Value *Pointer,
+                    const Witness &Seen, FlowContext &Context) {
+  const Value *Read = uncast(Pointer);
+  if (!argumentFor(Read) ||
+      llvm::none_of(Context.Run.Calls, [&](const ApiCall &Other) {
+        return Other.Result && Other.In == Call.In &&
+               sourceOf(Other.Result) == sourceOf(Pointer);
+      }))
+    return false;
+  const Node &Slot = *Read->Expr;
+  Finding &Found = Context.report(
+      Info, Slot,
+      Context.Text.quoted(Slot) +
+          " is the address of the new pointer, not of the data" + Seen.tell());
+  if (Slot.Editable && Slot.Ty->Element->Kind == TypeKind::Pointer)
+    Found.Repair = Fix{Safety::Safe,
+                       "pass the data",
+                       {replace(Slot, "*" + Context.Text.postfix(Slot))}};
+  else
+    Found.Declined = "the pointer cannot be read back here";
+  return true;
+}
+
 void checkPointer(const ApiCall &Call, const Value *Pointer,
                   FlowContext &Context) {
   const Value *Taken = addressOfHandle(Pointer);
-  if (!Taken || !meansTheContents(Call, *Taken))
+  std::optional<Witness> Seen =
+      Taken && meansTheContents(Call, *Taken)
+          ? Context.Proof.find(&Call, {}, Call.total())
+          : std::nullopt;
+  if (!Seen || blameAllocator(Call, Pointer, *Seen, Context))
     return;
   const Node &Handle = *Taken->Expr->child(0);
-  Finding &Found =
-      Context.report(Info, *Taken->Expr,
-                     "this is the address of " + Context.Text.quoted(Handle) +
-                         " itself, not of the data that it holds");
+  Finding &Found = Context.report(
+      Info, *Taken->Expr,
+      "this is the address of " + Context.Text.quoted(Handle) +
+          " itself, not of the data that it holds" + Seen->tell());
   Found.Notes.push_back(note(Call.Bytes->Expr ? *Call.Bytes->Expr : *Call.Expr,
                              "the size is that of the data"));
-  // An address kept in a variable may have other, rightful uses.
+  // An address kept in a variable may have other, rightful uses, and a copy of
+  // just the handle's size may be meant.
   const Value *Direct = Pointer;
   while (const Value *Passed = argumentFor(Direct))
     Direct = Passed;
   if (Taken->Expr->Editable && Handle.Editable)
     Found.Repair =
-        Fix{uncast(Direct) == Taken ? Safety::Safe : Safety::Unsafe,
+        Fix{uncast(Direct) == Taken && Call.total() != Handle.Ty->Size
+                ? Safety::Safe
+                : Safety::Unsafe,
             "pass the data",
             {replace(*Taken->Expr, contentsOf(Handle, Context.Text))}};
   else
@@ -90,7 +128,8 @@ void checkPointer(const ApiCall &Call, const Value *Pointer,
 
 /// The symbol functions take a reference, which binds to a temporary pointer
 /// as readily as to the symbol.
-void checkSymbol(const Value *Symbol, FlowContext &Context) {
+void checkSymbol(const ApiCall &Call, const Value *Symbol,
+                 FlowContext &Context) {
   if (!uncast(Symbol)->is(NodeKind::Temporary))
     return;
   const Value *Pointer = uncast(Symbol)->From[1];
@@ -100,6 +139,9 @@ void checkSymbol(const Value *Symbol, FlowContext &Context) {
   if (!Target || Target->Born != Birth::Variable ||
       Target->Memory == Space::Host)
     return;
+  std::optional<Witness> Seen = Context.Proof.find(&Call);
+  if (!Seen)
+    return;
   if (Named->is(NodeKind::AddressOf))
     Named = Named->child(0);
   if (Named->is(NodeKind::Subscript) && Pointer->Number == 0)
@@ -107,7 +149,7 @@ void checkSymbol(const Value *Symbol, FlowContext &Context) {
   Finding &Found =
       Context.report(Info, *Symbol->Expr,
                      "this call takes the symbol '" + Target->Var->Name.str() +
-                         "' itself, not its address");
+                         "' itself, not its address" + Seen->tell());
   if (Symbol->Expr->Editable && Named->Editable && Named->is(NodeKind::Name))
     Found.Repair = Fix{Safety::Safe,
                        "pass the symbol",
@@ -123,9 +165,9 @@ void check(FlowContext &Context) {
     for (const Value *Pointer : pointersOf(Call))
       checkPointer(Call, Pointer, Context);
     if (Call.Entry->Roles.contains(static_cast<char>(Role::DestinationSymbol)))
-      checkSymbol(Call.Destination, Context);
+      checkSymbol(Call, Call.Destination, Context);
     if (Call.Entry->Roles.contains(static_cast<char>(Role::SourceSymbol)))
-      checkSymbol(Call.Source, Context);
+      checkSymbol(Call, Call.Source, Context);
   }
 }
 

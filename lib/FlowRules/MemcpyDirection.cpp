@@ -41,8 +41,11 @@ std::optional<int64_t> rightKind(const ApiCall &Call) {
       Call.Kind ? Call.Kind->Number.constant() : std::nullopt;
   if (!Kind || *Kind < HostToHost || *Kind > DeviceToDevice || !Call.Kind->Expr)
     return std::nullopt;
-  bool To = isOnDevice(Call.Destination).value_or(*Kind & HostToDevice);
-  bool From = isOnDevice(Call.Source).value_or(*Kind & DeviceToHost);
+  // The end that has no pointer is a CUDA array.
+  bool To = !Call.Destination ||
+            isOnDevice(Call.Destination).value_or(*Kind & HostToDevice);
+  bool From =
+      !Call.Source || isOnDevice(Call.Source).value_or(*Kind & DeviceToHost);
   return (To ? HostToDevice : 0) | (From ? DeviceToHost : 0);
 }
 
@@ -61,7 +64,8 @@ bool wasWritten(const Object &Buffer, const ApiCall &Call, bool ByKernel) {
 
 /// A download of what nothing wrote, or an upload over a kernel's results.
 bool looksSwapped(const ApiCall &Call, int64_t Right) {
-  if (Call.Kind->Number != HostToDevice + DeviceToHost - Right || Call.Offset)
+  if (Call.Kind->Number != HostToDevice + DeviceToHost - Right || Call.Offset ||
+      Call.Array)
     return false;
   return Right == DeviceToHost
              ? !wasWritten(*Call.Source->Target, Call, false)
@@ -76,9 +80,10 @@ void repair(const ApiCall &Call, int64_t Right, const Node &Kind,
         std::optional<int64_t> Needed = rightKind(Other);
         return Needed && sourceOf(Other.Kind)->Expr == &Kind && Needed != Right;
       });
-  const Node *To = Call.Destination->Expr, *From = Call.Source->Expr;
+  const Node *To = Call.Array ? nullptr : Call.Destination->Expr,
+             *From = Call.Array ? nullptr : Call.Source->Expr;
   auto IsKnown = [](const Value *Each) {
-    return Each->Target && Each->Target->Memory != Space::Unknown;
+    return !Each || (Each->Target && Each->Target->Memory != Space::Unknown);
   };
   if (RightElsewhere || !Kind.Editable || !Kind.is(NodeKind::Constant)) {
     Found.Declined = "this kind is shared with copies that go the other way";
@@ -100,15 +105,17 @@ void repair(const ApiCall &Call, int64_t Right, const Node &Kind,
 void check(FlowContext &Context) {
   for (const ApiCall &Call : Context.Run.Calls) {
     std::optional<int64_t> Right = rightKind(Call);
-    if (!Right || Call.Kind->Number == *Right || !Call.Destination ||
-        !Call.Source)
+    if (!Right || Call.Kind->Number == *Right)
+      continue;
+    std::optional<Witness> Seen = Context.Proof.find(&Call);
+    if (!Seen)
       continue;
     const Node *Kind = sourceOf(Call.Kind)->Expr;
     bool Written = Kind && Kind->Editable;
     Finding &Found = Context.report(
         Info, Written ? *Kind : *Call.Expr,
         std::string("the kind is ") + KindNames[*Call.Kind->Number.constant()] +
-            ", but the pointers make it " + KindNames[*Right]);
+            ", but the pointers make it " + KindNames[*Right] + Seen->tell());
     for (const Value *Each : {Call.Destination, Call.Source})
       if (isOnDevice(Each) && Each->Target->Made.Expr)
         Found.Notes.push_back(note(

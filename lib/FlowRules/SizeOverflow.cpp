@@ -15,8 +15,8 @@ that is far too small, or absurdly large.
 The rule follows the program's own numbers through variables, members and
 calls. A product that could overflow only for some unknown input is no finding.)",
     R"(Safe where it widens the first factor, or a local that is used only as a size.
-Unsafe where it changes the type of a member, a parameter, or a variable with
-other uses. There is no fix through an explicit cast or a function's result.)",
+Unsafe where it changes the type of a member, a parameter, or a variable with other uses, and
+for an unsigned size in a transfer, which may wrap on purpose. There is no fix through an explicit cast or a function's result.)",
     "int side = 2048;\ncudaMalloc(&volume, side * side * side);\n",
     "int side = 2048;\n"
     "cudaMalloc(&volume, static_cast<size_t>(side) * side * side);\n"};
@@ -28,7 +28,8 @@ bool findWrap(const Value *Size, std::vector<const Value *> &Route) {
   if (!Size || Size->Number.constant() || Route.size() > LongestRoute)
     return false;
   Route.push_back(Size);
-  bool Scales = Size->is(Operator::Multiply) || Size->is(Operator::Add);
+  bool Scales = Size->is(Operator::Multiply) || Size->is(Operator::Add) ||
+                Size->is(Operator::Subtract) || Size->is(Operator::Divide);
   if (Size->Wrapped ||
       (Scales ? findWrap(Size->From[0], Route) || findWrap(Size->From[1], Route)
               : findWrap(passedOn(Size), Route)))
@@ -85,17 +86,31 @@ std::optional<Fix> widen(llvm::ArrayRef<const Value *> Route,
   return Repair.Edits.empty() ? std::nullopt : std::optional(Repair);
 }
 
-void judge(const Node &Call, const Value *Size, FlowContext &Context) {
+void judge(const Moment &Call, const Value *Size, bool Transfers,
+           FlowContext &Context) {
   std::vector<const Value *> Route;
   if (!findWrap(Size, Route) || Route.back()->Expr->Ty->Size != 4)
     return;
-  Finding &Found = Context.report(Info, Call,
-                                  "this size needs " +
-                                      std::to_string(*Route.back()->Wrapped) +
-                                      ", which does not fit in '" +
-                                      Route.back()->Expr->Ty->Name.str() + "'");
+  // Unsigned sums and differences wrap back, as sequence numbers rely on.
+  bool Unsigned = !Route.back()->Expr->Ty->Signed;
+  if (Unsigned && llvm::any_of(llvm::drop_end(Route), [](const Value *Step) {
+        return (Step->is(Operator::Add) || Step->is(Operator::Subtract)) &&
+               Step->Expr->Ty->Size == 4;
+      }))
+    return;
+  std::optional<Witness> Seen = Context.Proof.find(&Call);
+  if (!Seen)
+    return;
+  Finding &Found = Context.report(
+      Info, *Call.Expr,
+      "this size needs " + std::to_string(*Route.back()->Wrapped) +
+          ", which does not fit in '" + Route.back()->Expr->Ty->Name.str() +
+          "'" + Seen->tell());
   Found.Notes.push_back(note(*Route.back()->Expr, "it wraps here"));
   Found.Repair = widen(Route, Context);
+  // The wrapped size may be the one that fits the buffer.
+  if (Found.Repair && Unsigned && Transfers)
+    Found.Repair->Level = Safety::Unsafe;
   if (!Found.Repair)
     Found.Declined = "the size passes through a 32-bit type that cannot be "
                      "widened on its own";
@@ -104,10 +119,10 @@ void judge(const Node &Call, const Value *Size, FlowContext &Context) {
 void check(FlowContext &Context) {
   for (const ApiCall &Call : Context.Run.Calls)
     for (const Value *Size : {Call.Bytes, Call.Count})
-      judge(*Call.Expr, Size, Context);
+      judge(Call, Size, !Call.Allocated, Context);
   for (const Object &Buffer : Context.Run.Objects)
     if (Buffer.isAllocated() && !Buffer.Call)
-      judge(*Buffer.Made.Expr, Buffer.Request, Context);
+      judge(Buffer.Made, Buffer.Request, false, Context);
 }
 
 } // namespace

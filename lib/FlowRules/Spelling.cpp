@@ -1,6 +1,7 @@
 #include "FlowRules/Spelling.h"
 #include "Analysis/Order.h"
 #include "Analysis/Origin.h"
+#include "Core/Text.h"
 
 namespace cudafix {
 namespace {
@@ -37,6 +38,16 @@ bool hasOwnText(const Node &Expression) {
 bool namesAThread(const Node *Expression) {
   return anyNode(Expression, [](const Node &Part) {
     return Part.is(NodeKind::ThreadIndex);
+  });
+}
+
+/// Whether the declaration of Var has the words of Type, and no macro for them.
+bool declaresAs(const Variable &Var, llvm::StringRef Type,
+                const Rewriter &Text) {
+  llvm::StringRef Above = Text.file(Var.Where.File).take_front(Var.Where.Begin);
+  llvm::StringRef Declaration = Above.substr(Above.find_last_of(";{}") + 1);
+  return llvm::any_of(wordsOf(Type), [&](llvm::StringRef Word) {
+    return containsIdentifier(Declaration, Word);
   });
 }
 
@@ -190,7 +201,8 @@ std::optional<Spelled> spell(const Value *Number, const Moment &Known,
 }
 
 std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
-                                         const Rewriter &Text) {
+                                         const Rewriter &Text,
+                                         const Node *Earlier) {
   const Type *Element = elementOf(Pointer);
   // The same pointer, as the function that is being edited sees it.
   const Value *Local = Pointer;
@@ -209,12 +221,31 @@ std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
                 (Local->is(NodeKind::Load) &&
                  Local->Expr->child(0)->is(NodeKind::Name)));
   llvm::StringRef Spelling = Element->Spelling;
-  if (!Spelling.empty() && WrittenHere &&
+  const Variable *Holder = Local ? variableRead(Local->Expr) : nullptr;
+  bool Named =
+      Local && Local->Expr->Editable && !Local->is(NodeKind::Cast) &&
+      (!Earlier || (Holder && Holder->Where.File == Earlier->Where.File &&
+                    Holder->Where.End < Earlier->Where.Begin &&
+                    Holder->Kind != Storage::Field &&
+                    (Holder->Kind >= Storage::Global ||
+                     encloses(At->Callee->Body, Earlier))));
+  // A macro may stand for another type in another build.
+  if (Holder && Named && !declaresAs(*Holder, Spelling, Text) &&
+      Local->Expr->Ty->Element == Element)
+    return "sizeof(*" + Text.postfix(*Local->Expr) + ")";
+  if (Earlier && Element->Kind == TypeKind::Record &&
+      !encloses(At->Callee->Body, Earlier))
+    return std::nullopt;
+  bool Declared = Holder && !Generic && declaresAs(*Holder, Spelling, Text) &&
+                  !Spelling.contains("::") && Holder->Kind == Storage::Field &&
+                  Element->Kind == TypeKind::Record &&
+                  Spelling.size() < Element->Name.size();
+  if (!Spelling.empty() && (WrittenHere || Declared) &&
       (!Generic || Spelling != Element->Name))
     return "sizeof(" + Spelling.str() + ")";
   if (!Generic && !Element->Name.contains('('))
     return "sizeof(" + Element->Name.str() + ")";
-  if (!Local || !Local->Expr->Editable || Local->is(NodeKind::Cast))
+  if (!Named)
     return Local && !Spelling.empty()
                ? std::optional("sizeof(" + Spelling.str() + ")")
                : std::nullopt;

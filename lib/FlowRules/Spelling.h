@@ -42,9 +42,11 @@ std::optional<Spelled> spell(const Value *Number, const Moment &Known,
                              const Moment &At, const Rewriter &Text);
 
 /// `sizeof` of what Pointer, a result of typedPointer, points at, in a form
-/// that is right at At for every instantiation.
+/// that is right at At for every instantiation. With Earlier, it is also right
+/// at that node, where the pointer may not be declared yet.
 std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
-                                         const Rewriter &Text);
+                                         const Rewriter &Text,
+                                         const Node *Earlier = nullptr);
 
 } // namespace cudafix
 

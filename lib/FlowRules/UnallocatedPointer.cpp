@@ -191,14 +191,19 @@ void check(FlowContext &Context) {
   std::set<std::pair<const Object *, Poly>> Reported;
   for (const Use &First : Uses) {
     const Value &Home = *First.Read->From[1];
-    if (!Reported.emplace(Home.Target, Home.Number).second)
+    if (Reported.contains({Home.Target, Home.Number}))
       continue;
+    std::optional<Witness> Seen =
+        Context.Proof.find(First.Dereference ? First.Dereference : First.At);
+    if (!Seen)
+      continue;
+    Reported.emplace(Home.Target, Home.Number);
     const Node &Name = *First.Read->Expr;
     const Node *Site = siteIn(First.Read->In, *First.At);
     Finding &Found = Context.report(
         Info, Site && encloses(Site, &Name) ? Name : *First.At->Expr,
         Context.Text.quoted(Name) +
-            " is used on the device, but is never allocated");
+            " is used on the device, but is never allocated" + Seen->tell());
     if (First.Dereference)
       Found.Notes.push_back(
           note(*First.Dereference->Expr, "the kernel dereferences it here"));

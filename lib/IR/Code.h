@@ -1,5 +1,5 @@
-// The syntax of functions, as trees of plain data. Templates are instantiated, macros
-// expanded, references are pointers, and every read of memory is a Load.
+// The syntax of functions, as trees of plain data. Templates are instantiated,
+// macros expanded, references are pointers, and every read of memory is a Load.
 #ifndef CUDAFIX_IR_CODE_H
 #define CUDAFIX_IR_CODE_H
 
@@ -47,6 +47,8 @@ struct Type {
   bool Const = false;
   bool Volatile = false;
   bool Reference = false;
+  /// A container whose memory does not come from the standard allocator.
+  bool CustomAllocator = false;
   /// In bytes; 0 when incomplete or known only at run time.
   int64_t Size = 0;
   /// Canonical and unqualified, so equal in every file.
@@ -115,6 +117,7 @@ struct Function {
   llvm::StringRef Namespace;
   bool NoReturn = false;
   bool Virtual = false;
+  bool Pure = false;
   bool Instantiated = false;
   /// Has a branch under __CUDA_ARCH__ that the summary lacks.
   bool HidesDeviceCode = false;
@@ -139,11 +142,11 @@ struct Function {
 /// The comments list a node's children. Those marked ? may be null.
 enum class NodeKind : uint8_t {
   Constant,
-  Fraction, // Number has the bits of a double
-  SizeOf, // of Subject
+  Fraction,    // Number has the bits of a double
+  SizeOf,      // of Subject
   Unknown,     // operands; those that are addresses may be written
   Name,        // the address of Var
-  Callable,    // Callee
+  Callable,    // Callee; Subject is the object that a static member is named by
   This,        //
   ThreadIndex, // Number is 3 * Builtin + axis
   Member,      // object; Number is the offset, and Var null for a base
@@ -174,8 +177,8 @@ enum class NodeKind : uint8_t {
   If,          // condition, then, else?
   Loop,        // condition?, step?, body
   Switch,      // value, body
-  Case, // statement
-  Try, // body, handlers
+  Case,        // statement
+  Try,         // body, handlers
   Label,       // statement; Number identifies it
   Goto,        // Number is its label's
   Break,
@@ -211,6 +214,8 @@ struct Node {
   bool Variant = false;
   /// A New or Delete that does not use the global heap.
   bool CustomAllocator = false;
+  /// A loop that a pragma, or some other token that is no statement, precedes.
+  bool Annotated = false;
   int64_t Number = 0;
   Place Where;
   const Type *Ty = nullptr;

@@ -43,7 +43,8 @@ struct Graph {
     return Instructions[static_cast<uint32_t>(Result)];
   }
   llvm::ArrayRef<Instruction> instructionsOf(const Block &Part) const {
-    return llvm::ArrayRef(Instructions).slice(Part.Begin, Part.End - Part.Begin);
+    return llvm::ArrayRef(Instructions)
+        .slice(Part.Begin, Part.End - Part.Begin);
   }
   const Loop *loopAt(uint32_t Header) const;
   /// Fills in Loop::Assigned.

@@ -7,9 +7,9 @@
 #include <tuple>
 #include <variant>
 
-#define CUDAFIX_OPERANDS(Type, ...) \
-  static constexpr const char *Name = #Type; \
-  auto operands() { return std::tie(__VA_ARGS__); } \
+#define CUDAFIX_OPERANDS(Type, ...)                                            \
+  static constexpr const char *Name = #Type;                                   \
+  auto operands() { return std::tie(__VA_ARGS__); }                            \
   auto operands() const { return std::tie(__VA_ARGS__); }
 
 namespace cudafix::ir {
@@ -31,12 +31,12 @@ struct Fraction {
 };
 
 struct VariableAddress {
-  const Variable * Var = nullptr;
+  const Variable *Var = nullptr;
   CUDAFIX_OPERANDS(VariableAddress, Var)
 };
 
 struct FunctionAddress {
-  const Function * Callee = nullptr;
+  const Function *Callee = nullptr;
   CUDAFIX_OPERANDS(FunctionAddress, Callee)
 };
 
@@ -150,7 +150,7 @@ struct Launch {
 
 /// Builds a temporary unless it is told where.
 struct Construct {
-  const Function * Constructor = nullptr;
+  const Function *Constructor = nullptr;
   OptionalRegister Into = {};
   std::vector<Register> Arguments;
   bool Trivial = {};
@@ -211,14 +211,14 @@ struct Opaque {
 
 /// Length is that of a run-time array.
 struct Declare {
-  const Variable * Var = nullptr;
+  const Variable *Var = nullptr;
   OptionalRegister Initial = {};
   OptionalRegister Length = {};
   CUDAFIX_OPERANDS(Declare, Var, Initial, Length)
 };
 
 struct DestroyVariable {
-  const Variable * Var = nullptr;
+  const Variable *Var = nullptr;
   CUDAFIX_OPERANDS(DestroyVariable, Var)
 };
 
@@ -229,18 +229,24 @@ struct DestroyTemporary {
 };
 
 struct EndLifetime {
-  const Variable * Var = nullptr;
+  const Variable *Var = nullptr;
   CUDAFIX_OPERANDS(EndLifetime, Var)
 };
 
 /// Elided is a local that is built in the place of the result.
 struct SetResult {
   OptionalRegister Value = {};
-  const Variable * Elided = nullptr;
+  const Variable *Elided = nullptr;
   CUDAFIX_OPERANDS(SetResult, Value, Elided)
 };
 
-using Operation = std::variant<Constant, Fraction, VariableAddress, FunctionAddress, This, ThreadIndex, MemberAddress, ElementAddress, AnyElement, Copy, Load, Convert, Unary, Binary, Logical, Select, Store, Update, Call, Launch, Construct, Aggregate, Materialise, OwnTemporary, Closure, New, Initialise, Delete, Opaque, Declare, DestroyVariable, DestroyTemporary, EndLifetime, SetResult>;
+using Operation =
+    std::variant<Constant, Fraction, VariableAddress, FunctionAddress, This,
+                 ThreadIndex, MemberAddress, ElementAddress, AnyElement, Copy,
+                 Load, Convert, Unary, Binary, Logical, Select, Store, Update,
+                 Call, Launch, Construct, Aggregate, Materialise, OwnTemporary,
+                 Closure, New, Initialise, Delete, Opaque, Declare,
+                 DestroyVariable, DestroyTemporary, EndLifetime, SetResult>;
 
 /// Follows a call that does not return.
 struct Unreachable {
@@ -289,7 +295,8 @@ struct Throw {
   CUDAFIX_OPERANDS(Throw)
 };
 
-using Terminator = std::variant<Unreachable, Return, Jump, Branch, Switch, Invoke, Dispatch, Throw>;
+using Terminator = std::variant<Unreachable, Return, Jump, Branch, Switch,
+                                Invoke, Dispatch, Throw>;
 
 /// Calls Use with each operand of an Operation or a Terminator; with each
 /// element of a list, and with an optional operand only if it is there.

@@ -7,8 +7,8 @@ namespace cudafix::ir {
 namespace {
 
 constexpr const char *OperatorNames[] = {
-    "=", "+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "<",
-    "<=", ">", ">=", "==", "!=", "&&", "||", ",", "-", "!", "~"};
+    "=",  "+", "-",  "*",  "/",  "%",  "<<", ">>", "&", "|", "^", "<",
+    "<=", ">", ">=", "==", "!=", "&&", "||", ",",  "-", "!", "~"};
 
 template <class T> void printOperand(llvm::raw_ostream &Out, const T &Operand) {
   if constexpr (std::is_pointer_v<T>)
@@ -24,9 +24,8 @@ template <class T> void printOperand(llvm::raw_ostream &Out, const T &Operand) {
 
 void printWhole(llvm::raw_ostream &Out, const auto &Whole) {
   Out << std::visit([](const auto &Held) { return Held.Name; }, Whole);
-  forEachOperand(Whole, [&](const auto &Operand) {
-    printOperand(Out << ' ', Operand);
-  });
+  forEachOperand(
+      Whole, [&](const auto &Operand) { printOperand(Out << ' ', Operand); });
 }
 
 } // namespace

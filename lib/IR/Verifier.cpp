@@ -91,7 +91,8 @@ std::string verify(const Graph &Code) {
     if (const char *Fault = verifyTerminator(Code, Index))
       return Name + " " + Fault;
   }
-  return Next == Code.Instructions.size() ? "" : "an instruction is in no block";
+  return Next == Code.Instructions.size() ? ""
+                                          : "an instruction is in no block";
 }
 
 } // namespace cudafix::ir

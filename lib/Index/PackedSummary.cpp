@@ -19,6 +19,9 @@ UnitSummary interfaceOf(const UnitSummary &Whole) {
     Copy.Owner = Copy.Result = nullptr;
     Copy.Parameters.clear();
     Copy.Prototypes.clear();
+    Copy.Overrides.clear();
+    Copy.VirtualMethods.clear();
+    Copy.Code = nullptr;
     Copy.Body = Each.Body ? &EmptyBody : nullptr;
   }
   UnitSummary Interface = Whole;

@@ -15,8 +15,8 @@ template <class Archive> void fields(Archive &Each, Prototype &Item) {
 }
 template <class Archive> void fields(Archive &Each, Type &Item) {
   Each(Item.Kind, Item.Model, Item.Signed, Item.Const, Item.Volatile,
-       Item.Reference, Item.Size, Item.Name, Item.Spelling, Item.Element,
-       Item.Fields, Item.Destructor);
+       Item.CustomAllocator, Item.Reference, Item.Size, Item.Name,
+       Item.Spelling, Item.Element, Item.Fields, Item.Destructor);
 }
 template <class Archive> void fields(Archive &Each, Variable &Item) {
   Each(Item.Name, Item.Key, Item.Ty, Item.Kind, Item.Defined, Item.Offset,
@@ -24,15 +24,16 @@ template <class Archive> void fields(Archive &Each, Variable &Item) {
 }
 template <class Archive> void fields(Archive &Each, Function &Item) {
   Each(Item.Name, Item.Key, Item.Runs, Item.Library, Item.Namespace,
-       Item.NoReturn, Item.Virtual, Item.Instantiated, Item.HidesDeviceCode,
-       Item.Owner, Item.Result, Item.Parameters, Item.Prototypes, Item.Where,
-       Item.Body, Item.Code, Item.Overrides, Item.VirtualMethods, Item.MostThreads);
+       Item.NoReturn, Item.Virtual, Item.Pure, Item.Instantiated,
+       Item.HidesDeviceCode, Item.Owner, Item.Result, Item.Parameters,
+       Item.Prototypes, Item.Where, Item.Body, Item.Code, Item.Overrides,
+       Item.VirtualMethods, Item.MostThreads);
 }
 template <class Archive> void fields(Archive &Each, Node &Item) {
   Each(Item.Kind, Item.Op, Item.Editable, Item.InMacroArgument, Item.Implicit,
-       Item.IsAddress, Item.Variant, Item.CustomAllocator, Item.Number,
-       Item.Where, Item.Ty, Item.Subject, Item.Var, Item.Callee, Item.Parent,
-       Item.Children);
+       Item.IsAddress, Item.Variant, Item.CustomAllocator, Item.Annotated,
+       Item.Number, Item.Where, Item.Ty, Item.Subject, Item.Var, Item.Callee,
+       Item.Parent, Item.Children);
 }
 
 template <class Archive> void fields(Archive &Each, ir::Instruction &Item) {
@@ -49,8 +50,8 @@ template <class Archive> void fields(Archive &Each, ir::Graph &Item) {
 }
 
 template <class T>
-concept Composite =
-    llvm::is_one_of<T, Place, Prototype, ir::Instruction, ir::Block, ir::Loop>::value;
+concept Composite = llvm::is_one_of<T, Place, Prototype, ir::Instruction,
+                                    ir::Block, ir::Loop>::value;
 
 void forEachTable(CodeStore &Code, auto Use) {
   Use(Code.Types);
@@ -125,7 +126,8 @@ public:
       for (auto &Item : Table)
         fields(*this, Item);
     });
-    return !llvm::errorToBool(Cursor.takeError()) && Sound && Data.eof(Cursor) &&
+    return !llvm::errorToBool(Cursor.takeError()) && Sound &&
+           Data.eof(Cursor) &&
            llvm::all_of(Code.Graphs, [](const ir::Graph &Each) {
              return ir::verify(Each).empty();
            });

@@ -117,7 +117,8 @@ const Variable *Lowering::variable(const ValueDecl *Declared) {
         (Var->hasGlobalStorage() ||
          Var->isUsableInConstantExpressions(Context))) {
       Result.Initial = outsideGraph(Var->getAnyInitializer());
- Result.Initialiser = &Code.Graphs.emplace_back(buildGraph(*Result.Initial));
+      Result.Initialiser =
+          &Code.Graphs.emplace_back(buildGraph(*Result.Initial));
       Result.Defined = true;
     }
   }
@@ -144,7 +145,8 @@ bool Lowering::hidesDeviceCode(const FunctionDecl &Defined) const {
   Lexer Raw(Sources.getLocForStartOfFile(File), Context.getLangOpts(),
             Text.begin(), Text.begin() + Begin, Text.end());
   bool InDirective = false;
-  for (Token Next; !Raw.LexFromRawLexer(Next) && Next.getLocation() < Body.getEnd();) {
+  for (Token Next;
+       !Raw.LexFromRawLexer(Next) && Next.getLocation() < Body.getEnd();) {
     if (Next.isAtStartOfLine())
       InDirective = Next.is(tok::hash);
     if (InDirective && Next.is(tok::raw_identifier) &&
@@ -187,6 +189,7 @@ const Function *Lowering::function(const FunctionDecl *Declared) {
       Method && Method->isImplicitObjectMemberFunction()) {
     Result.Owner = type(Method->getFunctionObjectParameterType());
     Result.Virtual = Method->isVirtual();
+    Result.Pure = Method->isPureVirtual();
     for (const CXXMethodDecl *Overridden : Method->overridden_methods()) {
       const Function *Base = function(Overridden);
       Result.Overrides.push_back(Base);
@@ -241,8 +244,8 @@ const Node *Lowering::body(const FunctionDecl &Defined) {
               .getBaseClassOffset(Each->getBaseClass()->getAsCXXRecordDecl())
               .getQuantity();
     }
-    Steps.push_back(
-        record(Each, makeImplicit(NodeKind::Assign, *Value, Target->Ty, {Target, Value})));
+    Steps.push_back(record(Each, makeImplicit(NodeKind::Assign, *Value,
+                                              Target->Ty, {Target, Value})));
   }
   Steps.push_back(Statements);
   return makeImplicit(NodeKind::Block, *Statements, Statements->Ty, Steps);

@@ -23,7 +23,8 @@ ir::Register Emitter::emit(const Node &Expr) {
 ir::OptionalRegister Emitter::emitIfAny(const Node *Expr) {
   bool IsLogical = Expr && (Expr->is(Operator::And) || Expr->is(Operator::Or));
   // The graph has no step of its own for an && that only leads to a branch.
-  if (Expr && (!Conditional.contains(Expr) || (IsLogical && find(Expr->child(0)))))
+  if (Expr &&
+      (!Conditional.contains(Expr) || (IsLogical && find(Expr->child(0)))))
     return emit(*Expr);
   return find(Expr);
 }
@@ -46,7 +47,8 @@ ir::Register Emitter::translateNew(const Node &Expr) {
   if (Expr.Variant)
     add(Expr, ir::Initialise{Address});
   else if (Constructs)
-    add(*Initial, ir::Construct{Initial->Callee, Address, emitFrom(*Initial, 0)});
+    add(*Initial,
+        ir::Construct{Initial->Callee, Address, emitFrom(*Initial, 0)});
   else
     add(Expr, ir::Initialise{Address, emit(*Initial)});
   return Address;
@@ -111,9 +113,9 @@ ir::Register Emitter::translate(const Node &Expr) {
                : add(Expr, ir::Update{Expr.Op, Operand(0), Value});
   }
   case NodeKind::Step:
-    return add(Expr, ir::Update{Operator::Add, Operand(0),
-                                add(Expr, ir::Constant{Expr.Number}),
-                                Expr.Variant});
+    return add(Expr,
+               ir::Update{Operator::Add, Operand(0),
+                          add(Expr, ir::Constant{Expr.Number}), Expr.Variant});
   case NodeKind::Conditional:
     return add(Expr, ir::Select{Operand(0), Optional(1), Optional(2)});
   case NodeKind::Call:
@@ -122,7 +124,8 @@ ir::Register Emitter::translate(const Node &Expr) {
     return add(Expr, ir::Launch{Operand(0), Operand(1), Operand(2), Operand(3),
                                 Operand(4), emitFrom(Expr, 5)});
   case NodeKind::Construct:
-    return add(Expr, ir::Construct{Expr.Callee, {}, emitFrom(Expr, 0), Expr.Variant});
+    return add(Expr,
+               ir::Construct{Expr.Callee, {}, emitFrom(Expr, 0), Expr.Variant});
   case NodeKind::Part:
     return Operand(0);
   case NodeKind::Aggregate:

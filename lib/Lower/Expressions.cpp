@@ -12,7 +12,7 @@ const Expr *unwrapped(const Expr &Source) {
     return Full->getSubExpr();
   if (const auto *Parentheses = dyn_cast<ParenExpr>(&Source))
     return Parentheses->getSubExpr();
-  
+
   if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&Source))
     return Rewritten->getSemanticForm();
   if (const auto *List = dyn_cast<InitListExpr>(&Source);

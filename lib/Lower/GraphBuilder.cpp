@@ -35,12 +35,17 @@ public:
         ir::schedule(Successors, Source.getEntry().getBlockID());
     if (!Plan)
       return std::nullopt;
+    if (auto Whole =
+            ir::schedule(withLoopBodies(*Plan), Source.getEntry().getBlockID());
+        Whole && Whole->Loops.size() == Plan->Loops.size())
+      Plan = std::move(Whole);
     for (auto [Index, Id] : llvm::enumerate(Plan->Order))
       Numbers[Id] = static_cast<ir::BlockId>(Index);
     for (uint32_t Id : Plan->Order)
       addBlock(*Blocks[Id]);
     for (auto [Begin, End] : Plan->Loops)
-      Code.Loops.push_back({Begin, End, loopOrigin(*Blocks[Plan->Order[Begin]])});
+      Code.Loops.push_back(
+          {Begin, End, loopOrigin(*Blocks[Plan->Order[Begin]])});
     Code.findAssignedVariables();
     return std::move(Code);
   }
@@ -63,6 +68,31 @@ private:
     return Found;
   }
 
+  const Node *anyNodeOf(const CFGBlock &Part) const {
+    const Node *Found = Nodes.lookup(Part.getTerminatorStmt());
+    for (const CFGElement &Step : Part)
+      if (auto Statement = Step.getAs<CFGStmt>(); Statement && !Found)
+        Found = Nodes.lookup(Statement->getStmt());
+    return Found;
+  }
+
+  /// The edges, and one back from each block of a loop's body. The code before
+  /// a break, a return or an exit then counts as part of the loop.
+  std::vector<std::vector<uint32_t>>
+  withLoopBodies(const ir::Schedule &Plan) const {
+    llvm::DenseMap<const Node *, uint32_t> Headers;
+    for (auto [Begin, End] : Plan.Loops)
+      if (const Node *Loop = loopOrigin(*Blocks[Plan.Order[Begin]]);
+          Loop->is(NodeKind::Loop))
+        Headers[Loop->child(2)] = Plan.Order[Begin];
+    std::vector<std::vector<uint32_t>> Edges = Successors;
+    for (uint32_t Id : Plan.Order)
+      for (const Node *Part = anyNodeOf(*Blocks[Id]); Part; Part = Part->Parent)
+        if (auto Header = Headers.find(Part); Header != Headers.end())
+          Edges[Id].push_back(Header->second);
+    return Edges;
+  }
+
   void markArms(const Node *Origin) {
     if (Origin && (Origin->is(NodeKind::Conditional) || isLogical(Origin)))
       for (const Node *Arm : llvm::drop_begin(Origin->Children))
@@ -71,7 +101,8 @@ private:
 
   const Node *loopOrigin(const CFGBlock &Header) const {
     for (const CFGBlock *Latch : Header.preds())
-      if (const Node *Loop = Latch ? Nodes.lookup(Latch->getLoopTarget()) : nullptr)
+      if (const Node *Loop =
+              Latch ? Nodes.lookup(Latch->getLoopTarget()) : nullptr)
         return Loop;
     const Node *Label = Nodes.lookup(Header.getLabel());
     return Label ? Label : &Body;
@@ -109,7 +140,8 @@ private:
       endVariable<ir::EndLifetime>(End->getVarDecl());
     } else if (auto Temporary = Step.getAs<CFGTemporaryDtor>()) {
       const Node *Owned = Nodes.lookup(Temporary->getBindTemporaryExpr());
-      if (ir::OptionalRegister Object = Out.find(Owned))
+      if (ir::OptionalRegister Object = Out.find(Owned);
+          Object && !Owned->Variant)
         Out.add(*Owned, ir::DestroyTemporary{*Object});
     }
   }
@@ -209,7 +241,8 @@ ir::Graph buildGraph(const Node &Expression) {
   ir::Graph Code;
   Emitter Out(Code);
   Out.add(Expression, ir::SetResult{Out.emit(Expression)});
-  Code.Blocks.push_back({0, uint32_t(Code.Instructions.size()), ir::Return{}});
+  Code.Blocks.push_back(
+      {0, uint32_t(Code.Instructions.size()), ir::Return{}, &Expression});
   return Code;
 }
 

@@ -93,7 +93,8 @@ void Lowering::finish() {
     SyntaxMap Nodes;
     llvm::SaveAndRestore Recording(Recorded, &Nodes);
     Result->Body = body(*Defined);
-    if (std::optional<ir::Graph> Built = buildGraph(*Defined, *Result->Body, Nodes))
+    if (std::optional<ir::Graph> Built =
+            buildGraph(*Defined, *Result->Body, Nodes))
       Result->Code = &Code.Graphs.emplace_back(std::move(*Built));
   }
 }

@@ -26,12 +26,14 @@ Node *Lowering::folded(const Expr &Source) {
   if (IsFraction) {
     llvm::APFloat Real = Result.Val.getFloat();
     bool Rounded = false;
-    Real.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmNearestTiesToEven, &Rounded);
+    Real.convert(llvm::APFloat::IEEEdouble(),
+                 llvm::APFloat::rmNearestTiesToEven, &Rounded);
     Number = Real.bitcastToAPInt().getSExtValue();
   }
   if (!Number)
     return nullptr;
-  Node *Constant = make(IsFraction ? NodeKind::Fraction : NodeKind::Constant, Source);
+  Node *Constant =
+      make(IsFraction ? NodeKind::Fraction : NodeKind::Constant, Source);
   Constant->Number = *Number;
   Constant->IsAddress = false;
   if (!Source.isGLValue())
@@ -95,6 +97,18 @@ Node *Lowering::member(const MemberExpr &Source) {
     Node *Result = make(NodeKind::Name, Source);
     Result->Var = variable(Static);
     return throughReference(Result, Static->getType());
+  }
+  if (const auto *Static = dyn_cast<CXXMethodDecl>(Source.getMemberDecl());
+      Static && Static->isStatic()) {
+    Node *Result = make(NodeKind::Callable, Source);
+    Result->Callee = function(Static);
+    Result->Subject = type(
+        Source.isArrow() ? Source.getBase()
+                               ->IgnoreParenImpCasts()
+                               ->getType()
+                               ->getPointeeType()
+                         : Source.getBase()->IgnoreParenImpCasts()->getType());
+    return Result;
   }
   const auto *Field = dyn_cast<FieldDecl>(Source.getMemberDecl());
   if (!Field || Field->isBitField())

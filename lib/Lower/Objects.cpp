@@ -11,11 +11,13 @@ constexpr size_t MostParts = 32;
 
 /// The toolkit's functions that only fill in a struct, field by field.
 bool makesStruct(const FunctionDecl &Callee) {
-  return Callee.getIdentifier() &&
-         llvm::is_contained({"make_cudaExtent", "make_cudaPitchedPtr",
-                             "make_cudaPos", "make_int2", "make_int3",
-                             "make_uint2", "make_uint3"},
-                            Callee.getName());
+  const RecordDecl *Made = Callee.getReturnType()->getAsRecordDecl();
+  return Made && Made->getIdentifier() && Callee.getIdentifier() &&
+         Callee.getName() == "make_" + Made->getName().str() &&
+         Made->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         llvm::all_of(Made->fields(), [](const FieldDecl *Each) {
+           return Each->getType()->isScalarType();
+         });
 }
 
 /// The result of `typeid(A) == typeid(B)` or its opposite, by which old
@@ -88,15 +90,22 @@ Node *Lowering::call(const CallExpr &Source) {
       make(Launch ? NodeKind::Launch : NodeKind::Call, Source, Parts);
   Result->Callee = Callee ? function(Callee) : nullptr;
   const auto *Member = dyn_cast<MemberExpr>(Source.getCallee()->IgnoreParens());
-  Result->Variant = Callee && Result->Callee->Virtual && !(Member && Member->hasQualifier());
+  Result->Variant =
+      Callee && Result->Callee->Virtual && !(Member && Member->hasQualifier());
   return Result;
 }
 
 Node *Lowering::construct(const CXXConstructExpr &Source) {
   const CXXConstructorDecl *Constructor = Source.getConstructor();
   if (Source.isElidable())
-    if (const auto *Held = dyn_cast<MaterializeTemporaryExpr>(Source.getArg(0)))
-      return expression(Held->getSubExpr());
+    if (const auto *Held =
+            dyn_cast<MaterializeTemporaryExpr>(Source.getArg(0))) {
+      Node *Built = expression(Held->getSubExpr());
+      // Before C++17, Clang's graph destroys the temporary that is never made.
+      if (const Node *Inner = withoutCasts(Built); Inner->is(NodeKind::Owned))
+        const_cast<Node *>(Inner)->Variant = true;
+      return Built;
+    }
   if (Constructor->isTrivial() && Source.getNumArgs() == 1) {
     Node *Copy = make(NodeKind::Load, Source, {expression(Source.getArg(0))});
     Copy->Implicit = true;

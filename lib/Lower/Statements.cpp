@@ -1,13 +1,32 @@
 // Statements. The loops of C++ all become one kind.
 #include "Lower/Lowering.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
+
+namespace {
+
+/// Whether no token but a semicolon stands between Before and the statement.
+bool comesNext(const Stmt &Statement, SourceLocation Before,
+               const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  std::optional<Token> Next =
+      Lexer::findNextToken(Sources.getExpansionRange(Before).getEnd(), Sources,
+                           Context.getLangOpts());
+  if (Next && Next->is(tok::semi))
+    Next = Lexer::findNextToken(Next->getLocation(), Sources,
+                                Context.getLangOpts());
+  return Next && Next->getLocation() == Statement.getBeginLoc();
+}
+
+} // namespace
 
 namespace cudafix {
 
 Node *Lowering::declaration(const VarDecl &Var, const Stmt &Source) {
-  const VariableArrayType *Sized = Context.getAsVariableArrayType(Var.getType());
+  const VariableArrayType *Sized =
+      Context.getAsVariableArrayType(Var.getType());
   Node *Result = make(NodeKind::Declare, Source,
                       {expression(Var.getInit()),
                        Sized ? expression(Sized->getSizeExpr()) : nullptr});
@@ -18,9 +37,10 @@ Node *Lowering::declaration(const VarDecl &Var, const Stmt &Source) {
 Node *Lowering::declarations(const DeclStmt &Source) {
   Children Each;
   for (const Decl *Declared : Source.decls())
-    if (const auto *Var = dyn_cast<VarDecl>(Declared); Var && Var->hasLocalStorage())
+    if (const auto *Var = dyn_cast<VarDecl>(Declared);
+        Var && Var->hasLocalStorage())
       Each.push_back(declaration(*Var, Source));
-// An implicit Block opens no scope.
+  // An implicit Block opens no scope.
   Node *Group = make(NodeKind::Block, Source, Each);
   Group->Implicit = true;
   return Group;
@@ -85,8 +105,15 @@ Node *Lowering::statementOfKind(const Stmt *Source) {
     return declarations(*Declared);
   if (const auto *Block = dyn_cast<CompoundStmt>(Source)) {
     Children Each;
-    for (const Stmt *Inner : Block->body())
-      Each.push_back(statement(Inner));
+    SourceLocation Before = Block->getLBracLoc();
+    for (const Stmt *Inner : Block->body()) {
+      Node *Lowered = statement(Inner);
+      Lowered->Annotated = isa<OMPExecutableDirective>(Inner) ||
+                           (isa<ForStmt, CXXForRangeStmt>(Inner) &&
+                            !comesNext(*Inner, Before, Context));
+      Each.push_back(Lowered);
+      Before = Inner->getEndLoc();
+    }
     return make(NodeKind::Block, *Source, Each);
   }
   if (const auto *If = dyn_cast<IfStmt>(Source))
@@ -101,9 +128,10 @@ Node *Lowering::statementOfKind(const Stmt *Source) {
                        {expression(For->getCond()), expression(For->getInc()),
                         statement(For->getBody())}));
   if (const auto *While = dyn_cast<WhileStmt>(Source))
-    return scoped(*Source, nullptr, While->getConditionVariableDeclStmt(), make(
-        NodeKind::Loop, *Source,
-        {expression(While->getCond()), nullptr, statement(While->getBody())}));
+    return scoped(*Source, nullptr, While->getConditionVariableDeclStmt(),
+                  make(NodeKind::Loop, *Source,
+                       {expression(While->getCond()), nullptr,
+                        statement(While->getBody())}));
   if (const auto *Do = dyn_cast<DoStmt>(Source)) {
     Node *Loop =
         make(NodeKind::Loop, *Source,

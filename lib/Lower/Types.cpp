@@ -75,6 +75,14 @@ void Lowering::describeRecord(Type &Result, const RecordDecl &Record) {
     if (Result.Model == Container::Vector && Held->isBooleanType())
       Result.Model = Container::None;
     Result.Element = type(Held);
+    if (Result.Model == Container::Vector) {
+      const CXXRecordDecl *Allocator =
+          llvm::cast<ClassTemplateSpecializationDecl>(Record)
+              .getTemplateArgs()[1]
+              .getAsType()
+              ->getAsCXXRecordDecl();
+      Result.CustomAllocator = !Allocator || !Allocator->isInStdNamespace();
+    }
     return;
   }
   if (!Result.Size || Record.isLambda() ||

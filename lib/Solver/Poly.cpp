@@ -1,6 +1,8 @@
 #include "Solver/Poly.h"
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include <numeric>
 
 namespace cudafix {
 namespace {
@@ -64,6 +66,14 @@ bool Poly::operator<(const Poly &Other) const {
       [](const Term &A, const Term &B) {
         return A.Factor != B.Factor ? A.Factor < B.Factor : A.Atoms < B.Atoms;
       });
+}
+
+size_t Poly::hash() const {
+  size_t Hash = 0;
+  for (const Term &Each : Terms)
+    Hash = llvm::hash_combine(Hash, Each.Factor,
+                              llvm::hash_combine_range(Each.Atoms));
+  return Hash;
 }
 
 int64_t Poly::constantTerm() const {
@@ -144,6 +154,24 @@ std::optional<Poly> Poly::dividedBy(const Poly &Divisor) const {
       return std::nullopt;
     Result.add(Rest);
   }
+  return Result;
+}
+
+int64_t Poly::commonFactor() const {
+  int64_t Common = 0;
+  for (const Term &Each : Terms)
+    if (!Each.Atoms.empty())
+      Common = std::gcd(Common, Each.Factor);
+  return Common;
+}
+
+Poly Poly::reduced() const {
+  int64_t Common = Broken ? 0 : commonFactor();
+  if (Common <= 1)
+    return *this;
+  Poly Result;
+  for (const Term &Each : Terms)
+    Result.add({Each.Atoms, llvm::divideFloorSigned(Each.Factor, Common)});
   return Result;
 }
 

@@ -45,6 +45,12 @@ public:
   /// quotient a constant.
   std::optional<Poly> dividedBy(const Poly &Divisor) const;
 
+  /// The greatest common divisor of the terms that have atoms; 0 if none has.
+  int64_t commonFactor() const;
+  /// Divided by commonFactor, with the constant term rounded down. It is
+  /// negative for the same atoms as the whole form.
+  Poly reduced() const;
+
   friend Poly operator+(const Poly &Left, const Poly &Right);
   friend Poly operator*(const Poly &Left, const Poly &Right);
   friend Poly operator-(const Poly &Left, const Poly &Right) {
@@ -53,6 +59,7 @@ public:
   bool operator==(const Poly &Other) const {
     return !Broken && !Other.Broken && Terms == Other.Terms;
   }
+  size_t hash() const;
   /// An arbitrary order, for maps.
   bool operator<(const Poly &Other) const;
 

@@ -1,147 +1,137 @@
 #include "Solver/Symbols.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace cudafix {
 namespace {
 
-std::optional<bool> compare(Operator Op, int64_t Difference) {
-  switch (Op) {
-  case Operator::Less:
-    return Difference < 0;
-  case Operator::LessEqual:
-    return Difference <= 0;
-  case Operator::Greater:
-    return Difference > 0;
-  case Operator::GreaterEqual:
-    return Difference >= 0;
-  case Operator::Equal:
-    return Difference == 0;
-  case Operator::NotEqual:
-    return Difference != 0;
-  default:
-    return std::nullopt;
-  }
-}
-
-std::optional<int64_t> fold(Operator Op, int64_t Left, int64_t Right) {
-  switch (Op) {
-  case Operator::Remainder:
-    return Right ? std::optional(Left % Right) : std::nullopt;
-  case Operator::BitAnd:
-    return Left & Right;
-  case Operator::BitOr:
-    return Left | Right;
-  case Operator::BitXor:
-    return Left ^ Right;
-  default:
-    return std::nullopt;
-  }
-}
+/// Bounds the recursion over a term, and the solver's work on it.
+constexpr unsigned DeepestTerm = 40;
+constexpr Loss TooComplex{nullptr, "the arithmetic is too complex to follow"};
 
 } // namespace
 
-Poly Symbols::fresh(bool Varies, bool Real) {
-  Table.push_back({.Varies = Varies, .Real = Real});
+Poly Symbols::fresh(Symbol Known) {
+  Known.Natural = !Known.Varies || Known.Range.Low >= 0;
+  Table.push_back(std::move(Known));
   return Poly::of(Table.size() - 1);
 }
 
+Poly Symbols::freshCondition(bool Varies, const Loss *Cause) {
+  return fresh({.Varies = Varies, .Range = {0, 1}, .Cause = Cause});
+}
+
 Atom Symbols::ranged(std::optional<Poly> Low, std::optional<Poly> High,
-                     bool Dense) {
-  Table.push_back({Meaning::Ranged, Operator::None, std::move(Low),
-                   std::move(High), true, false, Dense});
+                     const Poly &Step, bool Dense) {
+  Symbol Made{.Is = Meaning::Ranged,
+              .Varies = true,
+              .Natural = Low && isNatural(*Low),
+              .Dense = Dense,
+              .Step = Step};
+  Made.Range = {Low ? rangeOf(*Low).Low : INT64_MIN,
+                High ? rangeOf(*High).High : INT64_MAX};
+  for (const Poly &Part : {Low.value_or(0), High.value_or(0), Step})
+    Made.Cause = Made.Cause ? Made.Cause : lossIn(Part);
+  Made.Left = std::move(Low);
+  Made.Right = std::move(High);
+  Table.push_back(std::move(Made));
   return Table.size() - 1;
 }
 
+void Symbols::assumeNatural(Atom Unknown) {
+  Table[Unknown].Natural = true;
+  Table[Unknown].Range.Low = 0;
+}
+
+const Loss *Symbols::lose(const Node *Where, llvm::StringRef Reason) {
+  return &Losses.emplace_back(Loss{Where, Reason});
+}
+
+void Symbols::name(const Poly &Number, llvm::StringRef Name) {
+  if (std::optional<Atom> Only = Number.atom();
+      Only && Table[*Only].Name.empty())
+    Table[*Only].Name = Name;
+}
+
 Poly Symbols::intern(Meaning Is, Operator Op, const Poly &Left,
-                     const Poly &Right) {
-  bool Varies = varies(Left) || varies(Right);
-  if (Left.isBroken() || Right.isBroken())
-    return fresh(Varies);
-  auto [Entry, IsNew] =
-      Interned.try_emplace({Is, Op, Left, Right}, Table.size());
-  if (IsNew)
-    Table.push_back({Is, Op, Left, Right, Varies, Is == Meaning::Ratio});
-  return Poly::of(Entry->second);
-}
-
-Poly Symbols::divide(const Poly &Left, const Poly &Right) {
-  if (std::optional<Poly> Exact = Left.dividedBy(Right))
-    return *Exact;
-  if (std::optional<int64_t> Divisor = Right.constant(); Divisor > 0) {
-    if (std::optional<int64_t> Dividend = Left.constant())
-      return *Dividend / *Divisor;
-    int64_t Rest = Left.constantTerm();
-    if (std::optional<Poly> Whole = (Left - Rest).dividedBy(Right))
-      return *Whole + llvm::divideFloorSigned(Rest, *Divisor);
-  } else if (std::optional<Poly> Whole = (Left + 1).dividedBy(Right)) {
-    return *Whole - 1;
+                     const Poly &Right, const Poly &Test) {
+  size_t Hash =
+      llvm::hash_combine(Is, Op, Left.hash(), Right.hash(), Test.hash());
+  for (auto [Same, Each] : llvm::make_range(Interned.equal_range(Hash)))
+    if (const Symbol &Known = Table[Each];
+        Known.Is == Is && Known.Op == Op && Known.Left == Left &&
+        Known.Right == Right && Known.Test == Test)
+      return Poly::of(Each);
+  Symbol Made{.Is = Is, .Op = Op, .Left = Left, .Right = Right, .Test = Test};
+  bool Broken = false;
+  for (const Poly *Operand : {&Left, &Right, &Test}) {
+    Broken |= Operand->isBroken();
+    Operand->anyAtom([&](Atom Each) {
+      Made.Varies |= Table[Each].Varies;
+      Made.Cause = Made.Cause ? Made.Cause : Table[Each].Cause;
+      Made.Depth = std::max<uint8_t>(Made.Depth, Table[Each].Depth + 1);
+      return false;
+    });
   }
-  return intern(Meaning::Operation, Operator::Divide, Left, Right);
+  Made.Real = Is == Meaning::Ratio || Is == Meaning::Fraction ||
+              Is == Meaning::Function ||
+              (Is > Meaning::Truncation && (isReal(Left) || isReal(Right)));
+  Made.Range = Made.Real ? Interval() : rangeOf(Made);
+  Made.Natural = Made.Range.Low >= 0 || !Made.Varies ||
+                 (isNatural(Left) && isNatural(Right));
+  if (Broken || Made.Depth > DeepestTerm)
+    Made = {.Varies = Made.Varies,
+            .Real = Made.Real,
+            .Natural = Made.Natural,
+            .Range = Made.Range,
+            .Cause = &TooComplex};
+  else
+    Interned.emplace(Hash, Table.size());
+  Table.push_back(std::move(Made));
+  return Poly::of(Table.size() - 1);
 }
 
-Poly Symbols::apply(Operator Op, const Poly &Left, const Poly &Right) {
-  std::optional<int64_t> First = Left.constant(), Second = Right.constant();
-  if (Op == Operator::Add)
-    return Left + Right;
-  if (Op == Operator::Subtract)
-    return Left - Right;
-  if (Op == Operator::Multiply)
-    return Left * Right;
-  if (Op == Operator::Divide)
-    return divide(Left, Right);
-  if (Op == Operator::ShiftLeft && Second >= 0 && Second < 63)
-    return Left * (int64_t(1) << *Second);
-  if (Op == Operator::ShiftRight && Second >= 0 && Second < 63 &&
-      First.value_or(0) >= 0)
-    return divide(Left, int64_t(1) << *Second);
-  if (Op == Operator::Remainder || Op == Operator::BitAnd)
-    Dividends.insert(Left);
-  if (Op == Operator::Remainder && Left.dividedBy(Right))
-    return 0;
-  if (First && Second)
-    if (std::optional<int64_t> Folded = fold(Op, *First, *Second))
-      return *Folded;
-  if (std::optional<int64_t> Difference = (Left - Right).constant())
-    if (std::optional<bool> Truth = compare(Op, *Difference))
-      return *Truth;
-  return intern(Meaning::Operation, Op, Left, Right);
-}
-
-Poly Symbols::apply(Meaning Is, const Poly &Left, const Poly &Right) {
-  if (Is == Meaning::Ratio) {
-    if (std::optional<Poly> Exact = Left.dividedBy(Right))
-      return *Exact;
-  } else if (Is == Meaning::Truncation) {
-    if (!isReal(Left))
-      return Left;
-    if (auto Only = Left.atom(); Only && Table[*Only].Is == Meaning::Ratio &&
-                                 !isReal(*Table[*Only].Left) &&
-                                 !isReal(*Table[*Only].Right))
-      return divide(*Table[*Only].Left, *Table[*Only].Right);
-  } else if (std::optional<int64_t> Gap = (Left - Right).constant()) {
-    return (*Gap < 0) == (Is == Meaning::Minimum) ? Left : Right;
+Interval Symbols::rangeOf(const Symbol &Computed) const {
+  Interval Left = rangeOf(*Computed.Left), Right = rangeOf(*Computed.Right);
+  if (Computed.Is == Meaning::Choice)
+    return join(Left, Right);
+  if (Computed.Is == Meaning::Minimum)
+    return {std::min(Left.Low, Right.Low), std::min(Left.High, Right.High)};
+  if (Computed.Is == Meaning::Maximum)
+    return {std::max(Left.Low, Right.Low), std::max(Left.High, Right.High)};
+  switch (Computed.Op) {
+  case Operator::None:
+    return {};
+  case Operator::Divide:
+    return Left / Right;
+  case Operator::Remainder:
+    return Left % Right;
+  case Operator::ShiftLeft:
+    return {1, Right.isWithin({0, 62}) ? int64_t(1) << Right.High : INT64_MAX};
+  case Operator::ShiftRight:
+    return join(Left, {0, 0});
+  case Operator::BitAnd:
+    return bitsOfBoth(Left, Right);
+  case Operator::BitOr:
+  case Operator::BitXor:
+    return bitsOfEither(Left, Right);
+  default:
+    return {0, 1};
   }
-  return intern(Is, Operator::None, Left, Right);
 }
 
-Poly Symbols::ceiling(const Poly &Number) {
-  if (!isReal(Number))
-    return Number;
-  std::optional<Atom> Only = Number.atom();
-  if (!Only || Table[*Only].Is != Meaning::Ratio ||
-      isReal(*Table[*Only].Left + *Table[*Only].Right))
-    return fresh(varies(Number));
-  const Symbol &Ratio = Table[*Only];
-  return divide(*Ratio.Left + *Ratio.Right - 1, *Ratio.Right);
-}
-
-std::optional<Poly> Symbols::roundedUp(const Poly &Floor) {
-  const Symbol *Division = quotient(Floor);
-  if (!Division || !takesRemainderOf(*Division->Left))
-    return std::nullopt;
-  RoundedUp.insert(*Division->Left);
-  return divide(*Division->Left + *Division->Right - 1, *Division->Right);
+Interval Symbols::rangeOf(const Poly &Number) const {
+  if (Number.isBroken())
+    return {};
+  Interval Sum{0, 0};
+  for (const Poly::Term &Each : Number.terms()) {
+    Interval Product{Each.Factor, Each.Factor};
+    for (Atom Part : Each.Atoms)
+      Product = Product * Table[Part].Range;
+    Sum = Sum + Product;
+  }
+  return Sum;
 }
 
 bool Symbols::varies(const Poly &Number) const {
@@ -152,39 +142,79 @@ bool Symbols::isReal(const Poly &Number) const {
   return Number.anyAtom([&](Atom Each) { return Table[Each].Real; });
 }
 
-const Symbol *Symbols::quotient(const Poly &Number) const {
-  std::optional<Atom> Only = Number.atom();
-  return Only && Table[*Only].Op == Operator::Divide ? &Table[*Only] : nullptr;
+bool Symbols::isNatural(const Poly &Number) const {
+  return rangeOf(Number).Low >= 0 ||
+         (Number.isNonNegative() &&
+          !Number.anyAtom([&](Atom Each) { return !Table[Each].Natural; }));
 }
 
-bool Symbols::takesRemainderOf(const Poly &Number) const {
-  return Dividends.contains(Number);
-}
-
-bool Symbols::requiresMultiple(const Poly &Number) const {
-  return takesRemainderOf(Number) && !RoundedUp.contains(Number);
-}
-
-Poly Symbols::bounded(Poly Number, bool Upper) const {
-  std::vector<Atom> Divisions;
+const Loss *Symbols::lossIn(const Poly &Number) const {
+  const Loss *Found = Number.isBroken() ? &TooComplex : nullptr;
   Number.anyAtom([&](Atom Each) {
-    if (Table[Each].Op == Operator::Divide)
-      Divisions.push_back(Each);
-    return false;
+    Found = Found ? Found : Table[Each].Cause;
+    return Found != nullptr;
   });
-  for (Atom Each : Divisions) {
-    const Symbol &Division = Table[Each];
-    std::optional<Poly> Factor = Number.coefficient(Each);
-    std::optional<Poly> Times =
-        Factor ? Factor->dividedBy(*Division.Right) : std::nullopt;
-    if (!Times || (!Times->isNonNegative() && !(0 - *Times).isNonNegative()))
-      continue;
-    Poly Product = Times->isNonNegative() == Upper
-                       ? *Division.Left
-                       : *Division.Left - *Division.Right + 1;
-    Number = Number.substitute(Each, 0) + *Times * Product;
+  return Found;
+}
+
+const Symbol *Symbols::symbolOf(const Poly &Number) const {
+  std::optional<Atom> Only = Number.atom();
+  return Only ? &Table[*Only] : nullptr;
+}
+
+bool Symbols::anyLeaf(llvm::ArrayRef<Poly> Numbers,
+                      llvm::function_ref<bool(Atom)> Test) const {
+  llvm::SmallDenseSet<Atom, 16> Seen;
+  auto Visit = [&](auto &Self, const Poly &Number) -> bool {
+    return Number.anyAtom([&](Atom Each) {
+      const Symbol &Known = Table[Each];
+      if (!Seen.insert(Each).second)
+        return false;
+      if (Known.Is <= Meaning::Ranged)
+        return Test(Each);
+      return Self(Self, Known.Test) || Self(Self, *Known.Left) ||
+             Self(Self, *Known.Right);
+    });
+  };
+  return llvm::any_of(Numbers,
+                      [&](const Poly &Each) { return Visit(Visit, Each); });
+}
+
+Poly Symbols::recompute(Atom Unknown, Substitution &With) {
+  const Symbol &Old = Table[Unknown];
+  if (Old.Is <= Meaning::Ranged || Old.Is == Meaning::Fraction)
+    return Poly::of(Unknown);
+  Poly Test = substitute(Old.Test, With);
+  if (Old.Is == Meaning::Choice && Test.constant())
+    return substitute(Test == 0 ? *Old.Right : *Old.Left, With);
+  Poly Left = substitute(*Old.Left, With), Right = substitute(*Old.Right, With);
+  if (Left == *Old.Left && Right == *Old.Right && Test == Old.Test)
+    return Poly::of(Unknown);
+  if (Old.Is == Meaning::Choice)
+    return choose(Test, Left, Right);
+  if (Old.Is == Meaning::Function)
+    return call(Test.constantTerm(), Left, Right);
+  return Old.Is == Meaning::Operation ? apply(Old.Op, Left, Right)
+                                      : apply(Old.Is, Left, Right);
+}
+
+Poly Symbols::substitute(const Poly &Number, Substitution &With) {
+  if (Number.isBroken() || Number.constant())
+    return Number;
+  Poly Sum;
+  for (const Poly::Term &Each : Number.terms()) {
+    Poly Product = Each.Factor;
+    for (Atom Part : Each.Atoms) {
+      auto Known = With.find(Part);
+      if (Known == With.end()) {
+        Poly New = recompute(Part, With);
+        Known = With.try_emplace(Part, std::move(New)).first;
+      }
+      Product = Product * Known->second;
+    }
+    Sum = Sum + Product;
   }
-  return Number;
+  return Sum;
 }
 
 } // namespace cudafix

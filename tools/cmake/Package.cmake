@@ -17,6 +17,20 @@ if(CLANG_LICENSE)
     RENAME LICENSE.clang)
 endif()
 
+# Debian has no static Z3, so a static build carries the shared one.
+if(CUDAFIX_STATIC)
+  file(REAL_PATH ${Z3_LIBRARY} z3_file)
+  cmake_path(GET z3_file FILENAME z3_name)
+  string(REGEX MATCH "^libz3\\.so\\.[0-9]+" z3_name ${z3_name})
+  install(FILES ${z3_file} DESTINATION lib/cudafix RENAME ${z3_name})
+  set_target_properties(cudafix PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cudafix")
+  find_file(Z3_LICENSE copyright NO_DEFAULT_PATH PATHS /usr/share/doc/libz3-dev)
+  if(Z3_LICENSE)
+    file(REAL_PATH ${Z3_LICENSE} z3_license)
+    install(FILES ${z3_license} DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME LICENSE.z3)
+  endif()
+endif()
+
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
   "Repairs memory and error-handling faults in CUDA C++")

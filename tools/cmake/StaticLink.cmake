@@ -1,4 +1,4 @@
-# With CUDAFIX_STATIC, cudafix needs nothing but the C library where it runs.
+# With CUDAFIX_STATIC, cudafix needs no LLVM where it runs.
 # The archives are named by path because Debian's CMake targets for them link
 # the shared LLVM; the linker takes only the members that are used.
 file(GLOB llvm_archives ${LLVM_LIBRARY_DIR}/libLLVM*.a)

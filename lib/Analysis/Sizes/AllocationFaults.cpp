@@ -31,8 +31,8 @@ const Value *typedPointerTo(const Object &Buffer) {
 bool SizeFaults::proveAllocation(const Object &Buffer, SizeFault &Fault) {
   const Poly &Given = Buffer.Pitch ? Buffer.Request->Number : *Buffer.Size;
   int64_t Element = elementOf(Fault.Typed)->Size;
-  auto Prove = [&](Evidence::Kind Is, const Node *Where) {
-    Fault.Proof.push_back({Is, Where});
+  auto Prove = [&](Evidence::Kind Is, const Moment *Use) {
+    Fault.Proof.push_back({Is, Use->Expr, Use});
     return true;
   };
 
@@ -51,17 +51,17 @@ bool SizeFaults::proveAllocation(const Object &Buffer, SizeFault &Fault) {
     return false;
   if (const Use *Exact = useEndingAt(Buffer, Fault.Meant, Element);
       Exact && !fits(Exact->End, Given))
-    return Prove(Evidence::Indexed, Exact->Made->Expr);
+    return Prove(Evidence::Indexed, Exact->Made);
   for (const ApiCall *Call : Buffer.Calls)
     if (Call->Bytes && Call->total() == Fault.Meant)
-      return Prove(Evidence::Transferred, Call->Expr);
+      return Prove(Evidence::Transferred, Call);
   for (const Use &Each : usesOf(Buffer)) {
     Poly End = Run.Atoms.atMost(Each.End);
     bool FarPast = Each.Sure >= Confidence::Likely &&
                    fits(Given * 3, End * 2 + Element * 8) &&
                    (!End.constant() || exceeds(End, Given + Element * 2));
     if (FarPast && fits(End, Fault.Meant + Element * LargestBlock))
-      return Prove(Evidence::Indexed, Each.Made->Expr);
+      return Prove(Evidence::Indexed, Each.Made);
   }
   return false;
 }
@@ -70,7 +70,12 @@ bool SizeFaults::typesSuffice(const Object &Buffer, const SizeFault &Fault) {
   int64_t Element = elementOf(Fault.Typed)->Size;
   if (Fault.Is == Mistake::ScaledTwice)
     return Fault.SizeOfs.size() == 2 &&
-           useEndingAt(Buffer, Fault.Meant, Element) &&
+           (useEndingAt(Buffer, Fault.Meant, Element) ||
+            llvm::all_of(Fault.SizeOfs,
+                         [&](const Value *Each) {
+                           return Each->Expr->Subject->Name ==
+                                  elementOf(Fault.Typed)->Name;
+                         })) &&
            llvm::all_of(usesOf(Buffer), [&](const Use &Each) {
              return fits(Each.End, Fault.Meant);
            });

@@ -30,7 +30,7 @@ llvm::SmallVector<const Value *, 2> pointersOf(const ApiCall &Call) {
 
 std::optional<SizeFault> suspect(const Moment &At, const Value *Size,
                                  const Value *Count, const Value *Typed) {
-  if (!Typed || !Size->Expr || Size->Number == 0)
+  if (!Typed || !Size || !Size->Expr || Size->Number == 0)
     return std::nullopt;
   SizeFault Fault{.At = &At, .Size = Size, .Typed = Typed};
   std::vector<const Value *> Factors = factorsOf(Size);
@@ -45,6 +45,7 @@ std::optional<SizeFault> suspect(const Moment &At, const Value *Size,
 
   const Type *Element = elementOf(Typed);
   Poly Total = Size->Number * (Count ? Count->Number : 1);
+  Fault.Given = Total;
   if (Fault.SizeOfs.empty()) {
     Fault.Meant = Total * Element->Size;
     return Element->Size > 1 ? std::optional(Fault) : std::nullopt;
@@ -110,7 +111,7 @@ bool isPlainSlip(const SizeFault &Fault) {
          !(Fault.grows() && hasLiteralScale(Fault));
 }
 
-SizeFaults::SizeFaults(const Trace &Run) : Run(Run) {
+SizeFaults::SizeFaults(Witnesses &Proof) : Proof(Proof), Run(Proof.Run) {
   for (int Round = 0; Round <= Rounds; ++Round) {
     size_t Known = Faults.size();
     bool NeedsProof = Round < Rounds;

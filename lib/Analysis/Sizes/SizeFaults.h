@@ -7,6 +7,7 @@
 #define CUDAFIX_ANALYSIS_SIZES_SIZEFAULTS_H
 
 #include "Analysis/Reach.h"
+#include "Analysis/Witness.h"
 
 namespace cudafix {
 
@@ -24,6 +25,8 @@ enum class Mistake {
 struct Evidence {
   enum Kind { Indexed, Transferred, Sized } Is;
   const Node *Where;
+  /// The use that shows the fault, if one does.
+  const Moment *Use = nullptr;
 };
 
 struct SizeFault {
@@ -35,7 +38,7 @@ struct SizeFault {
   const Value *Typed = nullptr;
   /// The sizeofs at fault.
   std::vector<const Value *> SizeOfs;
-  Poly Meant;
+  Poly Given, Meant;
   /// The buffer that is allocated; null in a transfer.
   const Object *Allocated = nullptr;
   /// The buffer whose size was meant, or that is overrun.
@@ -43,12 +46,17 @@ struct SizeFault {
   /// Empty where only the types speak for the fault.
   std::vector<Evidence> Proof;
 
-  bool grows() const { return !fits(Meant, Size->Number); }
+  /// The program may be right all the same, so no repair is safe.
+  bool Doubtful = false;
+  /// Set where only some inputs show the fault.
+  std::optional<Witness> Seen;
+
+  bool grows() const { return !fits(Meant, Given); }
 };
 
 class SizeFaults {
 public:
-  explicit SizeFaults(const Trace &Run);
+  explicit SizeFaults(Witnesses &Proof);
 
   const std::deque<SizeFault> &all() const { return Faults; }
   const SizeFault *ofAllocation(const Object &Buffer) const {
@@ -82,9 +90,12 @@ private:
   void judgePitch(const ApiCall &Call, const Value *Pitch,
                   const Value *Pointer);
   bool proveTransfer(const ApiCall &Call, SizeFault &Fault);
+  std::optional<SizeFault> recordsUnderCast(const ApiCall &Call);
+  void judgeOverrun(const ApiCall &Call);
   const Object *overrun(const ApiCall &Call, const Poly &Bytes) const;
   std::optional<Poly> room(const ApiCall &Call, const Value *Pointer) const;
 
+  Witnesses &Proof;
   const Trace &Run;
   std::deque<SizeFault> Faults;
   llvm::DenseMap<const Object *, const SizeFault *> ByBuffer;

@@ -1,5 +1,7 @@
 // Whether a copy, set or prefetch is given the wrong size or pitch.
+#include "Analysis/Manifest.h"
 #include "Analysis/Origin.h"
+#include "Analysis/Sizes/Parts.h"
 #include "Analysis/Sizes/SizeFaults.h"
 
 namespace cudafix {
@@ -150,6 +152,61 @@ void SizeFaults::judgePitch(const ApiCall &Call, const Value *Pitch,
   }
 }
 
+/// A clear through one type of a buffer that was made, and is only used, as
+/// records of another.
+std::optional<SizeFault> SizeFaults::recordsUnderCast(const ApiCall &Call) {
+  const Object *Buffer = Call.Entry->Does == Effect::Fill && Call.Destination
+                             ? Call.Destination->Target
+                             : nullptr;
+  const Value *Record = nullptr;
+  if (!Buffer || Buffer->Accesses.empty() || Call.Count)
+    return std::nullopt;
+  for (const Access *Each : Buffer->Accesses) {
+    Record = Each->Address;
+    while (Record->is(NodeKind::Member))
+      Record = Record->From[0];
+    if (!Record->is(NodeKind::Subscript) ||
+        Record->Expr->Ty->Kind != TypeKind::Record)
+      return std::nullopt;
+  }
+  std::optional<SizeFault> Fault = suspect(Call, Call.Bytes, nullptr, Record);
+  if (!Fault || Fault->Is != Mistake::WrongType ||
+      Fault->Size->Number == Fault->SizeOfs[0]->Number || Call.Height)
+    return std::nullopt;
+  Fault->Doubtful = true;
+  return Fault;
+}
+
+/// Overruns that algebra cannot see: too many rows, or sizes rounded apart.
+void SizeFaults::judgeOverrun(const ApiCall &Call) {
+  auto Rows = [](const ApiCall &Each) {
+    return Each.Height->Number * (Each.Depth ? Each.Depth->Number : 1);
+  };
+  for (const Value *Pointer : pointersOf(Call)) {
+    const Object *Buffer = Pointer->Target;
+    std::optional<Poly> Room = room(Call, Pointer);
+    if (!Room || ofAllocation(*Buffer))
+      continue;
+    std::optional<Witness> Seen;
+    if (Call.Height && Buffer->Pitch &&
+        exceeds(Rows(Call), Rows(*Buffer->Call)))
+      Seen = Proof.find(&Call);
+    std::vector<Poly> Uneven = unevenCounts(Call.total(), Run.Atoms);
+    if (!Seen && !Call.Height && !fits(Call.total(), *Room) && !Uneven.empty())
+      Seen = manifest(
+          {Call, Call.total(), *Room, Uneven, {Call.total(), *Room}}, Proof);
+    if (Seen)
+      return add({.Is = Mistake::TooLarge,
+                  .At = &Call,
+                  .Size = Call.Bytes,
+                  .Given = Call.total(),
+                  .Meant = Call.total(),
+                  .Measure = Buffer,
+                  .Proof = {{Evidence::Sized, originOf(*Buffer, Call)}},
+                  .Seen = Seen});
+  }
+}
+
 void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
   auto Pointers = pointersOf(Call);
   std::vector<SizeFault> Suspects;
@@ -158,13 +215,17 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
     if (addressOfHandle(Each))
       return;
     Typed += typedPointer(Each) != nullptr;
-    if (auto Fault = suspect(Call, Call.Bytes, nullptr, typedPointer(Each)))
+    if (auto Fault = suspect(Call, Call.Bytes, nullptr, typedPointer(Each));
+        Fault && !Call.Count && !isDeliberatePart(Call, *Fault, Run.Atoms))
       Suspects.push_back(*Fault);
   }
   // A size that suits the type at either end is in bytes.
   if (Suspects.size() < Typed)
     Suspects.clear();
 
+  if (std::optional<SizeFault> Records =
+          Suspects.empty() ? recordsUnderCast(Call) : std::nullopt)
+    Suspects.push_back(*Records);
   // A plain variable names its type better than a call does.
   if (Suspects.size() == 2 && Suspects[0].Typed->is(NodeKind::Call))
     std::swap(Suspects[0], Suspects[1]);
@@ -173,12 +234,14 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
     auto Proved = llvm::find_if(
         Suspects, [&](SizeFault &Each) { return proveTransfer(Call, Each); });
     const Object *Overrun = NeedsProof ? nullptr : overrun(Call, Call.total());
-    if (Proved != Suspects.end())
+    if (Proved != Suspects.end()) {
+      Proved->Doubtful |= Proved->grows() && mayBeDeliberatePart(Call, *Proved);
       add(*Proved);
-    else if (Overrun && Call.Bytes->Expr)
+    } else if (Overrun && Call.Bytes->Expr)
       add({.Is = Mistake::TooLarge,
            .At = &Call,
            .Size = Call.Bytes,
+           .Given = Call.total(),
            .Meant = Call.total(),
            .Measure = Overrun,
            .Proof = {{Evidence::Sized, originOf(*Overrun, Call)}}});
@@ -193,6 +256,8 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
                       !ofAllocation(*Each->Target);
              }))
       add(Suspects[0]);
+    else if (!NeedsProof && Call.Bytes->Expr)
+      judgeOverrun(Call);
   }
   judgePitch(Call, Call.DestinationPitch, Call.Destination);
   judgePitch(Call, Call.SourcePitch, Call.Source);

@@ -59,8 +59,8 @@ public:
     Slacks.reserve(Guards.size());
     for (const AxisGuard &Each : Guards)
       Slacks.push_back(Each.Slack);
-    if (Guards.empty() || !fitsUnder(Fault.Made, Slacks, Atoms))
-      return std::nullopt;
+    if (Guards.empty() || !fitsUnder(Fault.Made, Slacks, Context.Proof))
+      return guardIndex(*Statement);
     bool Done = Started.Cooperates || Started.PartlyHidden
                     ? guardAccess(*Statement)
                     : returnEarly();
@@ -108,12 +108,46 @@ private:
   }
 
   Poly elements() const {
-    const Value *Address = Fault.Made.Address;
-    while (Address->is(NodeKind::Member))
-      Address = Address->From[0];
-    int64_t Size =
-        Address->Expr ? Address->Expr->Ty->Size : Fault.Made.Ty->Size;
-    return Fault.Buffer.Size->dividedBy(Size).value_or(-1);
+    return Fault.Buffer.Size->dividedBy(elementSizeOf(Fault.Made)).value_or(-1);
+  }
+
+  /// Skips a statement whose index runs past a count that the kernel has, as in
+  /// the short last chunk of a loop.
+  std::optional<Fix> guardIndex(const Node &Statement) const {
+    const Value &Address = *Fault.Made.Address;
+    if (!Address.is(NodeKind::Subscript) || Fault.Made.In != Started.Body ||
+        Address.From[0]->Number != 0 ||
+        !Statement.Parent->is(NodeKind::Block) ||
+        Statement.Kind >= NodeKind::Block || Fault.End.Limits.empty() ||
+        llvm::any_of(Fault.End.Limits,
+                     [&](const Guard *Each) {
+                       return Each->Slack.anyAtom([&](Atom Part) {
+                         return Started.ThreadIdx[0].atom() == Part;
+                       });
+                     }) ||
+        !Atoms.anyLeaf(Address.Number, [&](Atom Part) {
+          return Started.ThreadIdx[0].atom() == Part;
+        }))
+      return std::nullopt;
+    const Node &Index = *Address.Expr->child(1);
+    const Variable *Count = findVariable(
+        Here, [&](const Value &Held) { return Held.Number == elements(); });
+    // Another call may be one that all threads have to make.
+    bool Calls = anyNode(&Statement, [](const Node &Part) {
+      return Part.is(NodeKind::Call) &&
+             !(Part.Callee && Part.Callee->Library &&
+               Part.Callee->Name.starts_with("atomic"));
+    });
+    if (!Count || !Index.Editable || hasEffects(&Index) || Calls)
+      return std::nullopt;
+    std::string Compared = withoutCasts(&Index)->is(Operator::Add)
+                               ? Text.of(Index).str()
+                               : Text.factor(Index);
+    return Fix{
+        Safety::Unsafe,
+        "guard the index",
+        {insertAt(Statement.Where.File, Statement.Where.Begin,
+                  "if (" + Compared + " < " + Count->Name.str() + ") ")}};
   }
 
   std::vector<const Launch *> launches() const {
@@ -207,12 +241,12 @@ private:
         encloses(Declaration, Fault.Made.Expr))
       return false;
     // The spare threads may have work in a buffer that is padded for them.
-    for (const Access &Other : Context.Run.Accesses)
+    for (const Access &Other : llvm::make_pointee_range(Started.Accesses))
       if (const Object &Buffer = *Other.Address->Target;
-          Other.In->Grid == &Started && Other.Writes && Buffer.isAllocated() &&
-          Buffer.Size)
+          Other.Writes && Buffer.isAllocated() && Buffer.Size)
         if (std::optional<Reach> End = endOf(Other, Atoms);
-            End && !End->UnguardedAxes.empty() && fitsUnder(Other, {}, Atoms))
+            End && !End->UnguardedAxes.empty() &&
+            fitsUnder(Other, {}, Context.Proof))
           Repair.Level = Safety::Unsafe;
     llvm::append_range(Repair.Edits,
                        Text.after(*Declaration, {"if (" + test(" >= ", " || ") +

@@ -15,7 +15,10 @@ struct Overrun {
 
 /// Whether the access would stay inside its buffer if each Slack were >= 0.
 bool fitsUnder(const Access &Made, llvm::ArrayRef<Poly> Slacks,
-               const Symbols &Atoms);
+               Witnesses &Proof);
+
+/// The size of the element that the access is, or is a member of.
+int64_t elementSizeOf(const Access &Made);
 /// The guards of End that let the index equal their bound.
 std::vector<const Guard *> inclusiveLimits(const Reach &End);
 

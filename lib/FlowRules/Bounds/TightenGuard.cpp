@@ -35,15 +35,31 @@ bool isExactElsewhere(const Node *Comparison, const Trace &Run) {
 } // namespace
 
 bool fitsUnder(const Access &Made, llvm::ArrayRef<Poly> Slacks,
-               const Symbols &Atoms) {
+               Witnesses &Proof) {
+  Symbols &Atoms = Proof.Run.Atoms;
   Path Assumed{Made.Along};
+  Assumed.Depth += Made.Along ? Made.Along->Depth : 0;
   for (const Poly &Each : Slacks)
     Assumed.Guards.push_back({Each, true});
   Access Guarded = Made;
   Guarded.Along = &Assumed;
   std::optional<Reach> End = endOf(Guarded, Atoms);
-  return End &&
-         fits(Atoms.atMost(End->Extreme - *Made.Address->Target->Size), 0);
+  const Poly &Size = *Made.Address->Target->Size;
+  if (End && fits(Atoms.atMost(End->Extreme - Size), 0))
+    return true;
+  std::vector<Poly> Strays{
+      Atoms.isAtLeastZero(Made.Address->Number + Made.Ty->Size - Size - 1)};
+  for (const Poly &Each : Slacks)
+    Strays.push_back(Atoms.isAtLeastZero(Each));
+  return Proof.refutes(Made, Strays);
+}
+
+int64_t elementSizeOf(const Access &Made) {
+  const Value *Address = Made.Address;
+  while (Address->is(NodeKind::Member))
+    Address = Address->From[0];
+  return Address->is(NodeKind::Subscript) ? Address->Expr->Ty->Size
+                                          : Made.Ty->Size;
 }
 
 std::vector<const Guard *> inclusiveLimits(const Reach &End) {
@@ -70,7 +86,7 @@ std::optional<Fix> tightenGuard(const Overrun &Fault, FlowContext &Context) {
     Slacks.reserve(Guards.size());
     for (const Guard *Each : Guards)
       Slacks.push_back(Each->Slack - 1);
-    return !Slacks.empty() && fitsUnder(Fault.Made, Slacks, Context.Run.Atoms);
+    return !Slacks.empty() && fitsUnder(Fault.Made, Slacks, Context.Proof);
   });
   if (Enough == Trials.end())
     return std::nullopt;

@@ -103,10 +103,8 @@ std::vector<Lifetime> outermostFirst(const Tenure &Life, const Lifetime &Around,
         (Choice && isWithin(Choice->Along, Loop)))
       continue;
     // The passes of a parallel loop cannot share a buffer.
-    llvm::StringRef Above = Context.Text.file(Statement->Where.File)
-                                .take_front(Statement->Where.Begin);
     Lifetime Wider{Around.Owner, Statement, Statement};
-    if (Above.contains("omp parallel") || !isSealed(Wider, Context))
+    if (Statement->Annotated || !isSealed(Wider, Context))
       break;
     Choices.insert(Choices.begin(), Wider);
   }

@@ -227,7 +227,8 @@ private:
       if (Known.Is == Meaning::Ranged)
         return Along.Index == 0 || Along.Index.mentions(Each) ||
                follows(Known.Left.value_or(0), Along);
-      return follows(*Known.Left, Along) || follows(*Known.Right, Along);
+      return follows(*Known.Left, Along) || follows(*Known.Right, Along) ||
+             follows(Known.Test, Along);
     });
   }
 

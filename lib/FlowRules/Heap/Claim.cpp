@@ -16,11 +16,13 @@ constexpr int64_t SmallestBlock = 80;
 
 bool isHeapBlock(const Object &Each) {
   return Each.isAllocated() && Each.Memory == Space::DeviceHeap && Each.Size &&
-         llvm::is_contained({Family::New, Family::NewArray, Family::Malloc},
-                            Each.Allocator);
+         llvm::is_contained(
+             {Family::New, Family::NewArray, Family::Malloc, Family::Device},
+             Each.Allocator);
 }
 
-/// Whether the program tries again when the request fails.
+/// Whether the program tries again, or uses other memory, when the request
+/// fails.
 bool isRetried(const Node &Site) {
   const Node *Taker = consumerOf(Site);
   const Variable *Holder = !Taker                        ? nullptr
@@ -32,6 +34,12 @@ bool isRetried(const Node &Site) {
   while (Body->Parent)
     Body = Body->Parent;
   return anyNode(Body, [&](const Node &Test) {
+    if (Test.is(NodeKind::Conditional) && Test.Ty->Kind == TypeKind::Pointer)
+      return anyNode(Test.child(0),
+                     [&](const Node &Part) { return Part.Var == Holder; }) &&
+             llvm::none_of(Test.Children, [](const Node *Arm) {
+               return withoutCasts(Arm)->is(NodeKind::Constant);
+             });
     if ((!Test.is(NodeKind::Loop) && !Test.is(NodeKind::If)) ||
         !anyNode(Test.child(0),
                  [&](const Node &Part) { return Part.Var == Holder; }))
@@ -134,7 +142,8 @@ Poly surely(const Claim &Held, const Poly &Blocks, const Poly &Each,
   // Sizes that follow an index average half the largest; of those that a
   // condition chooses, only one need be large.
   bool Chosen = Request->Number.anyAtom([&](Atom Part) {
-    return Atoms[Part].Varies && Atoms[Part].Is == Meaning::Opaque;
+    return Atoms[Part].Varies && (Atoms[Part].Is == Meaning::Opaque ||
+                                  Atoms[Part].Is == Meaning::Choice);
   });
   return Chosen ? Each : Blocks * (Each.constantTerm() / 2);
 }
@@ -162,7 +171,7 @@ void weigh(Claim &Held, const Trace &Run) {
 bool isRelease(const Node &Part) {
   return Part.is(NodeKind::Delete) ||
          (Part.is(NodeKind::Call) && Part.Callee && Part.Callee->Library &&
-          Part.Callee->Name == "free");
+          (Part.Callee->Name == "free" || Part.Callee->Name == "cudaFree"));
 }
 
 bool isBlind(const Release &Freed) {

@@ -29,8 +29,7 @@ bool alwaysFollows(const Release &Freed, const Moment &Made) {
     // Another kernel has guards of its own on the same threads.
     bool Repeats = Each->In->OnDevice && Freed.In->Grid != Made.In->Grid;
     for (const Path *Other = Made.Along; Other; Other = Other->Outer)
-      Repeats |= !Each->IsLoop && Each->Test == Other->Test &&
-                 Each->Truth == Other->Truth;
+      Repeats |= !Each->IsLoop && Each->Holds == Other->Holds;
     if (!Repeats)
       return false;
   }
@@ -134,7 +133,11 @@ private:
     std::vector<const Release *> Releases = Block.Releases;
     if (Releases.empty())
       Releases = sharedReleases(Held);
-    bool Shared = Block.Releases.empty() && !Releases.empty();
+    bool Shared =
+        !Releases.empty() && llvm::all_of(Releases, [&](const Release *Each) {
+          const Variable *Holder = variableFreed(*Each->Expr, Code);
+          return Holder && Holder->Kind == Storage::Shared;
+        });
     for (const Release *Each : Releases)
       if (!Life.End && Each->In->Grid && alwaysFollows(*Each, Block.Made) &&
           !isPremature(*Each, Block))

@@ -1,83 +1,266 @@
-// A grid that is rounded down under a kernel that guards the full count.
+// A grid that leaves some of its kernel's work without a thread.
+#include "Analysis/Manifest.h"
+#include "Analysis/Order.h"
 #include "Analysis/Origin.h"
+#include "Analysis/Reach.h"
 #include "FlowRules/Launch/Shape.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace cudafix {
 namespace {
 
-/// The guard `index < Count` on Axis that the access is under, if it is.
-const Guard *guardOn(const Access &Made, int Axis, const Poly &Count) {
-  Poly Index = Made.In->Grid->indexInGrid(Axis);
-  for (const Path *Each = Made.Along; Each; Each = Each->Outer)
-    for (const Guard &Holds : Each->Guards)
-      if (Holds.Linear && !Each->IsLoop && Holds.Slack == Count - 1 - Index)
-        return &Holds;
+constexpr size_t MostGuards = 8;
+
+bool readsBuiltin(const Value *Number, Builtin Which, int Axis) {
+  return derivesFrom(Number, [&](const Value &Part) {
+    return Part.is(NodeKind::ThreadIndex) &&
+           Part.Expr->Number == 3 * static_cast<int>(Which) + Axis;
+  });
+}
+
+/// Whether the access is in the arm that the test chose, or after an `if` whose
+/// other arm returns.
+bool isUnder(const Access &Made, const PassedTest &Test) {
+  const Node *If = Test.Expr,
+             *Site = Test.Order < Made.Order ? siteIn(Test.In, Made) : nullptr;
+  while (If->is(Operator::And) || If->is(Operator::Or))
+    If = If->Parent;
+  return Site && If->is(NodeKind::If) &&
+         (encloses(If, Site) || anyNode(If, [](const Node &Part) {
+            return Part.is(NodeKind::Return);
+          }));
+}
+
+/// The innermost test that keeps spare threads on Axis from the access.
+const Guard *guardOn(const Access &Made, int Axis, const Symbols &Atoms) {
+  const Launch &Started = *Made.In->Grid;
+  std::optional<Atom> Thread = Started.ThreadIdx[Axis].atom(),
+                      Block = Started.BlockIdx[Axis].atom();
+  auto Limits = [&](const Guard &Holds) {
+    return Holds.Linear && (Thread || Block) &&
+           llvm::all_of(
+               std::array{Thread, Block}, [&](std::optional<Atom> Index) {
+                 std::optional<Poly> Factor =
+                     Index ? Holds.Slack.coefficient(*Index) : Poly(-1);
+                 return Factor && *Factor != 0 && Atoms.isNatural(0 - *Factor);
+               });
+  };
+  for (const Path *Each = Made.Along; Each && Each->In->OnDevice;
+       Each = Each->Outer)
+    if (auto Found = llvm::find_if(Each->Guards, Limits);
+        Found != Each->Guards.end() && !Each->IsLoop)
+      return &*Found;
+  for (const PassedTest &Each : llvm::reverse(Started.Passed))
+    if (Limits(Each.Holds) && isUnder(Made, Each))
+      return &Each.Holds;
   return nullptr;
 }
 
-/// The division that rounds the grid down on Axis, if work may be left over.
-const Value *truncation(const Launch &Started, int Axis, const Symbols &Atoms) {
-  const Value *Division = sourceOf(Started.Blocks[Axis]);
-  if (!Division->is(Operator::Divide) ||
-      Division->Expr->Ty->Kind != TypeKind::Integer)
-    return nullptr;
-  const Poly &Count = Division->From[0]->Number,
-             &Threads = Division->From[1]->Number;
-  return Threads == Started.Threads[Axis]->Number &&
-                 !Count.dividedBy(Threads) && !Atoms.takesRemainderOf(Count)
-             ? Division
-             : nullptr;
+/// Whether other code may take the elements that this launch leaves.
+bool mayShareWork(const Launch &Started, const Object &Buffer,
+                  const Symbols &Atoms) {
+  return llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
+    const Launch *Other = Each->In->Grid;
+    if (!Each->Writes || Each->In->Root != Started.In->Root)
+      return false;
+    if (Other && Other->Kernel == Started.Kernel && Other->In == Started.In &&
+        Other->threadCount() != Started.threadCount())
+      return true;
+    std::optional<Reach> First = lowest(Each->Address->Number, *Each, Atoms);
+    return First && First->Extreme == Started.threadCount() * Each->Ty->Size;
+  });
+}
+
+class AxisChecker {
+public:
+  AxisChecker(const Launch &Started, int Axis, FlowContext &Context)
+      : Started(Started), Axis(Axis), Context(Context),
+        Atoms(Context.Run.Atoms), Blocks(Started.Blocks[Axis]->Number) {
+    const Value *Source = sourceOf(Started.Blocks[Axis]);
+    if (Source->is(Operator::Divide) &&
+        Source->Expr->Ty->Kind == TypeKind::Integer)
+      Division = Source;
+  }
+
+  /// A write that the first thread past the grid would rightly make.
+  std::optional<Witness> findIdleWork() {
+    std::vector<Poly> Expected;
+    if (Division) {
+      const Poly &Count = Division->From[0]->Number,
+                 &Divisor = Division->From[1]->Number;
+      if (Context.Run.Remainders.contains({Count, Divisor}) ||
+          !unevenCounts(Blocks, Atoms).empty())
+        return std::nullopt;
+      Expected = {
+          1 - Atoms.isZero(Atoms.apply(Operator::Remainder, Count, Divisor))};
+    }
+    // A fixed grid in a loop may be one window of many.
+    if (Started.ReadsGridSize[Axis] ||
+        (!Division && (!Blocks.constant() || !loopsAround(Started).empty())))
+      return std::nullopt;
+    llvm::SmallPtrSet<const Guard *, MostGuards> Tried;
+    for (const Access *Each : Started.Accesses) {
+      Space Memory = Each->Address->Target->Memory;
+      Spare = Each->Writes && Memory != Space::Shared && Memory != Space::Thread
+                  ? guardOn(*Each, Axis, Atoms)
+                  : nullptr;
+      if (Spare && Tried.size() < MostGuards && Tried.insert(Spare).second)
+        if (std::optional<Witness> Seen = passesGuards(*Each, Expected);
+            Seen && Context.Proof.find(Each) &&
+            !mayShareWork(Started, *Each->Address->Target, Atoms))
+          return Seen;
+    }
+    return std::nullopt;
+  }
+
+  const Value *Division = nullptr;
+  const Guard *Spare = nullptr;
+
+private:
+  std::optional<Witness> passesGuards(const Access &Made,
+                                      std::vector<Poly> Expected) {
+    Poly Missing = Blocks * Started.Threads[Axis]->Number;
+    // In a grid of one block, the thread's index is all that the kernel sees.
+    std::optional<Atom> Block = Started.BlockIdx[Axis].atom(),
+                        Thread = Started.ThreadIdx[Axis].atom();
+    Substitution Next;
+    if (Block)
+      Next[*Block] = Blocks;
+    if (Thread)
+      Next[*Thread] = Block ? 0 : Missing;
+    if (!Block && !readsBuiltin(Spare->Comparison, Builtin::BlockIdx, Axis))
+      return std::nullopt;
+    Substitution Cache = Next;
+    Poly Slack = Atoms.substitute(Spare->Slack, Cache),
+         End = Atoms.substitute(Made.Address->Number, Cache) + Made.Ty->Size;
+    // Without a division, the guard's bound must be the buffer's own length.
+    const Object &Buffer = *Made.Address->Target;
+    if (!Division &&
+        (!Slack.constant() || Buffer.Size != End + Slack * Made.Ty->Size))
+      return std::nullopt;
+    if (Buffer.Size && exceeds(End, *Buffer.Size))
+      return std::nullopt;
+    // A guard that a whole further block would pass is about another count.
+    if (Division && Block) {
+      Substitution Further = Next;
+      Further[*Block] = Blocks + 1;
+      if (manifest({Started, Atoms.substitute(Spare->Slack, Further) + 1, 0,
+                    Expected},
+                   Context.Proof))
+        return std::nullopt;
+    }
+    return manifest({Started, Slack + 1, 0, std::move(Expected), {Missing}},
+                    Context.Proof);
+  }
+
+  const Launch &Started;
+  int Axis;
+  FlowContext &Context;
+  Symbols &Atoms;
+  const Poly &Blocks;
+};
+
+/// Adds the edit that rounds the division up; false if it cannot be written.
+bool roundUp(const Launch &Started, int Axis, const Value &Division,
+             Fix &Repair, const FlowContext &Context) {
+  const Symbols &Atoms = Context.Run.Atoms;
+  Poly Exact = Division.From[0]->Number - 1 - Started.indexInGrid(Axis);
+  for (const Access *Each : Started.Accesses) {
+    const Guard *Own = guardOn(*Each, Axis, Atoms);
+    Space Memory = Each->Address->Target->Memory;
+    if (Started.PartlyHidden ||
+        !((Own && Own->Slack == Exact) || Memory == Space::Shared ||
+          Memory == Space::Thread ||
+          (!Each->Writes && !Atoms.varies(Each->Address->Number))))
+      Repair.Level = Safety::Unsafe;
+  }
+  const Node &Old = *Division.Expr;
+  std::string Threads = Context.Text.postfix(*Old.child(1));
+  Repair.Edits.push_back(replace(Old, "(" + Context.Text.factor(*Old.child(0)) +
+                                          " + " + Threads + " - 1) / " +
+                                          Threads));
+  return Old.Editable && Old.child(0)->Editable && Old.child(1)->Editable;
+}
+
+void checkLength(const Launch &Started, const RuleInfo &Info,
+                 FlowContext &Context) {
+  Fix Repair{Safety::Safe, "round the grid up"};
+  std::vector<Note> Notes;
+  std::string Message, Declined;
+  for (int Axis = 0; Axis < 3; ++Axis) {
+    AxisChecker Along(Started, Axis, Context);
+    std::optional<Witness> Seen = Along.findIdleWork();
+    if (!Seen)
+      continue;
+    if (Message.empty())
+      Message = std::string(Along.Division ? "the grid is rounded down"
+                                           : "the grid is too small") +
+                ", so the last elements get no thread" +
+                Seen->tell(Seen->Numbers.empty()
+                               ? ""
+                               : "thread " + std::to_string(Seen->Numbers[0]) +
+                                     " has work but is not started");
+    if (Along.Division)
+      Notes.push_back(note(*Along.Division->Expr, "this division rounds down"));
+    Notes.push_back(note(*Along.Spare->Comparison->Expr,
+                         "the kernel expects spare threads"));
+    if (!Along.Division)
+      Declined = "either the grid must grow, or the kernel must loop";
+    else if (!roundUp(Started, Axis, *Along.Division, Repair, Context))
+      Declined = "the division is in a macro's body";
+  }
+  if (Message.empty())
+    return;
+  Finding &Found = Context.report(Info, *Started.Expr, Message);
+  Found.Notes = Notes;
+  Found.Declined = Declined;
+  if (Declined.empty())
+    Found.Repair = Repair;
+}
+
+/// A kernel that interleaves by gridDim.y, under a grid that has no y, covers
+/// one part of a buffer that holds several.
+void checkInterleaving(const Launch &Started, const RuleInfo &Info,
+                       FlowContext &Context) {
+  const Node *Given = Started.Blocks[1]->Expr;
+  if (!Started.ReadsGridSize[1] || Started.ReadsGridSize[0] || !Given ||
+      !Given->Implicit || !uncast(Started.Blocks[1])->is(NodeKind::Constant))
+    return;
+  for (const Access *Each : Started.Accesses) {
+    const Object &Buffer = *Each->Address->Target;
+    std::optional<Reach> End =
+        Each->Writes && loopsAround(*Each, Started.Along).empty() &&
+                readsBuiltin(Each->Address, Builtin::GridDim, 1) &&
+                readsBuiltin(Each->Address, Builtin::BlockIdx, 1)
+            ? endOf(*Each, Context.Run.Atoms)
+            : std::nullopt;
+    std::optional<Poly> Whole = Buffer.Size;
+    for (const ApiCall *Call : Buffer.Calls)
+      Whole = !Whole && Call->Bytes && Call->In == Started.In ? Call->total()
+                                                              : Whole;
+    std::optional<int64_t> Parts =
+        End && Whole ? Whole->dividedBy(End->Extreme).value_or(0).constant()
+                     : std::nullopt;
+    if (std::optional<Witness> Seen =
+            Parts > 1 ? Context.Proof.find(Each) : std::nullopt) {
+      Finding &Found = Context.report(
+          Info, *Started.Expr,
+          "the kernel interleaves its buffer by the grid's y, which this "
+          "launch leaves at 1, so 1 part in " +
+              std::to_string(*Parts) + " is written" + Seen->tell());
+      Found.Notes = {note(*Each->Expr, "the kernel writes it here")};
+      Found.Declined = "only the author knows how many parts were meant";
+      return;
+    }
+  }
 }
 
 } // namespace
 
-void checkCoverage(const Launch &Started,
-                   llvm::ArrayRef<const Access *> Accesses,
-                   const RuleInfo &Info, FlowContext &Context) {
-  Fix Repair{Safety::Safe, "round the grid up"};
-  std::vector<Note> Notes;
-  bool Writable = true;
-  for (int Axis = 0; Axis < 3; ++Axis) {
-    const Value *Division = truncation(Started, Axis, Context.Run.Atoms);
-    if (!Division || !Started.ThreadIdx[Axis].atom())
-      continue;
-    const Guard *Found = nullptr;
-    bool AllGuarded = !Started.PartlyHidden;
-    for (const Access *Each : Accesses) {
-      const Guard *Own = guardOn(*Each, Axis, Division->From[0]->Number);
-      Found = Own ? Own : Found;
-      AllGuarded &= Own || Each->Address->Target->Memory == Space::Shared ||
-                    !Context.Run.Atoms.varies(Each->Address->Number);
-    }
-    if (!Found)
-      continue;
-    const Node &Old = *Division->Expr;
-    Notes.push_back(note(Old, "this division rounds down"));
-    Notes.push_back(
-        note(*Found->Comparison->Expr, "the kernel expects spare threads"));
-    Writable &=
-        Old.Editable && Old.child(0)->Editable && Old.child(1)->Editable;
-    Repair.Level = AllGuarded ? Repair.Level : Safety::Unsafe;
-    std::string Threads = Context.Text.postfix(*Old.child(1));
-    Repair.Edits.push_back(
-        replace(Old, "(" + Context.Text.factor(*Old.child(0)) + " + " +
-                         Threads + " - 1) / " + Threads));
-  }
-  // A second launch of the kernel from the same function may take the rest.
-  if (Notes.empty() ||
-      llvm::any_of(Context.Run.Launches, [&](const Launch &Other) {
-        return Other.Kernel == Started.Kernel && Other.In == Started.In &&
-               Other.threadCount() != Started.threadCount();
-      }))
-    return;
-  Finding &Found = Context.report(
-      Info, *Started.Expr,
-      "the grid is rounded down, so the last elements get no thread");
-  Found.Notes = Notes;
-  if (Writable)
-    Found.Repair = Repair;
-  else
-    Found.Declined = "the division is in a macro's body";
+void checkCoverage(const Launch &Started, const RuleInfo &Info,
+                   FlowContext &Context) {
+  checkLength(Started, Info, Context);
+  checkInterleaving(Started, Info, Context);
 }
 
 } // namespace cudafix

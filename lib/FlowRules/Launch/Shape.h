@@ -6,9 +6,8 @@
 
 namespace cudafix {
 
-/// Accesses are the kernel's, in this launch.
 void checkCoverage(const Launch &Started,
-                   llvm::ArrayRef<const Access *> Accesses,
+
                    const RuleInfo &Info, FlowContext &Context);
 void checkShared(const Launch &Started, const RuleInfo &Info,
                  FlowContext &Context);

@@ -64,19 +64,26 @@ void checkShared(const Launch &Started, const RuleInfo &Info,
   if (const SizeFault *Fault = Context.Sizes.ofAllocation(*Shared))
     return reportSizeFault(Context, Info, *Fault);
   bool None = *Shared->Size == 0;
+  std::optional<Witness> Seen;
   auto Beyond = llvm::find_if(Shared->Accesses, [&](const Access *Each) {
     std::optional<Reach> End = endOf(*Each, Context.Run.Atoms);
-    return End && End->Sure == Confidence::Certain &&
-           (None ? !End->Extreme.terms().empty()
-                 : exceeds(End->Extreme, *Shared->Size));
+    if (End && End->Sure == Confidence::Certain &&
+        (None ? !End->Extreme.terms().empty()
+              : exceeds(End->Extreme, *Shared->Size)))
+      Seen = Context.Proof.find(Each, Context.Run.Atoms.isAtLeastZero(
+                                          Each->Address->Number +
+                                          Each->Ty->Size - *Shared->Size - 1));
+    return Seen.has_value();
   });
   if (Beyond == Shared->Accesses.end())
     return;
-  Finding &Found = Context.report(Info, *Started.Expr,
-                                  None ? "this kernel uses dynamic shared "
-                                         "memory, but the launch gives it none"
-                                       : "this kernel uses more dynamic shared "
-                                         "memory than the launch gives it");
+  Finding &Found =
+      Context.report(Info, *Started.Expr,
+                     (None ? "this kernel uses dynamic shared "
+                             "memory, but the launch gives it none"
+                           : "this kernel uses more dynamic shared "
+                             "memory than the launch gives it") +
+                         Seen->tell());
   Found.Notes.push_back(note(*(*Beyond)->Expr, "it is used here"));
   Found.Repair = oneElementEach(Started, Context);
   if (!Found.Repair)

@@ -1,6 +1,7 @@
 // The text that corrects one size.
 #include "Analysis/Origin.h"
 #include "Core/Text.h"
+#include "FlowRules/Sizes/Definition.h"
 #include "FlowRules/Sizes/SizeRepair.h"
 #include "FlowRules/Sizes/Wrappers.h"
 #include "FlowRules/Spelling.h"
@@ -64,12 +65,35 @@ private:
     return replace(*Argument->Expr, std::move(Replacement));
   }
 
+  /// Whether a size belongs to this buffer, or to none.
+  bool mayBorrow(const Value &Size) const {
+    const ApiCall *Own = Fault.Allocated
+                             ? Fault.Allocated->Call
+                             : static_cast<const ApiCall *>(Fault.At);
+    const Value *Source = sourceOf(&Size);
+    bool Others = false;
+    for (const ApiCall &Each : Context.Run.Calls)
+      if (Own && Each.Allocated && Each.Bytes &&
+          sourceOf(Each.Bytes) == Source) {
+        if (llvm::any_of(pointersOf(*Own), [&](const Value *Pointer) {
+              return Pointer->Target == Each.Allocated;
+            }))
+          return true;
+        Others = true;
+      }
+    return !Others;
+  }
+
   std::optional<Edit> scale() const {
+    if (std::optional<Edit> AtOrigin =
+            scaleDefinition(Fault, Argument, Context))
+      return AtOrigin;
     const Variable *Holder = findVariable(here(), [&](const Value &Held) {
       return Held.Number == Fault.Size->Number * elementOf(Fault.Typed)->Size &&
-             derivesFrom(&Held, [](const Value &Part) {
-               return Part.is(NodeKind::SizeOf);
-             });
+             derivesFrom(
+                 &Held,
+                 [](const Value &Part) { return Part.is(NodeKind::SizeOf); }) &&
+             mayBorrow(Held);
     });
     if (Holder && !Argument->In->Callee->Instantiated)
       return replaceArgument(Holder->Name.str());
@@ -90,13 +114,12 @@ private:
     if (!Declared)
       return std::nullopt;
 
-    llvm::StringRef Line =
-        Text.file(Declared->Where.File).take_front(Declared->Where.Begin);
-    size_t Start = Line.rfind("__shared__");
-    llvm::StringRef Written =
-        Line.substr(Start).drop_while(isIdentifierCharacter).trim();
-    bool Known = Start != llvm::StringRef::npos && !Written.empty() &&
-                 Text.of(*In->Callee->Body).contains(Written);
+    llvm::StringRef Written = elementOf(Fault.Typed)->Spelling;
+    bool Known =
+        !Written.empty() && anyNode(In->Callee->Body, [&](const Node &Part) {
+          return Part.Ty->Spelling == Written ||
+                 (Part.Ty->Element && Part.Ty->Element->Spelling == Written);
+        });
     return Known ? std::optional("sizeof(" + Written.str() + ")")
                  : std::nullopt;
   }
@@ -145,12 +168,19 @@ private:
     if (Candidates.size() == 2 && Candidates[1]->In != Candidates[0]->In &&
         Candidates[0]->In->isWithin(Candidates[1]->In))
       std::swap(Candidates[0], Candidates[1]);
+    if (Candidates.size() == 2 && Candidates[0]->In != Candidates[1]->In &&
+        Candidates[1]->In->isWithin(Candidates[0]->In))
+      Candidates.pop_back();
     std::optional<Edit> Found;
     for (const Value *Each : Candidates) {
       const Node *Factor = Each->Expr;
       while (Factor->Parent && Factor->Parent->is(NodeKind::Cast))
         Factor = Factor->Parent;
       const Node *Product = Factor->Parent;
+      // A count of one element has no other factor.
+      if (!Found && Product && Product->Callee && !Product->Callee->Library &&
+          Factor->Editable && !isRightElsewhere(Each->Expr))
+        Found = replace(*Factor, "1");
       if (Found || !Product || !Product->is(Operator::Multiply) ||
           !Product->Editable || isRightElsewhere(Each->Expr))
         continue;

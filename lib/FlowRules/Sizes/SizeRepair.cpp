@@ -1,6 +1,7 @@
 #include "FlowRules/Sizes/SizeRepair.h"
 #include "Analysis/Origin.h"
 #include "FlowRules/Sizes/Wrappers.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace cudafix {
 namespace {
@@ -69,6 +70,18 @@ std::string describe(const SizeFault &Fault, const Node &Argument,
          Held + " (" + std::to_string(Element.Size) + " bytes)";
 }
 
+std::optional<Witness> witnessOf(const SizeFault &Fault, FlowContext &Context) {
+  if (Fault.Seen)
+    return Fault.Seen;
+  std::vector<const Moment *> Points{Fault.At};
+  for (const Evidence &Fact : Fault.Proof)
+    if (Fact.Use)
+      Points.push_back(Fact.Use);
+  return Context.Proof.find(Points,
+                            Context.Run.Atoms.isAtLeastZero(Fault.Given - 1),
+                            {Fault.Given, Fault.Meant});
+}
+
 const char *describe(const Evidence &Fact) {
   switch (Fact.Is) {
   case Evidence::Indexed:
@@ -91,8 +104,20 @@ void reportSizeFault(FlowContext &Context, const RuleInfo &Rule,
     if (Each->Expr->Editable && Each->In != Fault.Size->In &&
         Fault.Size->In->isWithin(Each->In) && Fault.Is == Mistake::ScaledTwice)
       Shown = Each->Expr;
-  Finding &Found =
-      Context.report(Rule, *Shown, describe(Fault, *Argument, Context.Text));
+  std::optional<Witness> Seen = witnessOf(Fault, Context);
+  if (!Seen)
+    return;
+  std::string Detail =
+      Seen->Numbers.empty() || Seen->Numbers[0] == Seen->Numbers[1]
+          ? ""
+          : llvm::formatv(Fault.Is == Mistake::TooLarge
+                              ? "it moves {0} bytes where {1} are left"
+                              : "it gives {0} bytes where {1} are meant",
+                          Seen->Numbers[0], Seen->Numbers[1])
+                .str();
+  Finding &Found = Context.report(Rule, *Shown,
+                                  describe(Fault, *Argument, Context.Text) +
+                                      Seen->tell(Detail));
   if (!encloses(Fault.At->Expr, Shown))
     Found.Notes.push_back(note(*Fault.At->Expr, "the size is used here"));
   for (const Evidence &Fact : Fault.Proof)
@@ -116,7 +141,7 @@ void reportSizeFault(FlowContext &Context, const RuleInfo &Rule,
     }
     if (!llvm::is_contained(Repair.Edits, *Change))
       Repair.Edits.push_back(*Change);
-    if (Each->Proof.empty())
+    if (Each->Proof.empty() || Each->Doubtful)
       Repair.Level = Safety::Unsafe;
   }
   Found.Repair = std::move(Repair);

@@ -8,41 +8,66 @@ namespace {
 constexpr unsigned DeepestWrapper = 6;
 
 bool onlyASize(const Variable &Var, const Function &Owner, const Program &Code,
+               unsigned Depth);
+
+bool isUsedAsSize(const Node &Name, const Program &Code, unsigned Depth) {
+  const Node *Use = &Name;
+  while (Use->Parent &&
+         (Use->Parent->is(NodeKind::Load) || Use->Parent->is(NodeKind::Cast)))
+    Use = Use->Parent;
+  if (!Use->Parent)
+    return false;
+  const Node &Call = *Use->Parent;
+  if (Use == &Name)
+    return Call.is(NodeKind::Assign) && Call.Op == Operator::None &&
+           Call.child(0) == Use && Name.Var->Kind != Storage::Parameter;
+  if (Call.is(NodeKind::Binary))
+    return Call.Op >= Operator::Less &&
+           llvm::any_of(Call.Children, [](const Node *Side) {
+             return withoutCasts(Side)->is(NodeKind::Constant);
+           });
+  if (!Call.is(NodeKind::Call) || !Call.Callee)
+    return false;
+  const Function &Callee = *Code.resolve(Call.Callee);
+  size_t Index = llvm::find(Call.Children, Use) - Call.Children.begin() -
+                 (Callee.Owner ? 2 : 1);
+  if (const Api *Entry = Callee.Library ? findApi(Callee.Name) : nullptr)
+    return Entry->Roles.substr(Index, 1).find_first_of("NH") ==
+           llvm::StringRef::npos;
+  if (Callee.Library)
+    return Callee.Name.ends_with("printf") || Callee.Name == "operator<<";
+  return Callee.Body && Index < Callee.Parameters.size() &&
+         onlyASize(*Callee.Parameters[Index], Callee, Code, Depth + 1);
+}
+
+bool onlyASize(const Variable &Var, const Function &Owner, const Program &Code,
                unsigned Depth) {
-  return Depth < DeepestWrapper &&
-         !anyNode(
-             Owner.Body,
-             [&](const Node &Part) {
-               if (!Part.is(NodeKind::Name) || Part.Var != &Var)
-                 return false;
-               const Node *Use = &Part;
-               while (Use->Parent->is(NodeKind::Load) ||
-                      Use->Parent->is(NodeKind::Cast))
-                 Use = Use->Parent;
-               const Node &Call = *Use->Parent;
-               if (Use == &Part || Call.is(NodeKind::Binary))
-                 return Use == &Part || Call.Op < Operator::Less ||
-                        !llvm::any_of(
-                            Call.Children,
-                            [](const Node *Side) {
-                              return withoutCasts(Side)->is(NodeKind::Constant);
-                            });
-               if (!Call.is(NodeKind::Call) || !Call.Callee)
-                 return true;
-               const Function &Callee = *Code.resolve(Call.Callee);
-               size_t Index = llvm::find(Call.Children, Use) -
-                              Call.Children.begin() - (Callee.Owner ? 2 : 1);
-               if (Callee.Library)
-                 return !findApi(Callee.Name) &&
-                        !Callee.Name.ends_with("printf") &&
-                        Callee.Name != "operator<<";
-               return !Callee.Body || Index >= Callee.Parameters.size() ||
-                      !onlyASize(*Callee.Parameters[Index], Callee, Code,
-                                 Depth + 1);
-             });
+  auto IsOtherUse = [&](const Node &Part) {
+    return (Part.is(NodeKind::Name) || Part.is(NodeKind::Member)) && Part.Var &&
+           Code.resolve(Part.Var) == &Var && !isUsedAsSize(Part, Code, Depth);
+  };
+  // Without main, code that is not in sight may use what it can name.
+  return Depth < DeepestWrapper && (Var.Key.empty() || Code.main()) &&
+         llvm::none_of(
+             scopeOf(Var, Owner, Code),
+             [&](const Function *Each) {
+               return anyNode(Each->Body, IsOtherUse);
+             }) &&
+         (Var.Kind < Storage::Global || llvm::none_of(
+                                            Code.globals(),
+                                            [&](const Variable *Each) {
+                                              return anyNode(Each->Initial,
+                                                             IsOtherUse);
+                                            }));
 }
 
 } // namespace
+
+std::vector<const Function *>
+scopeOf(const Variable &Var, const Function &Owner, const Program &Code) {
+  return Var.Kind < Storage::Field ? std::vector{&Owner}
+                                   : Code.functions().vec();
+}
 
 bool isOnlyASize(const Variable &Var, const Function &Owner,
                  const Program &Code) {

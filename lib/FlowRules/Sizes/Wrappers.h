@@ -7,7 +7,12 @@
 
 namespace cudafix {
 
-/// Whether Owner does nothing with Var but pass it on as a size, or print it.
+/// The functions that can name Var, which Owner does.
+std::vector<const Function *>
+scopeOf(const Variable &Var, const Function &Owner, const Program &Code);
+
+/// Whether the program does nothing with Var but pass it on as a size, or print
+/// it.
 bool isOnlyASize(const Variable &Var, const Function &Owner,
                  const Program &Code);
 /// Follows an argument up through the wrappers that only hand it on as a size.

@@ -21,7 +21,7 @@ struct Shape { int rows, columns; };
 struct Matrix {
   double *cells;
   __device__ Matrix(Shape shape) : cells(new double[shape.rows * shape.columns]) {}
-  // CHECK-MESSAGES: :[[@LINE-1]]:42: warning: the heap that device code needs grows with the input, but the default is 8 MiB [device-heap]
+  // CHECK-MESSAGES: :[[@LINE-1]]:42: warning: the heap that device code needs grows with the input, but the default is 8 MiB, with argc = 1000 [device-heap]
   __device__ ~Matrix() { delete[] cells; }
 };
 __global__ void square(Shape shape) {

@@ -21,7 +21,7 @@ std::string toolkitHeaders() {
       llvm::sys::path::parent_path(llvm::sys::path::parent_path(Real));
   std::string Text;
   for (const char *Folder : {"/include/", "/targets/x86_64-linux/include/"})
-    for (const char *Name : {"cuda_runtime_api.h", "cuda.h"})
+    for (const char *Name : {"cuda_runtime_api.h", "cuda.h", "cublas_api.h"})
       if (auto File = llvm::MemoryBuffer::getFile(Root + Folder + Name))
         Text += (*File)->getBuffer();
   return Text;
@@ -29,14 +29,19 @@ std::string toolkitHeaders() {
 
 TEST(Api, RolesMatchTheToolkitsParameters) {
   const std::map<char, const char *> Declared = {
-      {'R', R"((void \*\*|CUdeviceptr \*|cudaPitchedPtr ?\*))"},
+      {'R',
+       R"((void \*\*|CUdeviceptr \*|cudaArray_t \*|cudaStream_t \*|cudaPitchedPtr ?\*))"},
+      {'A', "cudaArray_(const_)?t"},
+      {'N', "int n$"},
       {'r', R"(size_t \*p?pitch)"},
-      {'D', R"((void \*|CUdeviceptr |cudaPitchedPtr )(dst|.*devPtr))"},
-      {'S', R"((const void \*|CUdeviceptr )src)"},
-      {'P', R"((void \*|CUdeviceptr ))"},
+      {'D',
+       R"((void ?\* ?|CUdeviceptr |cudaPitchedPtr )(dst|.*devPtr|devicePtr|hostPtr|y))"},
+      {'S', R"((const void ?\* ?|CUdeviceptr )(src|hostPtr|devicePtr|x))"},
+      {'P', R"((void \*|CUdeviceptr |cudaArray_t |cudaStream_t ))"},
       {'d', R"(void \*symbol)"},
       {'s', R"(void \*symbol)"},
-      {'B', "size_t (size|count|bytesize|ByteCount|width|WidthInBytes|N)$"},
+      {'B', "(size_t|int) "
+            "(size|elemSize|count|bytesize|ByteCount|width|WidthInBytes|N)$"},
       {'H', "size_t height"},
       {'p', "size_t (d|dst)?pitch"},
       {'q', "size_t spitch"},
@@ -50,7 +55,10 @@ TEST(Api, RolesMatchTheToolkitsParameters) {
   if (Headers.empty())
     GTEST_SKIP() << "no nvcc on PATH";
   for (const Api &Each : apiTable()) {
-    if (!Each.isCuda())
+    // cuBLAS is an optional part of the toolkit.
+    if (!Each.isCuda() ||
+        (Each.Name.starts_with("cublas") &&
+         !llvm::StringRef(Headers).contains("cublasStatus_t")))
       continue;
     size_t At = Headers.find("API " + Each.Name.str() + "(");
     ASSERT_NE(At, std::string::npos) << Each.Name.str();
@@ -72,7 +80,7 @@ TEST(Api, RolesMatchTheToolkitsParameters) {
 TEST(Api, IgnoresVersionSuffixes) {
   EXPECT_EQ(findApi("cuMemAlloc_v2"), findApi("cuMemAlloc"));
   EXPECT_NE(findApi("posix_memalign"), nullptr);
-  EXPECT_EQ(findApi("cudaMallocArray"), nullptr);
+  EXPECT_EQ(findApi("cudaGetLastError"), nullptr);
 }
 
 } // namespace

@@ -1,0 +1,32 @@
+// Whether a fault is manifest: whether it happens for ordinary inputs, and not
+// only for a choice of them that the program's callers may never make.
+//
+// The inputs are set to a spread of sizes, large and small, together and one at
+// a time. The solver picks the thread, the loop pass and the flags. The fault
+// must show for every sample that reaches it.
+#ifndef CUDAFIX_ANALYSIS_MANIFEST_H
+#define CUDAFIX_ANALYSIS_MANIFEST_H
+
+#include "Analysis/Witness.h"
+
+namespace cudafix {
+
+/// The claim that Used is more than Available at At.
+struct Excess {
+  const Moment &At;
+  Poly Used, Available;
+  /// Conditions that the code shows it expects, as from unevenCounts. Inputs
+  /// that they do not name are taken to be round numbers.
+  std::vector<Poly> Expected;
+  /// The numbers that the witness gives.
+  std::vector<Poly> Shown;
+};
+
+/// For each division in Number that rounds up, the condition that it has to.
+std::vector<Poly> unevenCounts(const Poly &Number, Symbols &Atoms);
+
+std::optional<Witness> manifest(const Excess &Claim, Witnesses &Proof);
+
+} // namespace cudafix
+
+#endif

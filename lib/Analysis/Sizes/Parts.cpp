@@ -1,0 +1,115 @@
+#include "Analysis/Sizes/Parts.h"
+#include "Analysis/Origin.h"
+#include "Analysis/Reach.h"
+
+namespace cudafix {
+namespace {
+
+bool startsWith(const Type *Whole, const Type *Part) {
+  const Type *First = Whole->Kind == TypeKind::Array ? Whole->Element
+                      : Whole->Fields.empty()        ? nullptr
+                                                     : Whole->Fields[0]->Ty;
+  return First && (First->Name == Part->Name || startsWith(First, Part));
+}
+
+/// Whether the two numbers are the same one, and not just equal.
+bool shareOrigin(const Value *A, const Value *B) {
+  return A->Number == B->Number &&
+         (A->Expr == B->Expr || !A->Number.constant() ||
+          (A->is(NodeKind::Constant) && B->is(NodeKind::Constant) &&
+           !(A->Expr->Parent && A->Expr->Parent->is(NodeKind::Declare))));
+}
+
+/// Whether the buffer has just this size, and kernels keep inside it.
+bool isAllThatIsUsed(const Object &Buffer, const Poly &Bytes,
+                     const Symbols &Atoms) {
+  return Buffer.Size == Bytes &&
+         llvm::any_of(Buffer.Accesses,
+                      [&](const Access *Each) {
+                        return Each->In->OnDevice &&
+                               Atoms.varies(Each->Address->Number) &&
+                               Atoms.rangeOf(Bytes - Each->Address->Number -
+                                             Each->Ty->Size)
+                                       .Low == 0;
+                      }) &&
+         llvm::all_of(Buffer.Accesses, [&](const Access *Each) {
+           return Atoms.rangeOf(Bytes - Each->Address->Number - Each->Ty->Size)
+                      .Low >= 0;
+         });
+}
+
+bool isContinued(const ApiCall &Call, const Value &Pointer,
+                 const Symbols &Atoms) {
+  return llvm::any_of(Pointer.Target->Calls, [&](const ApiCall *Other) {
+    return Other->Entry->Does == Call.Entry->Does &&
+           llvm::any_of(pointersOf(*Other), [&](const Value *Each) {
+             std::optional<Reach> First =
+                 Each->Target == Pointer.Target
+                     ? lowest(Each->Number, *Other, Atoms)
+                     : std::nullopt;
+             return First && First->Extreme == Pointer.Number + Call.total();
+           });
+  });
+}
+
+bool derivesFromCount(const Value *Size, const Object &Buffer) {
+  return !Buffer.Request ||
+         llvm::any_of(factorsOf(Size), [&](const Value *Factor) {
+           return !Factor->is(NodeKind::SizeOf) &&
+                  derivesFrom(Factor, [&](const Value &Mine) {
+                    return derivesFrom(Buffer.Request,
+                                       [&](const Value &Theirs) {
+                                         return !passedOn(&Mine) &&
+                                                shareOrigin(&Mine, &Theirs);
+                                       });
+                  });
+         });
+}
+
+} // namespace
+
+bool isDeliberatePart(const ApiCall &Call, const SizeFault &Fault,
+                      const Symbols &Atoms) {
+  if (!Fault.grows())
+    return false;
+  for (const Value *Each : pointersOf(Call))
+    if (Each->Target && (isAllThatIsUsed(*Each->Target, Call.total(), Atoms) ||
+                         isContinued(Call, *Each, Atoms)))
+      return true;
+  // A column of bytes, one from each element.
+  if (Call.Height && Call.DestinationPitch &&
+      Call.DestinationPitch->Number == Poly(elementOf(Fault.Typed)->Size))
+    return true;
+  if (Fault.Is == Mistake::WrongType &&
+      Fault.Size->Number == Fault.SizeOfs[0]->Number &&
+      (Call.Height ||
+       startsWith(elementOf(Fault.Typed), Fault.SizeOfs[0]->Expr->Subject)))
+    return true;
+  return llvm::any_of(factorsOf(Fault.Size), [&](const Value *Factor) {
+    return (Factor->is(Operator::Divide) || Factor->is(Operator::ShiftRight)) &&
+           Factor->From[0]->Number == Fault.Meant;
+  });
+}
+
+bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
+  int64_t Unit = Fault.SizeOfs.empty() ? 1 : Fault.SizeOfs[0]->Expr->Number;
+  if (Fault.Is == Mistake::PointerForBuffer)
+    return false;
+  bool Derived = !Fault.Measure;
+  for (const Value *Pointer : pointersOf(Call)) {
+    const Object *Buffer = Pointer->Target;
+    if (!Buffer)
+      continue;
+    Derived |= Buffer->Size && derivesFromCount(Fault.Size, *Buffer);
+    if (llvm::any_of(Buffer->Accesses, [&](const Access *Each) {
+          return Each->Ty->Size == Unit &&
+                 !Each->Address->is(NodeKind::Member) &&
+                 !(Each->Address->From[0] &&
+                   uncast(Each->Address->From[0])->is(NodeKind::Member));
+        }))
+      return true;
+  }
+  return !Derived;
+}
+
+} // namespace cudafix

@@ -1,0 +1,52 @@
+// Finds values for which a point of the run is reached with a fault, so that
+// no finding rests on a path that cannot be taken.
+#ifndef CUDAFIX_ANALYSIS_WITNESS_H
+#define CUDAFIX_ANALYSIS_WITNESS_H
+
+#include "Analysis/Trace.h"
+#include "Solver/Solver.h"
+
+namespace cudafix {
+
+struct Witness {
+  /// As "n = 1000, rows = 3"; empty if no named input matters.
+  std::string Inputs;
+  /// The values of the numbers that were asked for; empty if the solver could
+  /// only tell that the path is not ruled out.
+  std::vector<int64_t> Numbers;
+
+  /// What to append to a message. Detail says what happens with these inputs.
+  std::string tell(llvm::StringRef Detail = {}) const;
+};
+
+class Witnesses {
+public:
+  explicit Witnesses(const Trace &Run) : Run(Run), Decide(Run.Atoms) {}
+
+  /// One run that passes all of Points and meets Goal. Nothing if there is
+  /// none.
+  std::optional<Witness> find(llvm::ArrayRef<const Moment *> Points,
+                              llvm::ArrayRef<Poly> Goal = {},
+                              llvm::ArrayRef<Poly> Shown = {});
+  /// Whether it is proved that Goal never holds at At.
+  bool refutes(const Moment &At, llvm::ArrayRef<Poly> Goal);
+
+  /// The tests on the way to At, and the earlier ones that bear on them or on
+  /// Related and would have ended the run.
+  std::vector<Poly> conditionsAt(const Moment &At,
+                                 llvm::ArrayRef<Poly> Related);
+  Witness describe(Model Values, llvm::ArrayRef<Poly> Shown,
+                   llvm::ArrayRef<Poly> Conditions);
+
+  const Trace &Run;
+  Solver Decide;
+
+private:
+  llvm::ArrayRef<const Refusal *> refusalsOn(Atom Tested);
+
+  std::optional<llvm::DenseMap<Atom, std::vector<const Refusal *>>> Refusals;
+};
+
+} // namespace cudafix
+
+#endif

@@ -1,0 +1,181 @@
+// Calls that are not followed, which are taken to change all that they can
+// reach.
+#include "Engine/Interpreter.h"
+
+namespace cudafix {
+namespace {
+
+bool makesThreadsMeet(const Function &Callee) {
+  llvm::StringRef Name = Callee.Name;
+  return llvm::is_contained({"cooperative_groups", "cub", "nvcuda", "cuda"},
+                            Callee.Namespace) ||
+         Name.contains("sync") || Name.contains("shfl") ||
+         Name.contains("barrier") ||
+         llvm::is_contained({"__ballot", "__any", "__all", "__activemask"},
+                            Name);
+}
+
+} // namespace
+
+void Interpreter::forgetGlobals(const Function *Callee, const Loss *Cause) {
+  auto Forget = [&](Object *Target) {
+    if (!Store.contents(*Target))
+      return;
+    Store.forget({.Target = Target}, {false, Cause});
+    noteAssignment(*Target, nullptr, nullptr);
+  };
+  auto ForgetAll = [&](const VariableSet &Written) {
+    for (const Variable *Each : Written)
+      if (!Each->Ty->Const && (!onDevice() || Each->Kind != Storage::Global))
+        Forget(global(*Each));
+  };
+  const FunctionSummary *Known =
+      Callee && Callee->Body ? &Summaries.of(*Callee) : nullptr;
+  if (Known)
+    ForgetAll(Known->WrittenGlobals);
+  if (!Known || Known->CallsUnseenCode)
+    ForgetAll(Summaries.writtenByUnseenCode());
+  for (Object *Target : Escaped)
+    Forget(Target);
+}
+
+void Interpreter::expose(const Value *Pointer, bool Written, unsigned Depth,
+                         const Loss *Cause) {
+  if (Pointer->Callee && Pointer->Callee->Runs != Side::Kernel &&
+      !Pointer->Callee->Library)
+    forgetGlobals(
+        Pointer->Callee,
+        Atoms.lose(Pointer->Expr, "this function may be called back"));
+  Object *Target = Pointer->Target;
+  if (!Target || Target->isNowhere())
+    return;
+  for (const Alternative &Each : Target->Alternatives)
+    expose(Store.resolve(*Pointer, Each), false, Depth, Cause);
+  if (!Target->Exposed && !Probing) {
+    Target->Exposed = Run.Clock;
+    Undo.emplace_back([Target] { Target->Exposed.reset(); });
+  }
+  if (const Frame *Captured = std::exchange(Target->Closure, nullptr)) {
+    // The lambda may run at any time from now on.
+    const Loss *Later =
+        Atoms.lose(Target->Made.Expr, "this lambda may be called back");
+    for (auto [Var, Held] : Captured->Locals) {
+      bool Changes =
+          !Captured->Callee ||
+          anyNode(Captured->Callee->Body, [&](const Node &Part) {
+            return Part.is(NodeKind::Name) && Part.Var == Var &&
+                   (!Part.Parent->is(NodeKind::Load) || Var->Ty->Reference);
+          });
+      expose(Store.pointerTo(Held), Changes, DeepestExposure, Later);
+      Held->Aliased |= Changes;
+    }
+    if (Captured->This)
+      expose(Captured->This, true, DeepestExposure, Later);
+    forgetGlobals(Captured->Callee, Later);
+    Target->Closure = Captured;
+  }
+  if (Depth)
+    for (const Cell &Each : Store.cells(*Target))
+      if (Each.Held->Target)
+        expose(Each.Held, !Each.Ty->Element || !Each.Ty->Element->Const,
+               Depth - 1, Cause);
+  const Node *Named = Pointer->Expr ? withoutCasts(Pointer->Expr) : nullptr;
+  if (Named && Named->is(NodeKind::AddressOf))
+    Named = Named->child(0);
+  if (Written && Named && Named->Var && Named->Var->Kind >= Storage::Field &&
+      Named->Ty->Kind == TypeKind::Pointer)
+    Run.Stored[Code.resolve(Named->Var)].push_back(
+        Store.createGiven(Birth::Unknown, Cause));
+  if (Written) {
+    Store.forget(*Pointer, {isRepeated(), Cause});
+    noteAssignment(*Target, nullptr, nullptr);
+  }
+}
+
+const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
+                                     const Value *This, Values Arguments) {
+  bool Standard = isStandard(Callee), Defined = Callee && Callee->Body;
+  llvm::StringRef Reason = Callee ? obstacleTo(*Callee, onDevice())
+                                  : "the function that is called is not known";
+  // What a library reads from the world is an input of the program.
+  const Loss *Cause =
+      Callee && Callee->Library ? nullptr : giveUp(Site, Reason);
+  // Code outside the program is a source of inputs, as an unseen caller is. If
+  // it is given a number, though, its results may follow from that number.
+  bool IsSource =
+      Callee && !Defined && !onDevice() &&
+      llvm::all_of(Arguments, [](const Value *Each) {
+        return Each->Target || Each->Number == 0 || Each->Number == 1;
+      });
+  const Loss *OfResults = IsSource ? nullptr : Cause;
+  bool Prints = Standard && Callee->Name.ends_with("printf");
+  bool CallsBack = false;
+  auto Give = [&](const Value *Given, bool Written, bool ByValue) {
+    CallsBack |= Given->Target ? Given->Target->Closure != nullptr
+                               : Given->Callee && !Given->Callee->Library &&
+                                     Given->Callee->Runs != Side::Kernel;
+    expose(Given, Written, !Standard ? DeepestExposure : ByValue || This,
+           Given->Target && Given->Target->Ty &&
+                   Given->Target->Ty->Kind == TypeKind::Integer
+               ? OfResults
+               : Cause);
+    if (!Standard && Written && Given->Target &&
+        Given->Target->Born == Birth::Variable)
+      Escaped.insert(Given->Target);
+  };
+  // A device gives the same answer on every pass of a loop.
+  if (Standard && !Arguments.empty() &&
+      (Callee->Name.starts_with("cudaGetDevice") ||
+       Callee->Name.ends_with("DeviceGetAttribute")) &&
+      !Atoms.varies(Arguments.back()->Number) && Arguments[0]->Target) {
+    Store.forget(*Arguments[0]);
+    noteAssignment(*Arguments[0]->Target, nullptr, nullptr);
+    return unknown(Site, {isRepeated()});
+  }
+  if (This)
+    Give(This, !Callee || !Callee->Owner || !Callee->Owner->Const, false);
+  for (auto [Index, Given] : llvm::enumerate(Arguments)) {
+    const Type *Ty = Callee && Index < Callee->Parameters.size()
+                         ? Callee->Parameters[Index]->Ty
+                         : nullptr;
+    bool Constant = Ty && Ty->Kind == TypeKind::Pointer && Ty->Element->Const &&
+                    !Callee->Name.ends_with("SymbolAddress");
+    if (Ty || !Prints)
+      Give(Given, !Constant, Ty && (Ty->Reference || !Ty->isScalar()));
+  }
+  if (Cause)
+    forgetGlobals(Callee, Cause);
+  Throws += !Standard || !Callee->Namespace.empty();
+
+  // A std::function or a thread may run any code that it was given.
+  bool RunsStoredCode =
+      Standard && This &&
+      (Callee->Name == "operator()" || Callee->Name == "join" ||
+       Callee->Name == "wait" || Callee->Name == "get");
+  if (RunsStoredCode &&
+      (Callee->Name == "join" || Callee->Owner->Name.contains("std::function")))
+    forgetGlobals(
+        nullptr, Atoms.lose(&Site, "the function that is called is not known"));
+  bool Polls =
+      This && Callee && Callee->Owner && Callee->Owner->Name.contains("atomic");
+  if (Running) {
+    Running->Polls |= Polls;
+    Running->PartlyHidden |= !Standard;
+    Running->Cooperates |= Standard && makesThreadsMeet(*Callee);
+  } else if (!onDevice() && (!Callee || CallsBack || RunsStoredCode || Polls ||
+                             (Defined ? Summaries.of(*Callee).MayUseGpu
+                                      : mayUseGpu(*Callee)))) {
+    Run.HiddenCalls.push_back(now(&Site));
+  }
+  if (Callee && (Callee->NoReturn || Callee->Name == "__trap" ||
+                 Callee->Name == "__assert_fail"))
+    leave(&Site, ir::Unreachable{});
+  bool Fetches = Standard && (Callee->Name.starts_with("tex") ||
+                              Callee->Name.starts_with("surf"));
+  if (!Cause && !This && Site.Ty->Kind != TypeKind::Void &&
+      !mayUseGpu(*Callee) && !Fetches)
+    return unmodelled(Site, Arguments);
+  return unknown(Site, {isRepeated(), OfResults});
+}
+
+} // namespace cudafix

@@ -1,0 +1,172 @@
+// Where paths meet, a value that differs becomes a choice by their condition.
+
+#include "Engine/Memory.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cudafix {
+namespace {
+
+constexpr size_t MostAlternatives = 4;
+
+bool isNull(const Value &Pointer) {
+  return Pointer.Number == 0 &&
+         (!Pointer.Target || Pointer.Target->Born == Birth::Null);
+}
+
+} // namespace
+
+const Value *Memory::joinTargets(const Poly &Test, const Value *Then,
+                                 const Value *Else, const Type *Ty) {
+  std::vector<Alternative> All;
+  for (auto [Given, Holds] :
+       {std::pair(Then, Test), std::pair(Else, 1 - Test)}) {
+    std::vector<Alternative> Own = Given->Target->Alternatives;
+    for (Alternative &Each : Own)
+      Each = {Atoms.both(Holds, Each.When), resolve(*Given, Each)};
+    if (Own.empty())
+      Own = {{Holds, Given}};
+    for (const Alternative &Each : Own) {
+      auto Same = llvm::find_if(All, [&](const Alternative &Known) {
+        return areSame(*Known.Pointer, *Each.Pointer);
+      });
+      if (Same != All.end())
+        Same->When = Atoms.either(Same->When, Each.When);
+      else if (Each.When != 0)
+        All.push_back(Each);
+    }
+  }
+  if (All.size() == 1)
+    return All[0].Pointer;
+  bool TooMany = All.size() > MostAlternatives;
+  for (const Alternative &Each : All)
+    Each.Pointer->Target->Aliased |=
+        Ty->isScalar() &&
+        (TooMany || Each.Pointer->Target->Memory == Space::DeviceHeap);
+  if (TooMany || All.empty())
+    return unknown(
+        Ty, {true, Atoms.lose(Then->Expr,
+                              "the pointer may point at too many things")});
+
+  Object *Either = createGiven(Birth::Unknown);
+  const Object &First = *All[0].Pointer->Target;
+  auto Agree = [&](auto Member) {
+    return llvm::all_of(All, [&](const Alternative &Each) {
+      return Each.Pointer->Target->*Member == First.*Member;
+    });
+  };
+  if (Agree(&Object::Memory))
+    Either->Memory = First.Memory;
+  if (Agree(&Object::Size) && !First.Pitch &&
+      llvm::all_of(All, [](const Alternative &Each) {
+        return Each.Pointer->Number == 0;
+      })) {
+    Either->Size = First.Size;
+    Either->Allocator =
+        Agree(&Object::Allocator) ? First.Allocator : Family::None;
+  }
+  Either->Alternatives = std::move(All);
+  return pointerTo(Either);
+}
+
+const Value *Memory::join(const Poly &Test, const Value *Then,
+                          const Value *Else, const Type *Ty) {
+  if (Test.constant() || areSame(*Then, *Else))
+    return Test == 0 || (Test != 1 && Else->MaybeNull) ? Else : Then;
+  // To use a value that is unset is a fault of its own, so the other one
+  // stands.
+  if (Then->Uninitialised || Else->Uninitialised) {
+    Value Kept = Then->Uninitialised ? *Else : *Then;
+    Kept.MaybeNull = true;
+    return keep(Kept);
+  }
+  if (Then->Callee || Else->Callee)
+    return unknown(
+        Ty,
+        {true, Atoms.lose(Then->Expr,
+                          "the function that is called depends on the path")});
+  if (!Then->Target && !Else->Target) {
+    if (Then->Number == Data->Number || Else->Number == Data->Number)
+      return Data;
+    return keep({.Number = Atoms.choose(Test, Then->Number, Else->Number),
+                 .From = {Then, Else}});
+  }
+  Value Result;
+  if (isNull(*Then) || isNull(*Else)) {
+    Result = isNull(*Then) ? *Else : *Then;
+  } else if (!Then->Target || !Else->Target) {
+    (Then->Target ? Then : Else)->Target->Aliased = true;
+    return unknown(Ty, {true});
+  } else if (Then->Target == Else->Target) {
+    Result = *Then;
+    if (Then->Number != Else->Number)
+      Result = {.Number = Atoms.choose(Test, Then->Number, Else->Number),
+                .Target = Then->Target,
+                .Low = std::min(Then->Low, Else->Low),
+                .High = std::max(Then->High, Else->High)};
+  } else {
+    Result = *joinTargets(Test, Then, Else, Ty);
+  }
+  Poly Present = Atoms.choose(Test, truth(*Then), truth(*Else));
+  Result.Present = Present == 1 ? nullptr : keep({Present});
+  Result.MaybeNull = Result.Present || Then->MaybeNull || Else->MaybeNull;
+  return keep(Result);
+}
+
+Contents Memory::join(Object &Target, const Poly &Test, const Contents &Then,
+                      const Contents &Else) {
+  Contents Result{{}, Then.Regions};
+  for (auto [One, Other] : {std::pair(&Then, &Else), std::pair(&Else, &Then)}) {
+    for (Region Each : One->Regions) {
+      if (llvm::is_contained(Other->Regions, Each))
+        continue;
+      Each.Known.Varies |= Atoms.varies(Test);
+      Result.cover(freshRegion(Each.Bytes, Each.Known));
+    }
+    for (const Cell &Each : One->Cells) {
+      // The paths share most cells, and mostly in the same order.
+      size_t Index = &Each - One->Cells.data();
+      const Cell *Twin = Index < Other->Cells.size() &&
+                                 Other->Cells[Index].Address == Each.Address &&
+                                 Other->Cells[Index].Ty == Each.Ty
+                             ? &Other->Cells[Index]
+                             : Other->cellAt(Each.Address->Number, Each.Ty);
+      if (Twin && One == &Else)
+        continue;
+      bool Shadowed =
+          !Twin && llvm::any_of(Other->Cells, [&](const Cell &Rival) {
+            return mayOverlap(Rival, *Each.Address, Each.Ty->Size);
+          });
+      // Kept as cells, these would pile up with every guarded write.
+      if (!Twin && !Each.Held->Target &&
+          (Shadowed || !Each.Address->Number.constant())) {
+        Result.cover(freshRegion(
+            rangeOf(Each),
+            {Atoms.varies(Test) || Atoms.varies(Each.Address->Number)}));
+        continue;
+      }
+      const Value *Rival =
+          Twin       ? Twin->Held
+          : Shadowed ? unknown(Each.Ty, {true})
+                     : background(Target, *Other, *Each.Address, Each.Ty);
+      Result.Cells.push_back({Each.Address, Each.Ty,
+                              One == &Then
+                                  ? join(Test, Each.Held, Rival, Each.Ty)
+                                  : join(Test, Rival, Each.Held, Each.Ty)});
+    }
+  }
+  return Result;
+}
+
+std::vector<Object *> Memory::join(const Poly &Test, const Snapshot &Other) {
+  std::vector<Object *> Joined;
+  for (auto [Target, Mine, Theirs] : changesFrom(Other)) {
+    if (Mine)
+      Joined.push_back(Target);
+    set(*Target, Mine
+                     ? &States.emplace_back(join(*Target, Test, *Theirs, *Mine))
+                     : Theirs);
+  }
+  return Joined;
+}
+
+} // namespace cudafix

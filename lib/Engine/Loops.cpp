@@ -1,0 +1,215 @@
+// A loop's body runs once for all of its passes. A trial pass finds its
+// counters and what else it writes; that is widened until a real pass adds
+// nothing.
+
+#include "Analysis/Order.h"
+#include "Engine/Counters.h"
+#include "Engine/Guards.h"
+#include "Engine/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cudafix {
+namespace {
+
+/// Widening reaches its top in two steps; the rest is for branches that it
+/// opens.
+constexpr unsigned MostTries = 5;
+constexpr int64_t MostUnrolledPasses = 64, MostUnrolledSteps = 4000;
+
+/// Whether the loop's cost is that of its own instructions.
+bool isPlain(const ir::Loop &Blocks, const ir::Graph &Code) {
+  for (uint32_t Index = Blocks.Begin; Index < Blocks.End; ++Index)
+    if ((Index > Blocks.Begin && Code.loopAt(Index)) ||
+        llvm::any_of(Code.instructionsOf(Code.Blocks[Index]),
+                     [](const ir::Instruction &Step) {
+                       return Step.At->is(NodeKind::New) ||
+                              Step.At->is(NodeKind::Construct) ||
+                              (Step.At->is(NodeKind::Call) &&
+                               !isStandard(Step.At->Callee));
+                     }))
+      return false;
+  return true;
+}
+
+} // namespace
+
+Interpreter::Pass Interpreter::runPass(const ir::Loop &Blocks, Path *Inside) {
+  Pass Done{&Blocks, Inside};
+  llvm::SaveAndRestore Entered(Active->Loop, &Done);
+  const auto &All = Active->Code->Blocks;
+  std::fill(Active->Registers.begin() + All[Blocks.Begin].Begin,
+            Active->Registers.begin() + All[Blocks.End - 1].End, nullptr);
+  Alive = true;
+  runBlock(All[Blocks.Begin]);
+  runBlocks(Blocks.End);
+  if (!Done.Latches.empty())
+    enter(Done.Latches);
+  return Done;
+}
+
+bool Interpreter::testLoop(const Node *At, const ir::Branch &Ending,
+                           const Poly &Test) {
+  const Pass *Loop = Active->Loop;
+  const Node *Statement = Loop ? Loop->Blocks->Origin : nullptr;
+  if (!Loop || !Loop->Inside || Along != Loop->Inside ||
+      !Statement->is(NodeKind::Loop) || Statement->Variant ||
+      (At != Statement && !encloses(Statement->child(0), At)) ||
+      static_cast<uint32_t>(Ending.Else) < Loop->Blocks->End)
+    return false;
+  if (Test != 1)
+    goTo(Ending.Else, true);
+  if (Test != 0) {
+    Loop->Inside->Holds = Atoms.both(Loop->Inside->Holds, Test);
+    addGuards(*Loop->Inside, *get(Ending.Condition), true, Store, Atoms);
+    goTo(Ending.Then);
+  }
+  return true;
+}
+
+bool Interpreter::unroll(const ir::Loop &Blocks, int64_t Passes) {
+  Checkpoint Start = checkpoint();
+  llvm::SaveAndRestore Quiet(Probing, true);
+  Pass Last;
+  for (int64_t Each = 0; Each <= Passes && Last.Exits.empty() && Alive; ++Each)
+    Last = runPass(Blocks, nullptr);
+  rollBack(Start);
+  if (Last.Exits.size() != 1 || !Last.Latches.empty())
+    return false;
+  Store.restore(Last.Exits[0].Leaving.Contents);
+  return true;
+}
+
+void Interpreter::runLoop(const ir::Loop &Blocks) {
+  const Path *Outer = Along;
+  auto Begin = [&] {
+    Path *Inside = Paths.extend({0, Blocks.Origin, Active->Call, Outer});
+    Inside->IsLoop = Inside->Repeats = true;
+    Inside->Began = ++Run.Clock;
+    Along = Inside;
+    return Inside;
+  };
+  const Snapshot Entry = Store.save();
+  const Checkpoint Start = checkpoint();
+  Widening Wide(Store, Run, *Blocks.Origin);
+  Counters Counting(Store, Atoms, Wide);
+  for (const Variable *Each : Blocks.Assigned)
+    Counting.probe(*lookup(*Each));
+
+  Pass Last;
+  Snapshot Latch;
+  llvm::SetVector<Object *> Changed;
+  {
+    llvm::SaveAndRestore Quiet(Probing, true);
+    Last = runPass(Blocks, Begin());
+  }
+  Counting.learn();
+  Latch = Store.save();
+  Store.restore(Entry);
+  Counting.guess(Latch);
+  if (!Last.Latches.empty())
+    Changed.insert_range(Wide.widen(Latch, Last.Inside->Began));
+  else
+    Counting.clear();
+
+  // A trial pass needs only what its inner loops write, which keeps nested
+  // loops from costing a power of their depth.
+  for (unsigned Try = 1; !Probing; ++Try) {
+    rollBack(Start);
+    const Snapshot Header = Store.save();
+    Path *Inside = Begin();
+    Counting.start(*Inside, Running);
+    Changed.insert_range(Counting.variables());
+    for (Object *Each : Changed)
+      noteChange(*Each);
+    Last = runPass(Blocks, Inside);
+    if (Last.Latches.empty())
+      break;
+    bool Stable = Counting.confirm();
+    Latch = Store.save();
+    Store.restore(Header);
+    std::vector<Object *> Grown = Wide.widen(Latch, Inside->Began);
+    Changed.insert_range(Grown);
+    if (Stable && Grown.empty())
+      break;
+    if (Try == MostTries) {
+      giveUp(*Blocks.Origin, "what the loop changes does not settle");
+      break;
+    }
+  }
+  const Snapshot Header = Store.save();
+
+  Path &Inside = *Last.Inside;
+  Inside.Ended = Run.Clock;
+  Inside.MayBreak = llvm::any_of(
+      Last.Exits, [](const Pass::Exit &Each) { return !Each.ByTest; });
+  Substitution Final = Probing ? Substitution() : Counting.finish(Inside);
+  // A shifted constant soon runs out, and what the loop leaves is often an
+  // index.
+  std::optional<int64_t> Passes = Counting.shiftsConstant()
+                                      ? MostShifts
+                                      : Inside.Passes.value_or(-1).constant();
+  Checkpoint End = checkpoint();
+  const auto &All = Active->Code->Blocks;
+  // Sizes are often summed or tabled by a short loop.
+  bool Unrolls =
+      (!onDevice() || Counting.shiftsConstant()) && Passes > 0 &&
+      Passes <= MostUnrolledPasses && Last.Exits.size() == 1 &&
+      *Passes * (All[Blocks.End - 1].End - All[Blocks.Begin].Begin) <=
+          MostUnrolledSteps &&
+      End.Calls == Start.Calls && End.Launches == Start.Launches &&
+      End.HiddenCalls == Start.HiddenCalls && End.Refusals == Start.Refusals &&
+      End.Releases == Start.Releases && isPlain(Blocks, *Active->Code);
+  bool ThreadsLeave =
+      onDevice() && anyNode(Blocks.Origin, [](const Node &Part) {
+        return Part.is(NodeKind::Return);
+      });
+  Poly Stayed =
+      ThreadsLeave
+          ? Atoms.freshCondition(
+                true, Atoms.lose(Blocks.Origin,
+                                 "some threads may return from this loop"))
+          : 1;
+  const Path *Rest =
+      ThreadsLeave
+          ? Paths.restrict({0, Blocks.Origin, Active->Call, Outer}, Stayed)
+          : Outer;
+
+  bool EndsByData = llvm::any_of(Last.Exits,
+                                 [&](const Pass::Exit &Each) {
+                                   return Wide.followsData(conditionBelow(
+                                       Each.Leaving.Along, Outer, Atoms));
+                                 }) ||
+                    Wide.followsData(Inside.Holds);
+  for (Pass::Exit &Each : Last.Exits) {
+    Along = Outer;
+    Alive = true;
+    Store.restore(Entry);
+    if (!Unrolls || !unroll(Blocks, *Passes)) {
+      Along = Outer;
+      Store.restore(Each.Leaving.Contents);
+      // A trial pass began with the first pass's state, not with a widened one.
+      if (Probing)
+        Wide.widen(Header, Inside.Began);
+      if (!Last.Latches.empty())
+        Wide.keepAllocations(Latch);
+      Wide.leave(Each.ByTest ? Final : Substitution(), isRepeated(),
+                 EndsByData);
+    }
+    bool Returns =
+        std::holds_alternative<ir::Return>(All[Each.Target].Leaves) &&
+        !Each.ByTest;
+    Along = Returns ? Outer : Rest;
+    for (Object *Target : Changed)
+      noteChange(*Target);
+    Poly Why = conditionBelow(Each.Leaving.Along, &Inside, Atoms);
+    bool Usual =
+        &Each == &Last.Exits.front() && (Each.ByTest || Last.Exits.size() == 1);
+    send(Each.Target,
+         {Store.save(), Along,
+          Usual ? 1 : Atoms.freshCondition(isRepeated(), Atoms.lossIn(Why))},
+         false);
+  }
+  Alive = false;
+}
+
+} // namespace cudafix
