@@ -1,3 +1,4 @@
+#include "Analysis/Order.h"
 #include "Analysis/Origin.h"
 #include "Core/Text.h"
 #include "FlowRules/Launch/Shape.h"
@@ -123,14 +124,17 @@ void checkLimits(const Launch &Started, FlowContext &Context) {
              "an unused dimension must be 1");
 }
 
-/// A request that is tested, or whose buffer is never used, may be a probe.
+/// A request that is tested or retried, or whose buffer is never used, may be a
+/// probe.
 void checkAllocation(const ApiCall &Call, FlowContext &Context) {
   if (!Call.Allocated || Call.Allocated->Memory != Space::Device ||
       Call.Height || !Call.Bytes ||
       Call.total().constant() <= LargestAllocation)
     return;
   const Node *Statement = statementOf(Call.Expr);
-  bool Tested = Statement && Statement->is(NodeKind::If);
+  bool Tested = (Statement && Statement->is(NodeKind::If)) ||
+                llvm::any_of(loopsAround(Call),
+                             [](const Path *Loop) { return !Loop->Passes; });
   if (!Tested &&
       !(Call.Allocated->Accesses.empty() && Call.Allocated->Calls.empty()) &&
       Context.Proof.find(&Call))

@@ -114,12 +114,13 @@ private:
     if (!Declared)
       return std::nullopt;
 
-    llvm::StringRef Written = elementOf(Fault.Typed)->Spelling;
-    bool Known =
-        !Written.empty() && anyNode(In->Callee->Body, [&](const Node &Part) {
-          return Part.Ty->Spelling == Written ||
-                 (Part.Ty->Element && Part.Ty->Element->Spelling == Written);
-        });
+    llvm::StringRef Line =
+        Text.file(Declared->Where.File).take_front(Declared->Where.Begin);
+    size_t Start = Line.rfind("__shared__");
+    llvm::StringRef Written =
+        Line.substr(Start).drop_while(isIdentifierCharacter).trim();
+    bool Known = Start != llvm::StringRef::npos && !Written.empty() &&
+                 Text.of(*In->Callee->Body).contains(Written);
     return Known ? std::optional("sizeof(" + Written.str() + ")")
                  : std::nullopt;
   }
