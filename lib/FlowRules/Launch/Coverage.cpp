@@ -229,7 +229,7 @@ void checkInterleaving(const Launch &Started, const RuleInfo &Info,
   for (const Access *Each : Started.Accesses) {
     const Object &Buffer = *Each->Address->Target;
     std::optional<Reach> End =
-        Each->Writes && loopsAround(*Each, Started.Along).empty() &&
+        loopsAround(*Each, Started.Along).empty() &&
                 readsBuiltin(Each->Address, Builtin::GridDim, 1) &&
                 readsBuiltin(Each->Address, Builtin::BlockIdx, 1)
             ? endOf(*Each, Context.Run.Atoms)
@@ -247,8 +247,8 @@ void checkInterleaving(const Launch &Started, const RuleInfo &Info,
           Info, *Started.Expr,
           "the kernel interleaves its buffer by the grid's y, which this "
           "launch leaves at 1, so 1 part in " +
-              std::to_string(*Parts) + " is written" + Seen->tell());
-      Found.Notes = {note(*Each->Expr, "the kernel writes it here")};
+              std::to_string(*Parts) + " is reached" + Seen->tell());
+      Found.Notes = {note(*Each->Expr, "the kernel indexes it here")};
       Found.Declined = "only the author knows how many parts were meant";
       return;
     }
