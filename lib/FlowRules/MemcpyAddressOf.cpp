@@ -34,8 +34,12 @@ bool meansTheContents(const ApiCall &Call, const Value &Taken) {
     if (Measured.Name == Handle.Ty->Name)
       return false;
   }
-  // A 64-bit integer may be the slot that the pointer's own value goes into.
-  if (Handle.Ty->Kind == TypeKind::Pointer &&
+  // A 64-bit integer may be the slot that the pointer's own value goes into,
+  // unless the kind puts this end on the device.
+  int64_t Kind = Call.Kind ? Call.Kind->Number.constant().value_or(0) : 0;
+  bool IsSource = Call.Source && sourceOf(Call.Source) == &Taken;
+  if (!(Kind & (IsSource ? DeviceToHost : HostToDevice)) &&
+      Handle.Ty->Kind == TypeKind::Pointer &&
       Handle.Ty->Element->Kind == TypeKind::Integer &&
       Call.total() == Handle.Ty->Size &&
       Call.total() == Handle.Ty->Element->Size)
