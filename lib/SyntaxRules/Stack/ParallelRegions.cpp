@@ -125,6 +125,7 @@ Sharing ParallelRegions::sharingOf(const VarDecl &Array,
       return !Outer->Body.contains(Next.Body.Last);
     });
     std::vector<const Pragma *> Around;
+    Around.reserve(Open.size() + 1);
     for (const Region *Outer : Open)
       Around.push_back(&Outer->Head);
     Open.push_back(&Next);
