@@ -126,6 +126,8 @@ struct Trace {
   std::deque<Launch> Launches;
   /// Host calls into code that is not seen and that may use the GPU.
   std::deque<Moment> HiddenCalls;
+  /// The program puts work into a stream that may wait for the host.
+  bool HoldsStreams = false;
   std::deque<Refusal> Refusals;
   /// The functions, calls and loops that were not followed.
   std::vector<const Loss *> GiveUps;

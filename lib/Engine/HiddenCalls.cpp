@@ -110,11 +110,17 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
   const Loss *OfResults = IsSource ? nullptr : Cause;
   bool Prints = Standard && Callee->Name.ends_with("printf");
   bool CallsBack = false;
+  // The function that it is given may be given the other arguments in turn.
+  bool TakesCallback = llvm::any_of(Arguments, [](const Value *Each) {
+    return Each->Callee && !Each->Callee->Library &&
+           Each->Callee->Runs != Side::Kernel;
+  });
   auto Give = [&](const Value *Given, bool Written, bool ByValue) {
     CallsBack |= Given->Target ? Given->Target->Closure != nullptr
                                : Given->Callee && !Given->Callee->Library &&
                                      Given->Callee->Runs != Side::Kernel;
-    expose(Given, Written, !Standard ? DeepestExposure : ByValue || This,
+    expose(Given, Written,
+           !Standard || TakesCallback ? DeepestExposure : ByValue || This,
            Given->Target && Given->Target->Ty &&
                    Given->Target->Ty->Kind == TypeKind::Integer
                ? OfResults
@@ -156,6 +162,12 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
       (Callee->Name == "join" || Callee->Owner->Name.contains("std::function")))
     forgetGlobals(
         nullptr, Atoms.lose(&Site, "the function that is called is not known"));
+  Run.HoldsStreams |=
+      Standard &&
+      llvm::any_of(
+          std::array{"LaunchHostFunc", "StreamAddCallback", "StreamWaitValue",
+                     "WaitExternalSemaphores"},
+          [&](llvm::StringRef Part) { return Callee->Name.contains(Part); });
   bool Polls =
       This && Callee && Callee->Owner && Callee->Owner->Name.contains("atomic");
   if (Running) {

@@ -78,9 +78,10 @@ const Value *Interpreter::run(const Node &At, const ir::AnyElement &Does) {
     return unknown(At, {true});
   }
   Value Result = derive(At, First);
-  Result.Number =
-      First->Number +
-      Atoms.fresh({.Varies = true, .Range = {0, INT64_MAX}}) * At.Ty->Size;
+  Result.Number = First->Number + Atoms.fresh({.Varies = true,
+                                               .IsPlaceInRange = true,
+                                               .Range = {0, INT64_MAX}}) *
+                                      At.Ty->Size;
   return Store.keep(Result);
 }
 

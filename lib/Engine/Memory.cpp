@@ -313,11 +313,17 @@ void Memory::write(const Value *Address, const Type *Ty, const Value *Held) {
     return;
   if (Held->Target && Target->Memory != Space::Thread)
     Held->Target->Published = true;
+  // Any unknown pointer may be this one, read back from where it is put here.
+  if (Object *Named = Held->Target; Named && Target->Born == Birth::Unknown &&
+                                    Named->Born == Birth::Variable &&
+                                    Named->Ty &&
+                                    Named->Ty->Kind == TypeKind::Pointer)
+    Named->Aliased = true;
   // What one thread leaves in shared memory, another may change.
   if (!Held->Target &&
       (Target->Memory == Space::Shared ||
        (Ty->Kind == TypeKind::Float && !Address->Number.constant())))
-    return forget(*Address, Ty->Size, {Atoms.varies(Address->Number)});
+    return forgetBytes(*Address, Ty->Size, {Atoms.varies(Address->Number)});
   Contents &State = edit(*Target);
   displace(State, *Address, Ty->Size);
   State.Cells.push_back({Address, Ty, Held});
@@ -338,11 +344,12 @@ void Memory::forget(const Value &Address, Uncertainty Known) {
   State.cover(freshRegion(Bytes, Known));
 }
 
-void Memory::forget(const Value &Address, int64_t Size, Uncertainty Known) {
+void Memory::forgetBytes(const Value &Address, int64_t Size,
+                         Uncertainty Known) {
   if (!Address.Target || Address.Target->isNowhere())
     return;
   for (const Alternative &Each : Address.Target->Alternatives)
-    forget(*resolve(Address, Each), Size, Known);
+    forgetBytes(*resolve(Address, Each), Size, Known);
   Contents &State = edit(*Address.Target);
   displace(State, Address, Size);
   State.cover(freshRegion(rangeOf(Address, Size), Known));
@@ -363,7 +370,7 @@ void Memory::copy(const Value &To, const Value &From, int64_t Size) {
     return set(*To.Target, Source);
   }
   std::vector<Cell> Known = Source ? cells(*From.Target) : std::vector<Cell>();
-  forget(To, Size, {Atoms.varies(From.Number)});
+  forgetBytes(To, Size, {Atoms.varies(From.Number)});
   for (const Cell &Each : Known)
     if (auto At = (Each.Address->Number - From.Number).constant();
         At >= 0 && *At + Each.Ty->Size <= Size)

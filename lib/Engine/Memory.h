@@ -47,7 +47,7 @@ public:
   void write(const Value *Address, const Type *Ty, const Value *Held);
   /// Makes unknown all that Address may reach by arithmetic.
   void forget(const Value &Address, Uncertainty Known = {});
-  void forget(const Value &Address, int64_t Size, Uncertainty Known = {});
+  void forgetBytes(const Value &Address, int64_t Size, Uncertainty Known = {});
   /// Copies what is known. What is not stays equal only between whole objects.
   void copy(const Value &To, const Value &From, int64_t Size);
   void zero(Object &Target, ByteRange Bytes = AllBytes);

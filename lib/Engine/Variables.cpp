@@ -165,7 +165,7 @@ void Interpreter::copy(const Value *To, const Value *From, const Type *Ty) {
     Store.copy(*To, *From, Ty->Size);
   } else {
     Gather(Gather, 0, Ty);
-    Store.forget(*To, Ty->Size);
+    Store.forgetBytes(*To, Ty->Size);
   }
   for (auto [Offset, Part, Held] : Leaves)
     Store.write(field(To, Offset, Part->Size), Part, Held);

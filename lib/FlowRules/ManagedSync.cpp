@@ -19,7 +19,7 @@ code that is not seen. A read in the next pass of a loop counts. Reads of anothe
 that poll, are left alone.)",
     "Safe: a wait is added after the launch, or after the loop that repeats "
     "it.\n"
-    "Unsafe where the kernel may itself be waiting for the host.",
+    "Unsafe where the kernel, or a callback, may be waiting for the host.",
     "count<<<1, 64>>>(total);\nprintf(\"%d\\n\", *total);\n",
     "count<<<1, 64>>>(total);\ncudaDeviceSynchronize();\n"
     "printf(\"%d\\n\", *total);\n"};
@@ -85,7 +85,8 @@ void report(const Access &Write, const Access &Read, const Witness &Seen,
     Found.Declined = "no statement can go between the launch and the read";
   else
     Found.Repair =
-        Fix{mayAwaitHost(Started) ? Safety::Unsafe : Safety::Safe,
+        Fix{Context.Run.HoldsStreams || mayAwaitHost(Started) ? Safety::Unsafe
+                                                              : Safety::Safe,
             "wait for the kernel",
             Context.Text.after(*Statement, {"cudaDeviceSynchronize();"})};
 }

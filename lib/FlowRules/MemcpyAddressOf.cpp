@@ -23,8 +23,23 @@ inside a macro's body.)",
     "int *in = new int[n];\n"
     "cudaMemcpy(d_in, in, n * sizeof(int), cudaMemcpyHostToDevice);\n"};
 
+/// Whether a larger member of a union starts where this one does.
+bool sharesItsPlace(const Node &Handle) {
+  if (!Handle.is(NodeKind::Member) || !Handle.Var)
+    return false;
+  const Type *Whole = Handle.child(0)->Ty;
+  if (Whole->Kind == TypeKind::Pointer)
+    Whole = Whole->Element;
+  return llvm::any_of(Whole->Fields, [&](const Variable *Other) {
+    return Other->Offset == Handle.Var->Offset &&
+           Other->Ty->Size > Handle.Ty->Size;
+  });
+}
+
 bool meansTheContents(const ApiCall &Call, const Value &Taken) {
   const Node &Handle = *Taken.Expr->child(0);
+  if (sharesItsPlace(Handle))
+    return false;
   bool CountsElements = false;
   for (const Value *Factor : factorsOf(Call.Bytes)) {
     if (!Factor->is(NodeKind::SizeOf))

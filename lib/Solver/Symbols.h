@@ -53,6 +53,8 @@ struct Symbol {
   bool Natural = false;
   /// A Ranged symbol whose every value some thread takes.
   bool Dense = true;
+  /// The index of the element that a range-for has reached.
+  bool IsPlaceInRange = false;
   uint8_t Depth = 0;
   /// A Ranged symbol lacks the end that only its loop's condition limits.
   std::optional<Poly> Left, Right;

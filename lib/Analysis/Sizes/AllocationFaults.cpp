@@ -114,6 +114,22 @@ void SizeFaults::judgeAllocation(const Object &Buffer, bool NeedsProof) {
           : std::nullopt;
   if (!Fault)
     return;
+  // A buffer that is also used as the type that was measured may hold that.
+  if (Fault->Is == Mistake::WrongType &&
+      llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
+        return Each->Ty->isScalar() && elementOf(Typed)->isScalar() &&
+               Each->Ty->Name == Fault->SizeOfs[0]->Expr->Subject->Name;
+      }))
+    return;
+  // Inline PTX can ask how much shared memory the kernel was given.
+  Fault->Doubtful =
+      Buffer.Memory == Space::Shared && Typed->In->Grid &&
+      anyNode(Typed->In->Grid->Kernel->Body, [](const Node &Part) {
+        return Part.is(NodeKind::Unknown) &&
+               llvm::any_of(Part.Children, [](const Node *Operand) {
+                 return Operand && Operand->IsAddress;
+               });
+      });
   Fault->Allocated = &Buffer;
   if (proveAllocation(Buffer, *Fault) ||
       (!NeedsProof && Buffer.Call && typesSuffice(Buffer, *Fault)))

@@ -52,6 +52,28 @@ bool isContinued(const ApiCall &Call, const Value &Pointer,
   });
 }
 
+/// Whether the buffer was just written whole. A second whole write would waste
+/// the first, so this one is a patch.
+bool patchesFreshContents(const ApiCall &Call) {
+  const Object *Buffer = Call.Destination ? Call.Destination->Target : nullptr;
+  if (!Buffer || !Buffer->Size)
+    return false;
+  const auto Own = llvm::find(Buffer->Calls, &Call);
+  if (Own == Buffer->Calls.begin() || Own == Buffer->Calls.end())
+    return false;
+  const ApiCall &Before = **std::prev(Own);
+  // A clear to zero is often written out of habit, before a whole upload.
+  bool IsHabit =
+      Before.Entry->Does == Effect::Fill && Before.Arguments[1]->Number == 0;
+  return Before.Destination && Before.Destination->Target == Buffer &&
+         Before.Bytes && !IsHabit && Before.total() == *Buffer->Size &&
+         Before.Along == Call.Along && Before.In == Call.In &&
+
+         llvm::none_of(Buffer->Accesses, [&](const Access *Each) {
+           return Each->Order > Before.Order && Each->Order < Call.Order;
+         });
+}
+
 bool derivesFromCount(const Value *Size, const Object &Buffer) {
   return !Buffer.Request ||
          llvm::any_of(factorsOf(Size), [&](const Value *Factor) {
@@ -93,6 +115,8 @@ bool isDeliberatePart(const ApiCall &Call, const SizeFault &Fault,
 
 bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
   int64_t Unit = Fault.SizeOfs.empty() ? 1 : Fault.SizeOfs[0]->Expr->Number;
+  if (patchesFreshContents(Call))
+    return true;
   if (Fault.Is == Mistake::PointerForBuffer)
     return false;
   bool Derived = !Fault.Measure;

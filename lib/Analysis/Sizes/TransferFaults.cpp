@@ -7,9 +7,10 @@
 namespace cudafix {
 namespace {
 
-/// The numbers that Size may be: both of `a < b ? a : b` and of `min(a, b)`.
+/// The numbers that Size chooses between: both of `a < b ? a : b` and of
+/// `min(a, b)`.
 std::vector<Poly> alternativesOf(const Value *Size) {
-  std::vector<Poly> Numbers{Size->Number};
+  std::vector<Poly> Numbers;
   const Value *Source = sourceOf(Size);
   if ((Source->is(NodeKind::Conditional) || Source->is(NodeKind::Call)) &&
       Source->From[1])
@@ -72,7 +73,7 @@ bool SizeFaults::proveTransfer(const ApiCall &Call, SizeFault &Fault) {
 
   std::vector<Poly> Meant{Fault.Meant};
   if (Fault.Is == Mistake::Count)
-    for (const Poly &Each : llvm::drop_begin(alternativesOf(Fault.Size)))
+    for (const Poly &Each : alternativesOf(Fault.Size))
       Meant.push_back(Each * Element);
   for (const Value *Pointer : pointersOf(Call)) {
     const Object *Buffer = Pointer->Target;

@@ -176,7 +176,7 @@ void Interpreter::apiCopy(const ApiCall &Call) {
   if (addressOfHandle(To) && Size != PointerType.Size)
     return;
   if (Size >= 0)
-    Store.forget(*To, *Size, {isRepeated()});
+    Store.forgetBytes(*To, *Size, {isRepeated()});
   else
     Store.forget({.Target = To->Target}, {isRepeated()});
   noteAssignment(*To->Target, Call.Expr, nullptr);

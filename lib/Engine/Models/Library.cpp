@@ -111,7 +111,7 @@ const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
   if ((Atomic || Name == "__ldg") && First.Ty->Kind == TypeKind::Pointer) {
     noteAccess(Expr, Arguments[0], First.Ty->Element, Atomic);
     if (Atomic)
-      Store.forget(*Arguments[0], First.Ty->Element->Size, {true});
+      Store.forgetBytes(*Arguments[0], First.Ty->Element->Size, {true});
     if (Object *Stored = Atomic ? Arguments.back()->Target : nullptr)
       Stored->Published = true;
     return unknown(Expr, {true});

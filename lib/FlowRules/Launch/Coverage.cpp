@@ -18,17 +18,35 @@ bool readsBuiltin(const Value *Number, Builtin Which, int Axis) {
   });
 }
 
-/// Whether the access is in the arm that the test chose, or after an `if` whose
-/// other arm returns.
+bool endsInReturn(const Node *Arm) {
+  while (Arm && Arm->is(NodeKind::Block) && !Arm->Children.empty())
+    Arm = Arm->Children.back();
+  return Arm && Arm->is(NodeKind::Return);
+}
+
+/// Whether a thread that failed the test would be kept from the access: it
+/// would take the other arm of the `if`, or return from there.
 bool isUnder(const Access &Made, const PassedTest &Test) {
   const Node *If = Test.Expr,
              *Site = Test.Order < Made.Order ? siteIn(Test.In, Made) : nullptr;
-  while (If->is(Operator::And) || If->is(Operator::Or))
-    If = If->Parent;
-  return Site && If->is(NodeKind::If) &&
-         (encloses(If, Site) || anyNode(If, [](const Node &Part) {
-            return Part.is(NodeKind::Return);
-          }));
+  bool HasAnd = false, HasOr = false;
+  for (; If->is(Operator::And) || If->is(Operator::Or); If = If->Parent)
+    (If->is(Operator::And) ? HasAnd : HasOr) = true;
+  if (!Site || !If->is(NodeKind::If))
+    return false;
+  // Any operand of || can enter the first arm, and any operand of && can leave
+  // it.
+  forEachNode(If->child(0), [&](const Node &Part) {
+    HasAnd |= Part.is(Operator::And);
+    HasOr |= Part.is(Operator::Or);
+  });
+  auto Needs = [&](const Node *Arm, const Node *Other) {
+    return (Arm && encloses(Arm, Site)) ||
+           (!encloses(If, Site) && endsInReturn(Other) &&
+            Made.In->isWithin(Test.In));
+  };
+  return (!HasOr && Needs(If->child(1), If->child(2))) ||
+         (!HasAnd && Needs(If->child(2), If->child(1)));
 }
 
 /// The innermost test that keeps spare threads on Axis from the access.
@@ -168,7 +186,9 @@ bool roundUp(const Launch &Started, int Axis, const Value &Division,
   for (const Access *Each : Started.Accesses) {
     const Guard *Own = guardOn(*Each, Axis, Atoms);
     Space Memory = Each->Address->Target->Memory;
+    // Code that is not seen may do the elements that the grid leaves.
     if (Started.PartlyHidden ||
+        (Each->Writes && Each->Address->Target->Exposed > Started.Order) ||
         !((Own && Own->Slack == Exact) || Memory == Space::Shared ||
           Memory == Space::Thread ||
           (!Each->Writes && !Atoms.varies(Each->Address->Number))))
