@@ -35,6 +35,8 @@ struct Need {
   std::string Name;
   /// In a project, Code and its Includes go into one shared header instead.
   std::string Code;
+  /// If set, Code stays in File, below the definition of this macro.
+  std::string Below;
 
   auto operator<=>(const Need &) const = default;
 };

@@ -5,6 +5,7 @@
 #include "Core/Coverage.h"
 #include "Core/Finding.h"
 #include "Core/Verification.h"
+#include <set>
 
 namespace cudafix {
 
@@ -40,8 +41,12 @@ struct Outcome {
   /// Of the original text, in the files that the run reports on.
   Coverage Covered;
   std::optional<Verification> Verified;
+  /// Sentences that say how the project was seen to handle errors.
+  std::vector<std::string> Learned;
   /// Failures that belong to no one file.
   std::vector<std::string> Errors;
+  /// What went wrong without harm to the result.
+  std::set<std::string> Warnings;
   /// What was written or diffed.
   std::vector<Rewrite> Rewrites;
   /// Under --diff, the unified diff.

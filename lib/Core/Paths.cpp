@@ -50,6 +50,11 @@ StringRef findUpwards(StringRef Folder,
   return Folder;
 }
 
+StringRef commonFolder(StringRef Folder, StringRef File) {
+  return findUpwards(Folder.empty() ? path::parent_path(File) : Folder,
+                     [&](StringRef Next) { return isWithin(File, Next); });
+}
+
 bool isHeaderName(StringRef Path) {
   return llvm::is_contained(
       {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".tpp", ".ipp"},

@@ -27,6 +27,9 @@ std::vector<std::string> listFolder(const llvm::Twine &Folder);
 llvm::StringRef findUpwards(llvm::StringRef Folder,
                             llvm::function_ref<bool(llvm::StringRef)> Accepts);
 
+/// The deepest folder that holds both Folder, if it is not empty, and File.
+llvm::StringRef commonFolder(llvm::StringRef Folder, llvm::StringRef File);
+
 bool isHeaderName(llvm::StringRef Path);
 bool isSourceName(llvm::StringRef Path);
 

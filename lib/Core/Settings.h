@@ -11,7 +11,7 @@ namespace cudafix {
 
 enum class HostBuffer { Vector, Pinned };
 enum class DeviceNew { Limit, Hoist };
-enum class OnError { Exit, Abort, Throw, Log };
+enum class OnError { Exit, Abort, Throw, Log, Return, Auto };
 
 struct Settings {
   std::set<std::string, std::less<>> DisabledRules;
@@ -20,7 +20,7 @@ struct Settings {
   std::uint64_t StackLimit = 1 << 20;
   HostBuffer Buffer = HostBuffer::Vector;
   DeviceNew Heap = DeviceNew::Limit;
-  OnError Failure = OnError::Exit;
+  OnError Failure = OnError::Auto;
   /// The project's own check macro and the header that defines it, if named.
   std::string CheckMacro;
   std::string CheckHeader;

@@ -23,6 +23,20 @@ unsigned lineAbove(StringRef File, unsigned Line) {
   return Line;
 }
 
+/// Whether the file's branches and loops mostly open on a line of their own.
+bool putsBracesBelow(StringRef File) {
+  int Balance = 0;
+  bool FollowsHead = false;
+  for (StringRef Line : llvm::split(File, '\n')) {
+    Line = Line.trim();
+    bool IsHead = llvm::is_contained({"if", "for", "while"},
+                                     Line.take_while(isIdentifierCharacter));
+    Balance += (FollowsHead && Line == "{") - (IsHead && Line.ends_with("{"));
+    FollowsHead = IsHead;
+  }
+  return Balance > 0;
+}
+
 bool needsOwnLines(StatementText::Lines New) {
   return llvm::any_of(New, [](StringRef Line) { return Line.contains("//"); });
 }
@@ -121,7 +135,9 @@ std::vector<Edit> StatementText::enclose(const BodyHead &Head, Lines Before,
   if (!OnOwnLines)
     return {insertAt(Bytes.Begin, "{" + Gap + First),
             insertAt(Bytes.End, Last)};
-  std::vector<Edit> Edits = {insertAt(*Head.End, " {"), insertAt(*End, Last)};
+  std::vector<Edit> Edits = {
+      insertAt(*Head.End, putsBracesBelow(File) ? OuterBreak + "{" : " {"),
+      insertAt(*End, Last)};
   if (!First.empty())
     Edits.push_back(insertAt(Bytes.Begin, First));
   return Edits;

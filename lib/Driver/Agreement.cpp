@@ -20,6 +20,14 @@ Finding agree(const std::vector<const Finding *> &Views) {
   // Checks differ when only some includers have a macro of the project's. One
   // that brings its own is right for all.
   auto Independent = llvm::find_if(Views, bringsOwnHelper);
+  // Where one includer needs a check that only warns, the others can bear it.
+  if (auto Mild = llvm::find_if(Views,
+                                [](const Finding *View) {
+                                  return bringsOwnHelper(View) &&
+                                         !View->Notes.empty();
+                                });
+      Mild != Views.end())
+    Independent = Mild;
   if (Independent != Views.end() &&
       stageOf((*Independent)->Rule) == Stage::ErrorCheck)
     return **Independent;

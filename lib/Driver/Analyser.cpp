@@ -1,4 +1,5 @@
 #include "Driver/Analyser.h"
+#include "Conventions/FileFacts.h"
 #include "Driver/Encoding.h"
 #include "FlowRules/FlowRules.h"
 #include "Frontend/Parse.h"
@@ -64,6 +65,7 @@ std::string Analyser::keyOf(const FileJob &Job) {
   ByteWriter Key{"file"};
   encode(Key, *Job.Command);
   encode(Key, Job.Chosen);
+  encode(Key, Job.Habits);
   Key.number(Job.ProvesFix);
   Key.texts(Job.KnownErrors);
   Key.number(digestOf(Job.Command->File));
@@ -80,7 +82,7 @@ std::string Analyser::parseAndJudge(const FileJob &Job) {
                  {ProvesFix, Request.Project.CacheFolder, ExpectsReuse,
                   /*LeaksTree=*/true},
                  [&](const ParsedUnit &Unit) {
-                   Findings = runSyntaxRules(Unit, Job.Chosen);
+                   Findings = runSyntaxRules(Unit, Job.Chosen, Job.Habits);
                    Summary = PackedSummary::pack(summarise(Unit));
                  });
   };
@@ -169,10 +171,11 @@ std::string Analyser::judgeProgram(const ProgramJob &Job) {
     Summaries.push_back(std::move(*Whole));
   }
   auto Program = llvm::to_vector(llvm::make_pointer_range(Summaries));
-  Coverage Covered;
+  FlowResult Result = runFlowRules(Program, Files, Job.Chosen);
   ByteWriter Out;
-  encode(Out, runFlowRules(Program, Files, Job.Chosen, Covered));
-  encode(Out, Covered);
+  encode(Out, Result.Findings);
+  encode(Out, Result.Covered);
+  Out.number(Result.HasEmptyLaunch);
   Store.store(Job.key(), Out.Bytes);
   return std::move(Out.Bytes);
 }
@@ -184,6 +187,7 @@ Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
     ByteReader In(Bytes);
     decode(In, Results[Index].Findings);
     decode(In, Results[Index].Covered);
+    Results[Index].HasEmptyLaunch = In.number();
     if (!In.isWhole())
       Results[Index] = {.Error = "the analysis gave no result"};
   };

@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_DRIVER_ANALYSER_H
 #define CUDAFIX_DRIVER_ANALYSER_H
 
+#include "Core/Conventions.h"
 #include "Driver/Driver.h"
 #include "Driver/ResultCache.h"
 #include "Driver/Workers.h"
@@ -19,6 +20,7 @@ struct Input {
 struct FileJob {
   const CompileCommand *Command = nullptr;
   Settings Chosen;
+  Conventions Habits;
   bool ProvesFix = false;
   /// Errors that the proof parse gives for the original text too.
   std::set<std::string> KnownErrors;
@@ -48,6 +50,7 @@ struct ProgramJob {
 struct ProgramResult {
   std::vector<Finding> Findings;
   Coverage Covered;
+  bool HasEmptyLaunch = false;
   /// How the worker failed.
   std::string Error;
 };

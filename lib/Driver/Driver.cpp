@@ -1,6 +1,8 @@
 #include "Driver/Driver.h"
 #include "Core/Paths.h"
 #include "Driver/FixLoop.h"
+#include "Driver/HelperHome.h"
+#include "Driver/Layout.h"
 #include "Driver/Trials.h"
 #include "Patch/Diff.h"
 #include "Patch/Write.h"
@@ -14,8 +16,10 @@ class Run {
 public:
   Run(const RunRequest &Request, const Plan &Project, Snapshots &Files)
       : Request(Request), Project(Project), Files(Files),
-        Limits(Request, Project), Sources(Request, Project, Limits, Files),
-        Patches(Files, Limits.helperPolicy()),
+        Limits(Request, Project),
+        Habits(Project, Cache(Request.Project.CacheFolder)),
+        Sources(Request, Project, Limits, Habits, Files),
+        Patches(Files, helperPolicy(Request, Project, Habits)),
         Findings(Request, Limits, Patches, Files),
         Loop(Request, Limits, Sources, Patches, Findings) {}
 
@@ -23,6 +27,8 @@ public:
     Findings.update(Sources.findings());
     // Later rounds analyse rewritten text, whose places the user cannot see.
     Result.Covered = Sources.coverage();
+    if (Request.Verbose)
+      Result.Learned = Habits.describe();
     if (runsLoop())
       Loop.run();
     llvm::Error Failure = Request.Verify ? verify() : llvm::Error::success();
@@ -31,8 +37,10 @@ public:
     bool Rewrote = !Failure && Request.Action != Mode::Check;
     if (Failure)
       Result.Errors.push_back(toString(std::move(Failure)));
-    if (Rewrote)
-      Result.Rewrites = Patches.rewrites();
+    if (!Rewrote)
+      Result.Rewrites.clear();
+    else if (Request.Action == Mode::Diff)
+      finishText();
     if (Request.Action == Mode::Diff)
       diff();
     listFindings(Result.Errors.empty());
@@ -52,6 +60,12 @@ private:
     return cantFail(Files.original(Change.File));
   }
 
+  void finishText() {
+    Result.Rewrites =
+        layOut(Patches.rewrites(), Files,
+               {Request.Jobs, Request.FileTimeoutSeconds}, Result.Warnings);
+  }
+
   llvm::Error verify() {
     auto Tried =
         verifyFixes(Request, Project, Limits, Findings, Patches, Files);
@@ -68,10 +82,13 @@ private:
   /// A file that cannot be written takes its fixes out of the other files too.
   llvm::Error write() {
     for (bool Committed = false; !Committed;) {
+      finishText();
+      std::deque<std::string> Texts;
       std::vector<FileWrite> Writes;
-      for (const Rewrite &Change : Patches.rewrites())
+      for (const Rewrite &Change : Result.Rewrites)
         Writes.push_back({Change.File, oldText(Change),
-                          cantFail(Files.current(Change.File))});
+                          Texts.emplace_back(applyEdits(
+                              oldText(Change).value_or(""), Change.Edits))});
       if (Writes.empty())
         break;
       llvm::Expected<WriteResult> Written = writeFiles(
@@ -124,6 +141,7 @@ private:
   const Plan &Project;
   Snapshots &Files;
   Remit Limits;
+  Survey Habits;
   Workspace Sources;
   PatchSet Patches;
   Ledger Findings;

@@ -21,6 +21,8 @@ struct RunRequest {
   unsigned Jobs = 0;
   /// For one analysis of one file or program.
   unsigned FileTimeoutSeconds = 300;
+  /// Say what was learned of the project.
+  bool Verbose = false;
   /// Put helper code into each file that needs it, never into a new header.
   bool InlineHelpers = false;
   std::optional<VerifyOptions> Verify;

@@ -21,17 +21,14 @@ void encode(ByteWriter &Out, const Fix &Repair) {
   Out.number(Level == Safety::Safe);
   Out.text(Summary);
   Out.number(KeepsBehaviour);
-  Out.number(Edits.size());
-  for (const auto &[Range, Text] : Edits) {
-    encode(Out, Range);
-    Out.text(Text);
-  }
+  cudafix::encode(Out, Edits);
   Out.number(Needs.size());
-  for (const auto &[File, Includes, Name, Code] : Needs) {
+  for (const auto &[File, Includes, Name, Code, Below] : Needs) {
     Out.text(File);
     Out.texts(Includes);
     Out.text(Name);
     Out.text(Code);
+    Out.text(Below);
   }
 }
 
@@ -39,17 +36,14 @@ void decode(ByteReader &In, Fix &Repair) {
   Repair.Level = In.number() ? Safety::Safe : Safety::Unsafe;
   Repair.Summary = In.text();
   Repair.KeepsBehaviour = In.number();
-  Repair.Edits.resize(In.count());
-  for (auto &[Range, Text] : Repair.Edits) {
-    decode(In, Range);
-    Text = In.text();
-  }
+  cudafix::decode(In, Repair.Edits);
   Repair.Needs.resize(In.count());
-  for (auto &[File, Includes, Name, Code] : Repair.Needs) {
+  for (auto &[File, Includes, Name, Code, Below] : Repair.Needs) {
     File = In.text();
     Includes = In.texts();
     Name = In.text();
     Code = In.text();
+    Below = In.text();
   }
 }
 
@@ -70,6 +64,22 @@ void decode(ByteReader &In, std::vector<FollowedSite> &Sites) {
 }
 
 } // namespace
+
+void encode(ByteWriter &Out, const std::vector<Edit> &Edits) {
+  Out.number(Edits.size());
+  for (const auto &[Range, Text] : Edits) {
+    encode(Out, Range);
+    Out.text(Text);
+  }
+}
+
+void decode(ByteReader &In, std::vector<Edit> &Edits) {
+  Edits.resize(In.count());
+  for (auto &[Range, Text] : Edits) {
+    decode(In, Range);
+    Text = In.text();
+  }
+}
 
 void encode(ByteWriter &Out, const std::vector<Note> &Notes) {
   Out.number(Notes.size());

@@ -10,9 +10,11 @@
 
 namespace cudafix {
 
+void encode(ByteWriter &Out, const std::vector<Edit> &Edits);
 void encode(ByteWriter &Out, const std::vector<Note> &Notes);
 void encode(ByteWriter &Out, const std::vector<Finding> &Findings);
 void encode(ByteWriter &Out, const Coverage &Covered);
+void decode(ByteReader &In, std::vector<Edit> &Edits);
 void decode(ByteReader &In, std::vector<Note> &Notes);
 void decode(ByteReader &In, std::vector<Finding> &Findings);
 void decode(ByteReader &In, Coverage &Covered);

@@ -55,8 +55,9 @@ bool FixLoop::backOutFailures() {
   for (const std::string &File : Patches.editedFiles())
     if (const std::string &Why = Limits.terms(File).Unprovable; !Why.empty())
       for (FixId Id : Patches.fixesIn(File))
-        Culprits.push_back(
-            {Id, "backed out: it edits " + shortPath(File) + ", but " + Why});
+        if (Patches.hasEditsIn(Id, File))
+          Culprits.push_back(
+              {Id, "backed out: it edits " + shortPath(File) + ", but " + Why});
   for (const Blamed &Culprit : Culprits)
     withdraw(Culprit);
   return !Culprits.empty();
@@ -120,6 +121,11 @@ bool FixLoop::applyRound() {
     if (!Id)
       continue;
     Entry->Fixes.push_back(*Id);
+    if (stageOf(Entry->Reported.Rule) != Stage::ErrorCheck)
+      for (const std::string &File : filesOf(*Entry->Current->Repair)) {
+        Repaired.insert(File);
+        EverRepaired.insert(File);
+      }
     Applied[*Id] = {Entry, Rounds, Findings.editsInOriginal(*Entry)};
   }
   ++Rounds;
@@ -127,6 +133,8 @@ bool FixLoop::applyRound() {
 }
 
 void FixLoop::withdraw(const Blamed &Culprit) {
+  // Whatever built on it goes too, in any file.
+  Repaired = EverRepaired;
   Patches.enable(Culprit.Id, false);
   auto Known = Applied.find(Culprit.Id);
   if (Known == Applied.end())
@@ -183,12 +191,15 @@ void FixLoop::reanalyse() {
   Patches.publish();
   // A failure that comes and goes, as a timeout may, must not loop for ever.
   std::map<const Unit *, unsigned> Mends;
-  for (std::vector<Unit *> Broken; !(Broken = Sources.refresh()).empty();)
+  for (std::vector<Unit *> Broken;
+       !(Broken = Sources.refresh(Repaired, Patches.filesWithOnlyHelpers()))
+            .empty();)
     for (Unit *Each : Broken)
       if (++Mends[Each] > MaxAttempts)
         Sources.fail(*Each, "its rewritten text could not be proved to parse");
       else
         mend(*Each);
+  Repaired.clear();
   Findings.update(Sources.findings());
 }
 
@@ -204,6 +215,7 @@ void FixLoop::retraceAfter(unsigned Round) {
     }
   for (const std::vector<FixId> &Ids : llvm::make_second_range(Later)) {
     reanalyse();
+    Repaired = EverRepaired;
     for (FixId Id : Ids) {
       LedgerEntry &Entry = *Applied.at(Id).Entry;
       if (isDue(Entry) &&

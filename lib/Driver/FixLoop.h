@@ -47,6 +47,9 @@ private:
   Ledger &Findings;
   /// A follow-up's fix belongs to no entry.
   std::map<FixId, AppliedFix> Applied;
+  /// The files in which a fix other than an error check has come or gone, since
+  /// the last analysis and ever.
+  std::set<std::string> Repaired, EverRepaired;
   unsigned Rounds = 0;
   /// The first round that lost a fix since the last proof.
   std::optional<unsigned> FirstUndone;

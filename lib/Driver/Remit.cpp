@@ -6,20 +6,6 @@ using llvm::StringRef;
 namespace path = llvm::sys::path;
 
 namespace cudafix {
-namespace {
-
-/// A quoted include is then looked up beside the link, not beside the file.
-bool isLinked(const CompileCommand &Command) {
-  return llvm::any_of(Command.Original, [&](StringRef Word) {
-    StringRef Folder = path::parent_path(Word);
-    return isSourceName(Word) &&
-           realPath(Word, Command.Directory) == Command.File &&
-           realPath(Folder.empty() ? "." : Folder, Command.Directory) !=
-               path::parent_path(Command.File);
-  });
-}
-
-} // namespace
 
 Remit::Remit(const RunRequest &Request, const Plan &Project)
     : Request(Request), Project(Project),
@@ -104,7 +90,8 @@ bool Remit::wantsRepair(const Finding &Found) {
          (Found.Repair->Level == Safety::Safe || Chosen->UnsafeFixes);
 }
 
-std::optional<std::string> Remit::whyUneditable(const std::string &File) {
+std::optional<std::string> Remit::whyUneditable(const std::string &File,
+                                                bool NeedsProof) {
   const Terms &Found = lookUp(File);
   if (Found.Foreign)
     return "but " + *Found.Foreign;
@@ -112,7 +99,7 @@ std::optional<std::string> Remit::whyUneditable(const std::string &File) {
     return "which the configuration excludes";
   if (!Found.IsNamed)
     return "which was not named; name it too, or its folder";
-  if (!Found.Unprovable.empty())
+  if (NeedsProof && !Found.Unprovable.empty())
     return "but " + Found.Unprovable;
   return std::nullopt;
 }
@@ -122,33 +109,13 @@ std::optional<std::string> Remit::whyForbidden(const Fix &Repair) {
   for (const Edit &Change : Repair.Edits)
     Paths.insert(Change.Range.File);
   for (const Need &Wanted : Repair.Needs)
-    Paths.insert(Wanted.File);
+    if (Wanted.Below.empty())
+      Paths.insert(Wanted.File);
   for (const std::string &Path : Paths)
-    if (std::optional<std::string> Why = whyUneditable(Path))
+    if (std::optional<std::string> Why =
+            whyUneditable(Path, /*NeedsProof=*/true))
       return "the fix must edit " + shortPath(Path) + ", " + *Why;
   return std::nullopt;
-}
-
-HelperPolicy Remit::helperPolicy() {
-  HelperPolicy Policy{.Root = Project.Root, .Named = Request.Project.Paths};
-  for (const CompileCommand &Command : Project.Named)
-    if (isLinked(Command))
-      Policy.Linked.insert(Command.File);
-  if (!Project.Named.empty() &&
-      Project.Named.front().File == Project.Named.back().File)
-    Policy.LoneFile = Project.Named.front().File;
-  if (Request.InlineHelpers)
-    return Policy;
-  for (const auto &[File, Found] : Known) {
-    if (!Found.IsWatched || !Found.IsNamed || Found.Foreign || !Found.Chosen)
-      continue;
-    StringRef Start = Policy.Folder.empty() ? path::parent_path(File)
-                                            : StringRef(Policy.Folder);
-    Policy.Folder = findUpwards(Start, [&](StringRef Folder) {
-                      return isWithin(File, Folder);
-                    }).str();
-  }
-  return Policy;
 }
 
 } // namespace cudafix

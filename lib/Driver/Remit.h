@@ -3,7 +3,6 @@
 #define CUDAFIX_DRIVER_REMIT_H
 
 #include "Driver/Driver.h"
-#include "Patch/Helpers.h"
 
 namespace cudafix {
 
@@ -34,18 +33,17 @@ public:
   bool covers(const Finding &Found);
   /// Drops what lies outside the files asked for.
   Coverage reportedPart(Coverage Covered);
+  /// A macro under a guard of its own needs no proof in every includer.
+  std::optional<std::string> whyUneditable(const std::string &File,
+                                           bool NeedsProof);
   /// Why Repair may not be applied; nothing if it may.
   std::optional<std::string> whyForbidden(const Fix &Repair);
   /// Whether the settings ask for fixes as safe as Found's.
   bool wantsRepair(const Finding &Found);
 
-  /// New headers go to the folder that holds all the editable files read so
-  /// far.
-  HelperPolicy helperPolicy();
-
 private:
   Terms &lookUp(const std::string &File);
-  std::optional<std::string> whyUneditable(const std::string &File);
+
   const Settings *settingsOf(const Finding &Found);
 
   const RunRequest &Request;

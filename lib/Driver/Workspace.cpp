@@ -1,4 +1,5 @@
 #include "Driver/Workspace.h"
+#include "Core/Bytes.h"
 #include "Core/Paths.h"
 #include "Core/Text.h"
 #include "Index/Linkage.h"
@@ -15,7 +16,6 @@ constexpr unsigned MaxSearchesForOneName = 2;
 /// Calls that fixes insert get their checks even if those rules are off.
 FileJob proofOf(const Unit &Subject) {
   FileJob Job = Subject.Job;
-  Job.ProvesFix = true;
   for (const RuleInfo *Rule : allRules())
     if (Rule->IsErrorCheck)
       Job.Chosen.DisabledRules.erase(Rule->Name.str());
@@ -41,6 +41,13 @@ ProgramJob jobFor(llvm::ArrayRef<Unit *> Program) {
   return Job;
 }
 
+std::string uncheckedKey(llvm::ArrayRef<Unit *> Program) {
+  ByteWriter Key;
+  for (const Unit *Member : Program)
+    Key.number(Member->UncheckedDigest);
+  return std::move(Key.Bytes);
+}
+
 std::vector<const UnitSummary *> summariesOf(llvm::ArrayRef<Unit *> Units) {
   std::vector<const UnitSummary *> Summaries;
   Summaries.reserve(Units.size());
@@ -52,8 +59,9 @@ std::vector<const UnitSummary *> summariesOf(llvm::ArrayRef<Unit *> Units) {
 } // namespace
 
 Workspace::Workspace(const RunRequest &Request, const Plan &Project,
-                     Remit &Limits, Snapshots &Files)
-    : Limits(Limits), Files(Files), Rules(Request, Project, Files) {
+                     Remit &Limits, Survey &Habits, Snapshots &Files)
+    : Limits(Limits), Habits(Habits), Files(Files),
+      Rules(Request, Project, Files), Verifies(Request.Verify) {
   Neighbours::Commands Named;
   for (const CompileCommand &Command : Project.Named) {
     const Remit::Terms &Terms = Limits.terms(Command.File);
@@ -93,12 +101,19 @@ void Workspace::read(llvm::ArrayRef<const CompileCommand *> Commands,
                      bool AreNamed) {
   std::vector<FileJob> Jobs;
   Jobs.reserve(Commands.size());
-  for (const CompileCommand *Command : Commands)
-    Jobs.push_back(
-        {Command, Limits.terms(Command->File).Chosen.value_or(Settings())});
+  for (const CompileCommand *Command : Commands) {
+    Conventions Learned = Habits.of(*Command);
+    if (const std::string &Home = Learned.HelperHome.first;
+        !Home.empty() && Limits.whyUneditable(Home, /*NeedsProof=*/false))
+      Learned.HelperHome = {};
+    Jobs.push_back({Command,
+                    Limits.terms(Command->File).Chosen.value_or(Settings()),
+                    std::move(Learned)});
+  }
   std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
   for (auto [Job, Result] : llvm::zip_equal(Jobs, Results)) {
     Unit &New = Units.emplace_back(std::move(Job), AreNamed, std::move(Result));
+    New.UncheckedDigest = New.Latest.Digest;
     if (New.Latest.Crashed)
       fail(New, New.Latest.Errors.front().Message);
     else if (!New.Latest.Errors.empty())
@@ -167,24 +182,57 @@ bool Workspace::readIncluders(std::set<std::string> Paths) {
   return !Includers.empty();
 }
 
-std::vector<Unit *> Workspace::refresh() {
+std::vector<Unit *>
+Workspace::refresh(const std::set<std::string> &Repaired,
+                   const std::set<std::string> &WithNewHelpers) {
+  // A guarded macro in a header is no reason to parse all its includers again,
+  // unless the offsets that it moves are still needed.
+  llvm::DenseSet<const Unit *> AtRest;
+  if (!WithNewHelpers.empty())
+    for (const std::vector<Unit *> &Program : programs())
+      if (Settled.contains(uncheckedKey(Program)) &&
+          llvm::none_of(Program, [&](const Unit *Member) {
+            return llvm::any_of(Member->Latest.Inputs,
+                                [&](const Input &Read) {
+                                  return Repaired.contains(Read.File);
+                                }) ||
+                   llvm::any_of(
+                       Member->Latest.Findings, [&](const Finding &Found) {
+                         return WithNewHelpers.contains(Found.Where.File);
+                       });
+          }))
+        AtRest.insert_range(Program);
+
   std::vector<Unit *> Stale;
   std::vector<FileJob> Jobs;
   for (Unit &Each : Units) {
     if (!Each.Failure.empty() ||
-        llvm::all_of(Each.Latest.Inputs,
-                     [&](const Input &Read) { return Rules.isCurrent(Read); }))
+        llvm::all_of(Each.Latest.Inputs, [&](const Input &Read) {
+          return Rules.isCurrent(Read) ||
+                 (AtRest.contains(&Each) && WithNewHelpers.contains(Read.File));
+        }))
       continue;
+    // A check cannot cause an error inside a library, so it needs no deeper
+    // parse.
+    Each.Job.ProvesFix |=
+        llvm::any_of(Each.Latest.Inputs, [&](const Input &Read) {
+          return Repaired.contains(Read.File);
+        });
     Stale.push_back(&Each);
     Jobs.push_back(proofOf(Each));
   }
   std::vector<Unit *> Broken;
   std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
   for (auto [Subject, Result] : llvm::zip_equal(Stale, Results)) {
-    if (Result.Errors.empty())
-      Subject->Latest = std::move(Result);
-    else
+    if (!Result.Errors.empty()) {
       Broken.push_back(Subject);
+      continue;
+    }
+    if (llvm::any_of(Subject->Latest.Inputs, [&](const Input &Read) {
+          return Repaired.contains(Read.File) && !Rules.isCurrent(Read);
+        }))
+      Subject->UncheckedDigest = Result.Digest;
+    Subject->Latest = std::move(Result);
   }
   return Broken;
 }
@@ -195,6 +243,9 @@ FileResult Workspace::tryParsing(const Unit &Subject) {
 
 void Workspace::analysePrograms(std::vector<Sighting> &Sightings) {
   std::vector<std::vector<Unit *>> Programs = programs();
+  llvm::erase_if(Programs, [&](llvm::ArrayRef<Unit *> Program) {
+    return Settled.contains(uncheckedKey(Program));
+  });
   auto Earlier = std::exchange(ProgramResults, {});
   std::vector<std::string> Keys;
   std::vector<ProgramJob> Jobs;
@@ -210,6 +261,7 @@ void Workspace::analysePrograms(std::vector<Sighting> &Sightings) {
     ProgramResults[Job.key()] = std::move(Result);
 
   NamedCoverage.clear();
+  std::vector<Unit *> WithEmptyLaunch;
   for (auto [Program, Key] : llvm::zip_equal(Programs, Keys)) {
     const ProgramResult &Result = ProgramResults[Key];
     bool IsNamed = firstNamed(Program);
@@ -220,7 +272,46 @@ void Workspace::analysePrograms(std::vector<Sighting> &Sightings) {
     for (Unit *Member : Program)
       if (!Result.Error.empty() && Member->IsNamed)
         fail(*Member, Result.Error);
+    if (Result.Error.empty() && isSettled(Result.Findings))
+      Settled.insert(uncheckedKey(Program));
+    if (Result.HasEmptyLaunch)
+      llvm::append_range(WithEmptyLaunch, Program);
   }
+  spareEmptyLaunches(WithEmptyLaunch);
+  IsFirstAnalysis = false;
+}
+
+/// A finding must be kept up to date if its fix may yet be applied or tried, or
+/// if only a fix brought it to light.
+bool Workspace::isSettled(llvm::ArrayRef<Finding> Findings) {
+  bool AllKnown = true;
+  for (const Finding &Found : Findings) {
+    if (IsFirstAnalysis)
+      FirstMessages.insert(Found.Message);
+    AllKnown &= FirstMessages.contains(Found.Message) &&
+                !(Found.Repair && (Verifies || Limits.wantsRepair(Found)));
+  }
+  return AllKnown;
+}
+
+/// Only the flow analysis can tell, and it runs after the checks were chosen.
+void Workspace::spareEmptyLaunches(llvm::ArrayRef<Unit *> Members) {
+  std::vector<Unit *> Due;
+  std::vector<FileJob> Jobs;
+  for (Unit *Each : Members)
+    if (!std::exchange(Each->Job.Habits.HasEmptyLaunch, true) &&
+        llvm::any_of(Each->Latest.Findings, [](const Finding &Found) {
+          return Found.Rule == "unchecked-launch";
+        })) {
+      Due.push_back(Each);
+      Jobs.push_back(Each->Job);
+    }
+  std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
+  for (auto [Subject, Result] : llvm::zip_equal(Due, Results))
+    if (Result.Errors.empty())
+      Subject->Latest.Findings = std::move(Result.Findings);
+    else
+      fail(*Subject, Result.Errors.front().Message);
 }
 
 std::vector<Finding> Workspace::findings() {

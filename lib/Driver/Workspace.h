@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_DRIVER_WORKSPACE_H
 #define CUDAFIX_DRIVER_WORKSPACE_H
 
+#include "Conventions/Survey.h"
 #include "Driver/Agreement.h"
 #include "Driver/Analyser.h"
 #include "Driver/Neighbours.h"
@@ -16,6 +17,8 @@ struct Unit {
   bool IsNamed = false;
   /// Of the latest text that parsed.
   FileResult Latest;
+  /// Stands for that text, but for the error checks that were added to it.
+  std::uint64_t UncheckedDigest = 0;
   /// Why it takes no further part.
   std::string Failure;
 };
@@ -24,19 +27,23 @@ class Workspace {
 public:
   /// Analyses the named files, and those that complete their programs.
   Workspace(const RunRequest &Request, const Plan &Project, Remit &Limits,
-            Snapshots &Files);
+            Survey &Habits, Snapshots &Files);
 
   /// Analyses the unnamed files that include these. False if there are none.
   bool readIncluders(std::set<std::string> Paths);
   /// Proves and analyses what changed. Gives the units that no longer parse.
-  std::vector<Unit *> refresh();
+  /// Repaired holds the files in which a fix other than an error check has come
+  /// or gone, and WithNewHelpers those that have gained nothing but helpers.
+  std::vector<Unit *> refresh(const std::set<std::string> &Repaired,
+                              const std::set<std::string> &WithNewHelpers);
   /// The proof of the current text for one unit, which stays as it was.
   FileResult tryParsing(const Unit &Subject);
   void fail(Unit &Subject, std::string Why);
 
   /// Every rule's findings in the current text.
   std::vector<Finding> findings();
-  /// What the last call of findings() followed in the named programs.
+  /// What the first call of findings() followed in the named programs. Ask
+  /// before the second.
   Coverage coverage() const;
   /// The named files, each once.
   std::map<std::string, FileOutcome> outcomes() const;
@@ -46,11 +53,15 @@ private:
   void completePrograms();
   std::vector<std::vector<Unit *>> programs();
   void analysePrograms(std::vector<Sighting> &Sightings);
+  bool isSettled(llvm::ArrayRef<Finding> Findings);
+  void spareEmptyLaunches(llvm::ArrayRef<Unit *> Members);
   std::string describe(const std::vector<Note> &Errors);
 
   Remit &Limits;
+  Survey &Habits;
   Snapshots &Files;
   Analyser Rules;
+  bool Verifies;
   Neighbours Unread;
   std::deque<Unit> Units;
   std::map<std::string, FileOutcome> Misconfigured;
@@ -58,6 +69,11 @@ private:
   std::set<std::string> Surveyed;
   /// By ProgramJob::key, so that a round skips the programs it did not change.
   std::map<std::string, ProgramResult> ProgramResults;
+  /// The programs in which the flow rules have nothing left to fix. Error
+  /// checks only end paths early, so they give those rules nothing new.
+  std::set<std::string> Settled;
+  std::set<std::string> FirstMessages;
+  bool IsFirstAnalysis = true;
   /// Points into ProgramResults.
   std::vector<const Coverage *> NamedCoverage;
 };

@@ -126,6 +126,12 @@ StringRef coveringText(const ParsedUnit &Unit, SourceRange Tokens) {
                               Unit.sources(), Unit.Context.getLangOpts());
 }
 
+StringRef fileTextAt(const ParsedUnit &Unit, SourceLocation Token) {
+  const SourceManager &Sources = Unit.sources();
+  return Sources.getBufferData(
+      Sources.getFileID(Sources.getExpansionLoc(Token)));
+}
+
 StringRef outerMacro(const ParsedUnit &Unit, SourceLocation Token) {
   return Lexer::getSourceText(
       CharSourceRange::getTokenRange(Unit.sources().getExpansionLoc(Token)),

@@ -27,6 +27,9 @@ std::optional<llvm::StringRef> sourceText(const ParsedUnit &Unit,
 /// whole. Empty unless it lies in one file.
 llvm::StringRef coveringText(const ParsedUnit &Unit, clang::SourceRange Tokens);
 
+/// The whole text of the file in which the token, or its macro, is written.
+llvm::StringRef fileTextAt(const ParsedUnit &Unit, clang::SourceLocation Token);
+
 /// The macro whose use in the file gives rise to the token.
 llvm::StringRef outerMacro(const ParsedUnit &Unit, clang::SourceLocation Token);
 

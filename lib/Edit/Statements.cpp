@@ -45,6 +45,21 @@ std::optional<StatementText> statementText(const ParsedUnit &Unit,
   return StatementText(*Bytes, Sources.getBufferData(Sources.getFileID(Begin)));
 }
 
+std::optional<StatementText> wholeStatement(const ParsedUnit &Unit,
+                                            const Stmt &Statement) {
+  std::optional<StatementText> Text = statementText(Unit, Statement);
+  if (!Text || isa<Expr>(Statement))
+    return Text;
+  const SourceManager &Sources = Unit.sources();
+  std::optional<Token> Next = Lexer::findNextToken(
+      Sources.getExpansionRange(Statement.getEndLoc()).getEnd(), Sources,
+      Unit.Context.getLangOpts());
+  Span Bytes = Text->span();
+  if (Next && Next->is(tok::semi))
+    Bytes.End = Sources.getFileOffset(Next->getEndLoc());
+  return StatementText(Bytes, Text->file());
+}
+
 BodyHead headOf(const ParsedUnit &Unit, const Stmt &Parent, const Stmt &Body) {
   const auto *If = dyn_cast<IfStmt>(&Parent);
   bool IsElse = If && If->getElse() == &Body;

@@ -14,6 +14,11 @@ class ParsedUnit;
 std::optional<StatementText> statementText(const ParsedUnit &Unit,
                                            const clang::Stmt &Statement);
 
+/// The same, with the semicolon that ends a jump or an `if`, or follows a
+/// macro.
+std::optional<StatementText> wholeStatement(const ParsedUnit &Unit,
+                                            const clang::Stmt &Statement);
+
 /// The part of Parent that its unbraced Body follows.
 BodyHead headOf(const ParsedUnit &Unit, const clang::Stmt &Parent,
                 const clang::Stmt &Body);

@@ -1,5 +1,6 @@
 // The list of rules, and the merging of what they find.
 #include "FlowRules/FlowRules.h"
+#include "Analysis/EmptyLaunch.h"
 #include "Analysis/Followed.h"
 #include "Engine/Engine.h"
 #include "FlowRules/FlowRule.h"
@@ -52,10 +53,10 @@ std::vector<const RuleInfo *> flowRules() {
   return Infos;
 }
 
-std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
-                                  Snapshots &Files, const Settings &Chosen,
-                                  Coverage &Covered) {
-  if (llvm::none_of(Rules, [&](const FlowRule *Each) {
+FlowResult runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
+                        Snapshots &Files, const Settings &Chosen) {
+  bool ChecksLaunches = Chosen.enables("unchecked-launch");
+  if (!ChecksLaunches && llvm::none_of(Rules, [&](const FlowRule *Each) {
         return Chosen.enables(Each->Info.Name);
       }))
     return {};
@@ -67,7 +68,6 @@ std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
     if (Chosen.enables(Each->Info.Name))
       Each->Check(Context);
 
-  Covered = coverageOf(Code, *Run, Context.GiveUps);
   std::map<std::pair<Span, std::string>, Finding> Merged;
   for (const Finding &Each : Context.Findings) {
     auto [Entry, IsNew] = Merged.try_emplace({Each.Where, Each.Rule}, Each);
@@ -75,7 +75,9 @@ std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
       mergeInto(Entry->second, Each);
   }
   auto Kept = llvm::make_second_range(Merged);
-  return {Kept.begin(), Kept.end()};
+  return {{Kept.begin(), Kept.end()},
+          coverageOf(Code, *Run, Context.GiveUps),
+          ChecksLaunches && hasEmptyLaunch(Context.Proof)};
 }
 
 } // namespace cudafix

@@ -13,11 +13,18 @@ namespace cudafix {
 
 std::vector<const RuleInfo *> flowRules();
 
+struct FlowResult {
+  /// One for each place.
+  std::vector<Finding> Findings;
+  Coverage Covered;
+  /// No check of a launch may then stop the program.
+  bool HasEmptyLaunch = false;
+};
+
 /// Program is one group from groupIntoPrograms, summarised from the current
-/// text of Files. Gives one finding for each place. Thread-safe.
-std::vector<Finding> runFlowRules(llvm::ArrayRef<const UnitSummary *> Program,
-                                  Snapshots &Files, const Settings &Chosen,
-                                  Coverage &Covered);
+/// text of Files. Thread-safe.
+FlowResult runFlowRules(llvm::ArrayRef<const UnitSummary *> Program,
+                        Snapshots &Files, const Settings &Chosen);
 
 } // namespace cudafix
 

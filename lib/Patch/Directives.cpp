@@ -57,14 +57,17 @@ StringRef takeToken(StringRef &Rest) {
   return Start.drop_back(Rest.size());
 }
 
-/// One line as the preprocessor sees it.
-std::string takeLogicalLine(StringRef &Rest) {
+/// One line as the preprocessor sees it. Adds the braces that it leaves open.
+std::string takeLogicalLine(StringRef &Rest, int &Braces) {
   std::string Line;
   while (!Rest.empty() && !Rest.consume_front("\n")) {
     if (skipComment(Rest))
       Line += ' ';
-    else if (!skipSplice(Rest))
-      Line += takeToken(Rest);
+    else if (!skipSplice(Rest)) {
+      StringRef Token = takeToken(Rest);
+      Braces += (Token == "{") - (Token == "}");
+      Line += Token;
+    }
   }
   return Line;
 }
@@ -75,9 +78,11 @@ DirectiveOutline scanDirectives(StringRef Text) {
   DirectiveOutline Found{
       {}, textStart(Text), static_cast<unsigned>(Text.size())};
   bool InHeading = true;
+  int Braces = 0;
   for (StringRef Rest = Text.drop_front(textStart(Text)); !Rest.empty();) {
     unsigned Begin = Text.size() - Rest.size();
-    std::string Logical = takeLogicalLine(Rest);
+    int Opened = 0;
+    std::string Logical = takeLogicalLine(Rest, Opened);
     unsigned End = Text.size() - Rest.size();
     StringRef Line = StringRef(Logical).trim();
     if (Line.consume_front("#")) {
@@ -85,10 +90,12 @@ DirectiveOutline scanDirectives(StringRef Text) {
         Found.AfterHeading = Begin;
       StringRef Keyword = Line.ltrim().take_while(isIdentifierCharacter);
       StringRef Argument = Line.ltrim().drop_front(Keyword.size()).ltrim();
-      Found.Directives.push_back({Keyword.str(), Argument.str(), End});
+      Found.Directives.push_back(
+          {Keyword.str(), Argument.str(), End, Braces == 0});
       InHeading = false;
     } else if (!Line.empty()) {
       Found.FirstCode = std::min(Found.FirstCode, Begin);
+      Braces += Opened;
       InHeading = false;
     } else if (InHeading && Text.slice(Begin, End).trim().empty()) {
       // A comment with no blank line below it belongs to the code there.

@@ -15,6 +15,8 @@ struct Directive {
   std::string Argument;
   /// The start of the line after it.
   unsigned End = 0;
+  /// No brace is open around it.
+  bool IsAtFileScope = true;
 };
 
 struct DirectiveOutline {

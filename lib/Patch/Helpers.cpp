@@ -2,6 +2,7 @@
 #include "Core/Paths.h"
 #include "Core/Text.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -14,20 +15,34 @@ namespace path = llvm::sys::path;
 namespace cudafix {
 namespace {
 
-std::string headerPath(StringRef Folder, StringRef HelperName) {
+constexpr StringRef HeaderName = "cudafix_helpers.h";
+constexpr StringRef Heading =
+    "/* Helpers for CUDA calls. Each has a guard of its own, and needs CUDA's\n"
+    "   headers only where it is used. */\n";
+
+/// The first releases wrote one header for each helper.
+std::string ownHeaderName(StringRef HelperName) {
   std::string Snake = llvm::convertToSnakeFromCamelCase(HelperName);
   StringRef Stem = Snake;
   Stem.consume_front("cudafix_");
-  llvm::SmallString<128> Path = Folder;
-  path::append(Path, "cudafix_" + Stem + ".h");
-  return Path.str().str();
+  return ("cudafix_" + Stem + ".h").str();
 }
 
-std::string headerText(StringRef Path, const Need &Wanted) {
-  std::string Guard = path::stem(Path).upper() + "_H";
-  return "#ifndef " + Guard + "\n#define " + Guard + "\n\n" +
-         Prologue{Wanted.Includes, {Wanted.Code}}.text() + "\n#endif\n";
+/// Code, whose blocks are two spaces deep, with the indentation of File.
+std::string indentedLike(StringRef File, StringRef Code) {
+  constexpr size_t DeepestBlock = 3;
+  std::string Unit = Code.empty() ? "" : indentUnit(File), Result;
+  for (StringRef Line : llvm::split(Code.rtrim('\n'), '\n')) {
+    for (size_t Depth = 0; Depth < DeepestBlock && Line.consume_front("  ");
+         ++Depth)
+      Result += Unit;
+    Result += Line.str() + "\n";
+  }
+  return Code.empty() ? "" : Result;
 }
+
+/// Files without CUDA read the helper header too, so these stay out of it.
+bool isToolkitInclude(StringRef Include) { return Include.starts_with("<cu"); }
 
 std::string quotedInclude(StringRef Header, StringRef Includer) {
   auto Relative = std::filesystem::path(Header.str())
@@ -61,74 +76,135 @@ void Helpers::noteLinksTo(const std::string &File) {
     Policy.Linked.insert(File);
 }
 
-std::string Helpers::findEarlierHeader(const Need &Wanted) const {
-  if (Policy.Linked.contains(Wanted.File))
+Helpers::Home Helpers::findHome(const Need &Wanted) const {
+  if (Policy.Linked.contains(Wanted.File) || !Wanted.Below.empty())
     return {};
+  Home Nearest;
   for (StringRef Folder = path::parent_path(Wanted.File);
        Folder.size() >= std::max<size_t>(Policy.Root.size(), 1);
-       Folder = path::parent_path(Folder)) {
-    std::string Path = headerPath(Folder, Wanted.Name);
-    auto Text = llvm::expectedToOptional(Files.original(Path));
-    if (Text && containsIdentifier(*Text, Wanted.Name))
-      return Path;
-  }
-  return {};
+       Folder = path::parent_path(Folder))
+    for (const std::string &Name :
+         {ownHeaderName(Wanted.Name), HeaderName.str()}) {
+      std::string Path = (Folder.rtrim('/') + "/" + Name).str();
+      std::optional<StringRef> Text = oldText(Path);
+      if (Text && containsIdentifier(*Text, Wanted.Name))
+        return {Path, true};
+      if (Text && Name == HeaderName && Nearest.Header.empty())
+        Nearest = {Path};
+    }
+  if (Policy.Folder.empty())
+    return {};
+  return Nearest.Header.empty()
+             ? Home{(StringRef(Policy.Folder).rtrim('/') + "/" + HeaderName)
+                        .str()}
+             : Nearest;
 }
 
 void Helpers::learn(const Need &Wanted) {
   if (Wanted.Code.empty())
     return;
-  auto [Earlier, IsNew] =
-      EarlierHeaders.try_emplace({Wanted.File, Wanted.Name});
+  auto [Known, IsNew] = Homes.try_emplace({Wanted.File, Wanted.Name});
   if (!IsNew)
     return;
   noteLinksTo(Wanted.File);
-  Earlier->second = findEarlierHeader(Wanted);
-  std::string Path = headerPath(Policy.Folder, Wanted.Name);
-  if (Policy.Folder.empty() || NewHeaders.contains(Path) || fs::exists(Path))
-    return;
-  StringRef Model = llvm::cantFail(Files.original(Wanted.File));
-  NewHeaders[Path] = {Wanted.Code,
-                      matchLineEndings(headerText(Path, Wanted), Model, 0)};
+  Known->second = findHome(Wanted);
+  Pending.try_emplace(Wanted.Name, Wanted);
 }
 
-bool Helpers::callsForHeaders(const Need &Wanted) const {
-  return !Wanted.Code.empty() && Wanted.File != Policy.LoneFile;
+bool Helpers::callsForHeader(const Need &Wanted) const {
+  if (Wanted.Code.empty() || !Wanted.Below.empty())
+    return false;
+  const std::string &Header = Homes.at({Wanted.File, Wanted.Name}).Header;
+  return Wanted.File != Policy.LoneFile || (!Header.empty() && oldText(Header));
 }
 
-std::string Helpers::newHeaderFor(const Need &Wanted) const {
-  if (Wanted.Code.empty() || Policy.Linked.contains(Wanted.File) ||
-      !EarlierHeaders.at({Wanted.File, Wanted.Name}).empty())
+std::string Helpers::headerToExtend(const Need &Wanted) const {
+  if (Wanted.Code.empty() || Pending.at(Wanted.Name).Code != Wanted.Code)
     return {};
-  auto Header = NewHeaders.find(headerPath(Policy.Folder, Wanted.Name));
-  if (Header == NewHeaders.end() || Header->second.Code != Wanted.Code)
-    return {};
-  return Header->first;
+  const Home &Found = Homes.at({Wanted.File, Wanted.Name});
+  return Found.HasIt ? "" : Found.Header;
 }
 
-const std::string &Helpers::textOfNewHeader(const std::string &Path) const {
-  return NewHeaders.at(Path).Text;
+std::optional<StringRef> Helpers::oldText(const std::string &Header) const {
+  auto [Known, IsNew] = OldTexts.try_emplace(Header);
+  if (IsNew)
+    Known->second = llvm::expectedToOptional(Files.original(Header));
+  return Known->second;
 }
 
-Prologue Helpers::prologueFor(llvm::ArrayRef<const Need *> Needs,
-                              bool UseNewHeaders) const {
-  Prologue Result;
+std::string Helpers::addition(const std::string &Header,
+                              const std::set<std::string> &Names) const {
+  std::optional<StringRef> Old = oldText(Header);
+  Prologue New;
+  for (const std::string &Name : Names)
+    New.add(Pending.at(Name).Includes, Pending.at(Name).Code);
+  llvm::erase_if(New.Includes, [&](const std::string &Include) {
+    return isToolkitInclude(Include) ||
+           (Old && Old->contains("#include " + Include));
+  });
+  llvm::sort(New.Includes);
+  StringRef Model =
+      Old ? *Old : cantFail(Files.original(Pending.at(*Names.begin()).File));
+  return matchLineEndings((Old ? "" : Heading).str() + "\n" + New.text(), Model,
+                          0);
+}
+
+/// The style may want the new includes elsewhere. It has its way if that moves
+/// nothing else.
+Insertion Helpers::inStyle(const std::string &File, Insertion New) const {
+  StringRef Old = cantFail(Files.original(File));
+  New.Text = matchLineEndings(New.Text, Old, New.Offset);
+  if (!Policy.SortIncludes || New.Text.empty())
+    return New;
+  std::string Sorted =
+      Policy.SortIncludes(File, Old.str().insert(New.Offset, New.Text));
+  if (Sorted.size() <= Old.size())
+    return New;
+  size_t Length = Sorted.size() - Old.size();
+  if (StringRef(Sorted).substr(New.Offset, Length) == New.Text)
+    return New;
+  unsigned Offset =
+      lineStart(Old, std::ranges::mismatch(Old, Sorted).in1 - Old.begin());
+  if (Old.drop_front(Offset) != StringRef(Sorted).drop_front(Offset + Length))
+    return New;
+  return {Offset, Sorted.substr(Offset, Length)};
+}
+
+Insertion Helpers::prologueFor(const std::string &File,
+                               llvm::ArrayRef<const Need *> Needs,
+                               std::vector<unsigned> Uses,
+                               bool UseHeader) const {
+  StringRef Text = cantFail(Files.original(File));
+  Prologue Wanted;
   std::set<StringRef> Names;
-  for (const Need *Wanted : Needs) {
+  for (const Need *Each : Needs) {
     std::string Header;
-    if (!Wanted->Code.empty()) {
-      if (!Names.insert(Wanted->Name).second)
+    if (!Each->Code.empty()) {
+      if (!Names.insert(Each->Name).second)
         continue;
-      Header = EarlierHeaders.at({Wanted->File, Wanted->Name});
-      if (Header.empty() && UseNewHeaders)
-        Header = newHeaderFor(*Wanted);
+      const Home &Found = Homes.at({Each->File, Each->Name});
+      Header = Found.HasIt ? Found.Header
+               : UseHeader ? headerToExtend(*Each)
+                           : "";
     }
-    if (Header.empty())
-      Result.add(Wanted->Includes, Wanted->Code);
-    else
-      Result.add(quotedInclude(Header, Wanted->File));
+    if (Header.empty()) {
+      Wanted.add(Each->Includes, indentedLike(Text, Each->Code));
+      continue;
+    }
+    Wanted.add(llvm::filter_to_vector(Each->Includes, isToolkitInclude));
+    Wanted.add(quotedInclude(Header, Each->File));
   }
-  return Result;
+  if (llvm::none_of(Needs,
+                    [](const Need *Each) { return Each->Below.empty(); }))
+    if (std::optional<Insertion> Beside = placeBelowMacro(
+            scanDirectives(Text), Needs.front()->Below, Uses, Wanted)) {
+      Beside->Text.insert(
+          0, Text.take_front(Beside->Offset).ends_with("\n") ? "" : "\n");
+      return {Beside->Offset,
+              matchLineEndings(Beside->Text, Text, Beside->Offset)};
+    }
+  return inStyle(File, placePrologue(Text, scanDirectives(Text),
+                                     std::move(Uses), std::move(Wanted)));
 }
 
 } // namespace cudafix

@@ -19,7 +19,7 @@ std::optional<std::string> PatchSet::whyMalformed(const Fix &Repair) const {
     return "its edits contradict each other";
   for (const auto &[Range, Text] : Repair.Edits) {
     auto File = Edited.find(Range.File);
-    if (Current.NewHeaders.contains(Range.File) ||
+    if (Current.Headers.contains(Range.File) ||
         (File != Edited.end() &&
          File->second.Shown.cutsPrologue(Range.Begin, Range.End)))
       return "it would edit the helper code that other fixes need";
@@ -110,13 +110,13 @@ PatchSet::Selection PatchSet::select(const llvm::BitVector &Chosen) const {
     for (EditId Own : Fixes[Id].Edits)
       Result.Edits.set(Own);
     for (const Need &Wanted : Fixes[Id].Needs) {
-      UseHeaders |= Code.callsForHeaders(Wanted);
-      Result.NewHeaders.insert(Code.newHeaderFor(Wanted));
+      UseHeaders |= Code.callsForHeader(Wanted);
+      Result.Headers[Code.headerToExtend(Wanted)].insert(Wanted.Name);
     }
   }
-  Result.NewHeaders.erase("");
+  Result.Headers.erase("");
   if (!UseHeaders)
-    Result.NewHeaders.clear();
+    Result.Headers.clear();
   return Result;
 }
 
@@ -138,10 +138,19 @@ Rendering PatchSet::renderFile(const std::string &Path,
   }
   if (Needs.empty())
     return Result;
-  auto [Offset, Text] = placePrologue(
-      File.Original, scanDirectives(File.Original), std::move(Uses),
-      Code.prologueFor(Needs, !Chosen.NewHeaders.empty()));
-  Result.insertPrologue(Offset, matchLineEndings(Text, File.Original, Offset));
+  auto [Offset, Text] =
+      Code.prologueFor(Path, Needs, std::move(Uses), !Chosen.Headers.empty());
+  Result.insertPrologue(Offset, Text);
+  return Result;
+}
+
+Rendering PatchSet::renderHeader(const std::string &Path,
+                                 const Selection &Chosen) const {
+  StringRef Old = Code.oldText(Path).value_or("");
+  auto End = static_cast<unsigned>(Old.size());
+  Rendering Result;
+  Result.append(Old, {0, End});
+  Result.insertPrologue(End, Code.addition(Path, Chosen.Headers.at(Path)));
   return Result;
 }
 
@@ -149,7 +158,7 @@ void PatchSet::publish() {
   Selection Previous = std::exchange(Current, select(Enabled));
   llvm::BitVector Toggled = Previous.Fixes;
   Toggled ^= Current.Fixes;
-  bool HelpersMoved = Previous.NewHeaders.empty() != Current.NewHeaders.empty();
+  bool HelpersMoved = Previous.Headers.empty() != Current.Headers.empty();
 
   for (auto &[Path, File] : Edited) {
     if (!HelpersMoved && llvm::none_of(llvm::make_first_range(File.Uses),
@@ -163,12 +172,12 @@ void PatchSet::publish() {
     else
       Files.replace(Path, File.Shown.text());
   }
-  for (const std::string &Path : Previous.NewHeaders)
-    if (!Current.NewHeaders.contains(Path))
+  for (const std::string &Path : llvm::make_first_range(Previous.Headers))
+    if (!Current.Headers.contains(Path))
       Files.revert(Path);
-  for (const std::string &Path : Current.NewHeaders)
-    if (!Previous.NewHeaders.contains(Path))
-      Files.replace(Path, Code.textOfNewHeader(Path));
+  for (const auto &[Path, Names] : Current.Headers)
+    if (Previous.Headers[Path] != Names)
+      Files.replace(Path, renderHeader(Path, Current).text());
 }
 
 std::vector<FixId> PatchSet::fixesIn(const std::string &File) const {
@@ -177,13 +186,23 @@ std::vector<FixId> PatchSet::fixesIn(const std::string &File) const {
     for (FixId Id : llvm::make_first_range(Known->second.Uses))
       if (isInEffect(Id))
         Ids.push_back(Id);
-  if (Current.NewHeaders.contains(File))
+  if (Current.Headers.contains(File))
     for (FixId Id : Current.Fixes.set_bits())
       if (llvm::any_of(Fixes[Id].Needs, [&](const Need &Wanted) {
-            return Code.newHeaderFor(Wanted) == File;
+            return Code.headerToExtend(Wanted) == File;
           }))
         Ids.push_back(Id);
   return Ids;
+}
+
+std::set<std::string> PatchSet::filesWithOnlyHelpers() const {
+  std::set<std::string> Paths;
+  for (const auto &[Path, File] : Edited)
+    if (File.Shown.text() != File.Original &&
+        llvm::all_of(File.Uses,
+                     [](const auto &Use) { return Use.second.empty(); }))
+      Paths.insert(Path);
+  return Paths;
 }
 
 std::vector<FixId> PatchSet::authorsOf(const Span &Where) const {
@@ -197,7 +216,7 @@ std::vector<FixId> PatchSet::authorsOf(const Span &Where) const {
 bool PatchSet::isHelperCode(const Span &Where) const {
   auto File = Edited.find(Where.File);
   return File == Edited.end()
-             ? Current.NewHeaders.contains(Where.File)
+             ? Current.Headers.contains(Where.File)
              : File->second.Shown.originOf(Where.Begin).IsPrologue;
 }
 
@@ -217,16 +236,19 @@ PatchSet::render(const llvm::BitVector &Chosen) const {
   for (const auto &[Path, File] : Edited)
     if (Rendering New = renderFile(Path, Selected); New.text() != File.Original)
       Result[Path] = std::move(New);
-  for (const std::string &Path : Selected.NewHeaders)
-    Result[Path].insertPrologue(0, Code.textOfNewHeader(Path));
+  for (const std::string &Path : llvm::make_first_range(Selected.Headers))
+    Result[Path] = renderHeader(Path, Selected);
   return Result;
 }
 
 std::vector<Rewrite> PatchSet::rewrites() const {
   std::vector<Rewrite> Result;
-  Result.reserve(Current.NewHeaders.size() + Edited.size());
-  for (const std::string &Path : Current.NewHeaders)
-    Result.push_back({Path, true, {{{Path}, Code.textOfNewHeader(Path)}}});
+  for (const std::string &Path : llvm::make_first_range(Current.Headers)) {
+    std::optional<StringRef> Old = Code.oldText(Path);
+    Result.push_back(
+        {Path, !Old,
+         renderHeader(Path, Current).netEdits(Path, Old ? Old->size() : 0)});
+  }
   for (const auto &[Path, File] : Edited)
     if (File.Shown.text() != File.Original)
       Result.push_back(

@@ -35,6 +35,12 @@ public:
   auto editedFiles() const { return llvm::make_first_range(Edited); }
   /// The fixes in effect that change or create File.
   std::vector<FixId> fixesIn(const std::string &File) const;
+  /// Those that no fix has ever edited, but that hold helpers for other files.
+  std::set<std::string> filesWithOnlyHelpers() const;
+  /// False if the fix only needs a helper there.
+  bool hasEditsIn(FixId Id, const std::string &File) const {
+    return !Edited.at(File).Uses.at(Id).empty();
+  }
   /// The fixes that inserted the byte at Where.Begin of the current text.
   std::vector<FixId> authorsOf(const Span &Where) const;
   /// Whether Where lies in code that was added for the fixes' needs.
@@ -67,13 +73,16 @@ private:
   struct Selection {
     llvm::BitVector Fixes;
     llvm::BitVector Edits;
-    std::set<std::string> NewHeaders;
+    /// The helpers that each header gains.
+    std::map<std::string, std::set<std::string>> Headers;
   };
 
   EditedFile &open(const std::string &Path);
   void recordNeeds(const Fix &Repair, FixId Id);
   Weave::NewEdit recordEdit(const Edit &Change, std::vector<FixId> Owners);
   Selection select(const llvm::BitVector &Chosen) const;
+  Rendering renderHeader(const std::string &Path,
+                         const Selection &Chosen) const;
   Rendering renderFile(const std::string &Path, const Selection &Chosen) const;
 
   Snapshots &Files;

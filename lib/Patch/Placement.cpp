@@ -95,10 +95,20 @@ Place choosePlace(const DirectiveOutline &File, unsigned FirstUse,
   unsigned Earliest = afterFeatureMacros(File.Directives, Limit);
   Place Best{std::min(File.AfterHeading, Limit)};
   StringRef Guard;
+  bool HasLeadingInclude = false;
   visitImplied(
-      File.Directives, Limit, Common, [&](const Directive &Line, size_t Depth) {
+      File.Directives, FirstUse, Common,
+      [&](const Directive &Line, size_t Depth) {
         StringRef Argument = Line.Argument;
         bool IsInclude = Line.Keyword == "include";
+        // Below the first code, only a file's first includes or those under the
+        // uses' own conditions are company for another.
+        HasLeadingInclude |= IsInclude && Line.End <= Limit;
+        if (Line.End > Limit &&
+            !(IsInclude && Line.IsAtFileScope && !Argument.contains(".cu\"") &&
+              (!HasLeadingInclude || Depth > Best.Depth ||
+               (Depth == Best.Depth && Best.Offset > Limit))))
+          return;
         bool IsLibrary = IsInclude && Argument.starts_with("<");
         bool CompletesGuard =
             (Line.Keyword == "pragma" && Argument == "once") ||
@@ -113,6 +123,35 @@ Place choosePlace(const DirectiveOutline &File, unsigned FirstUse,
           Best = {Line.End, Depth, IsInclude, IsLibrary};
       });
   return Best;
+}
+
+/// Those of Common that do not hold at Offset, but would mean the same there.
+Conditions missingAt(unsigned Offset, llvm::ArrayRef<Directive> Lines,
+                     Conditions Common) {
+  Conditions Open;
+  while (!Lines.empty() && Lines.front().End <= Offset)
+    follow(Lines.consume_front(), Open);
+  llvm::erase_if(Common, [&](const std::string &Condition) {
+    return llvm::is_contained(Open, Condition) ||
+           containsIdentifier(Condition, "__CUDA_ARCH__") ||
+           llvm::any_of(Lines, [&](const Directive &Later) {
+             StringRef Name =
+                 StringRef(Later.Argument).take_while(isIdentifierCharacter);
+             return (Later.Keyword == "define" || Later.Keyword == "undef") &&
+                    containsIdentifier(Condition, Name);
+           });
+  });
+  return Common;
+}
+
+std::string underConditions(std::string Text, const Conditions &Wanted) {
+  for (StringRef Condition : llvm::reverse(Wanted)) {
+    std::string Opening;
+    for (StringRef Line : llvm::split(Condition.rtrim(), '\n'))
+      Opening += ("#" + Line.rtrim() + "\n").str();
+    Text = Opening + Text + "#endif\n";
+  }
+  return Text;
 }
 
 bool isBlankLine(StringRef Text, unsigned Offset) {
@@ -168,6 +207,14 @@ Insertion placePrologue(StringRef Text, const DirectiveOutline &File,
   if (New.empty())
     return {};
 
+  Conditions Missing = missingAt(Chosen.Offset, File.Directives, Common);
+  // A header further down may be what defines the macro that is tested.
+  if (llvm::none_of(File.Directives, [&](const Directive &Line) {
+        return Line.Keyword == "include" &&
+               StringRef(Line.Argument).starts_with("\"") &&
+               Line.End > Chosen.Offset && Line.End <= Uses.back();
+      }))
+    New = underConditions(New, Missing);
   bool JoinsIncludes = Chosen.FollowsInclude && !Wanted.Includes.empty();
   if (!JoinsIncludes && Chosen.Offset != std::min(File.AfterHeading, Uses[0]))
     New.insert(0, "\n");
@@ -175,6 +222,33 @@ Insertion placePrologue(StringRef Text, const DirectiveOutline &File,
       !isBlankLine(Text, Chosen.Offset))
     New += "\n";
   return {Chosen.Offset, New};
+}
+
+std::optional<Insertion> placeBelowMacro(const DirectiveOutline &File,
+                                         StringRef Macro,
+                                         llvm::ArrayRef<unsigned> Uses,
+                                         Prologue Wanted) {
+  llvm::ArrayRef<Directive> Lines = File.Directives;
+  bool HasGuard = Lines.size() > 1 && Lines[0].Keyword == "ifndef" &&
+                  Lines[1].Keyword == "define";
+  Conditions Open;
+  bool IsBelow = false;
+  for (const Directive &Line : Lines) {
+    follow(Line, Open);
+    bool IsOutermost = Open.size() <= size_t(HasGuard);
+    if (Line.Keyword == "include" && IsOutermost)
+      llvm::erase(Wanted.Includes, Line.Argument);
+    IsBelow |=
+        Line.Keyword == "define" &&
+        StringRef(Line.Argument).take_while(isIdentifierCharacter) == Macro;
+    if (!IsBelow || !IsOutermost)
+      continue;
+    if (!Line.IsAtFileScope ||
+        llvm::any_of(Uses, [&](unsigned Use) { return Use < Line.End; }))
+      break;
+    return Insertion{Line.End, "\n" + Wanted.text()};
+  }
+  return std::nullopt;
 }
 
 std::string matchLineEndings(StringRef New, StringRef Text, unsigned Offset) {

@@ -1,5 +1,5 @@
 // Chooses where new includes and helper code go: among the file's leading
-// includes, above every use, under no condition that a use is free of.
+// includes, above every use, under the conditions that all uses share.
 #ifndef CUDAFIX_PATCH_PLACEMENT_H
 #define CUDAFIX_PATCH_PLACEMENT_H
 
@@ -32,6 +32,13 @@ struct Insertion {
 /// File is the outline of Text, and Uses are offsets into it.
 Insertion placePrologue(llvm::StringRef Text, const DirectiveOutline &File,
                         std::vector<unsigned> Uses, Prologue Wanted);
+
+/// Below the definition of Macro, and outside any #if but the file's guard.
+/// Nothing if there is no such place above the uses.
+std::optional<Insertion> placeBelowMacro(const DirectiveOutline &File,
+                                         llvm::StringRef Macro,
+                                         llvm::ArrayRef<unsigned> Uses,
+                                         Prologue Wanted);
 
 /// New with the line ending that Text has at Offset.
 std::string matchLineEndings(llvm::StringRef New, llvm::StringRef Text,

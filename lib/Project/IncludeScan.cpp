@@ -55,6 +55,10 @@ bool namesCudaCall(StringRef Text) {
 
 } // namespace
 
+std::vector<StringRef> includeFolders(const CompileCommand &Command) {
+  return valuesOf(Command, {"-iquote", "-I"});
+}
+
 const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
   auto [Known, IsNew] = Outlines.try_emplace(File);
   if (!IsNew)
@@ -69,7 +73,7 @@ const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
 }
 
 std::set<std::string> IncludeScan::reach(const CompileCommand &Command) {
-  std::vector<StringRef> Folders = valuesOf(Command, {"-iquote", "-I"});
+  std::vector<StringRef> Folders = includeFolders(Command);
   Folders.insert(Folders.begin(), StringRef());
   std::set<std::string> Reached = {Command.File};
   for (StringRef Forced : valuesOf(Command, {"-include"}))

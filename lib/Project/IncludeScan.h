@@ -8,6 +8,9 @@
 
 namespace cudafix {
 
+/// The folders of the command's -iquote and -I options.
+std::vector<llvm::StringRef> includeFolders(const CompileCommand &Command);
+
 /// Follows every #include outside the system folders, whatever the #if around
 /// it, so it may name more files than a parse would read.
 class IncludeScan {

@@ -127,6 +127,11 @@ void printTotals(const Report &Run, llvm::raw_ostream &OS) {
 void printSummary(const Report &Run, llvm::raw_ostream &OS) {
   if (Run.Verbose)
     printGiveUps(Run, OS);
+  if (!Run.Result.Learned.empty()) {
+    OS << "Learned from the project:\n";
+    printEvidence(Run.Result.Learned, 2, OS);
+    OS << '\n';
+  }
   if (Run.Result.Verified)
     printVerdict(*Run.Result.Verified, OS);
   if (Run.Result.Findings.size() > 1)

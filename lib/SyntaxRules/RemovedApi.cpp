@@ -1,8 +1,12 @@
 // removed-api: what CUDA 12 and 13 dropped, and what took its place.
+#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
+#include "Edit/Statements.h"
+#include "Edit/Tokens.h"
 #include "SyntaxRules/Checks/ErrorSlot.h"
 #include "SyntaxRules/Rules.h"
 #include "SyntaxRules/Successors.h"
+#include "SyntaxRules/SymbolStrings.h"
 
 using namespace clang;
 
@@ -15,11 +19,14 @@ const RuleInfo RemovedApiRule = {
 device code. CUDA 13 dropped the `cudaThread*` calls and several members of
 `cudaDeviceProp`, and changed the parameters of `cudaMemPrefetchAsync`,
 `cudaMemAdvise`, `cuCtxCreate` and the graph edge calls. cudafix parses such
-code although nvcc no longer does, and reports each use.
+code although nvcc no longer does, and reports each use. It also reports a
+symbol that is named by a string, which has failed at run time since CUDA 5.
 
 Inactive `#if` branches, and macros that the file never expands, are not read.)",
     R"(A call with a one-to-one successor is renamed, in a macro's body too, or
-given the new parameters. That is safe. There is no fix for the rest, nor where
+given the new parameters. A statement on lines of its own keeps its old form
+under `#else`, for older toolkits. A symbol loses its quotes. All that is
+safe. There is no fix for the rest, nor where
 the project has a function or macro of its own with the successor's name; the
 finding names the replacement.)",
     "cudaThreadSynchronize();\n",
@@ -106,6 +113,33 @@ llvm::Expected<std::string> locationOf(const Outline &Code, const Expr &Device,
                        Number);
 }
 
+/// Keeps the old statement for older toolkits, if it has lines of its own.
+void keepForOlderToolkits(const Outline &Code, const Stmt *Node,
+                          const Successor &Next, Fix &Repair) {
+  while (isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(Code.parent(Node)))
+    Node = Code.parent(Node);
+  std::optional<StatementText> Old = wholeStatement(Code.Unit, *Node);
+  if (!Old || !isa_and_nonnull<CompoundStmt>(Code.parent(Node)))
+    return;
+  const auto &[Path, Begin, End] = Old->span();
+  StringRef File = Old->file();
+  unsigned First = lineStart(File, Begin), Last = lineEnd(File, End);
+  std::string Test = llvm::formatv(
+      "#if {0} >= {1}000",
+      Next.Name.starts_with("cuda") ? "CUDART_VERSION" : "CUDA_VERSION",
+      Next.RemovedIn);
+  std::vector<RawToken> Tokens = tokenise(File.slice(First, Last));
+  if (textOf(Tokens) != File.slice(Begin, End) ||
+      !directivesIn(textOf(Tokens)).empty() ||
+      File.take_front(First).rtrim().ends_with(Test) ||
+      File.take_front(Last).ends_with("\\"))
+    return;
+  Repair.Edits.push_back({{Path, First, First}, Test + "\n"});
+  Repair.Edits.push_back(
+      {{Path, Last, Last},
+       "\n#else\n" + File.slice(First, End).str() + "\n#endif"});
+}
+
 llvm::Expected<Fix> withNewParameters(const Outline &Code, const CallExpr *Call,
                                       const Successor &Next) {
   const Expr *Argument = Call ? Call->getArg(Next.Parameter) : nullptr;
@@ -159,10 +193,36 @@ std::optional<Finding> atMention(const Outline &Code, const Stmt *Node,
   bool IsCalled =
       Call && Call->getCallee() == Node && Next->Parameter < Call->getNumArgs();
   setRepair(Found, withNewParameters(Code, IsCalled ? Call : nullptr, *Next));
+  if (Found.Repair)
+    keepForOlderToolkits(Code, Call, *Next, *Found.Repair);
+  return Found;
+}
+
+Finding atSymbolString(const Outline &Code, const StringLiteral &Text) {
+  StringRef Name = Text.getBytes();
+  Finding Found{
+      "", reportSpan(Code.Unit, Text.getSourceRange()),
+      "since CUDA 5, a string cannot name a symbol, so this call always fails"};
+  std::optional<Span> Bytes = editableSpan(Code.Unit, Text.getSourceRange());
+  auto Named = llvm::make_filter_range(
+      Code.variables(), [&](const DeclaratorDecl *Each) {
+        return Each->getIdentifier() && Each->getName() == Name;
+      });
+  if (Bytes && !Named.empty() &&
+      llvm::all_of(Named, [](const DeclaratorDecl *Each) {
+        return Each->hasAttr<CUDAConstantAttr>() ||
+               Each->hasAttr<CUDADeviceAttr>();
+      }))
+    Found.Repair =
+        Fix{Safety::Safe, "pass the symbol itself", {{*Bytes, Name.str()}}};
+  else
+    Found.Declined = "that name does not plainly mean a device variable here";
   return Found;
 }
 
 std::optional<Finding> atStatement(const Outline &Code, const Stmt *Node) {
+  if (const StringLiteral *Text = symbolNamedByString(Code, Node))
+    return atSymbolString(Code, *Text);
   if (const auto *Mention = dyn_cast<DeclRefExpr>(Node))
     return atMention(Code, Node, *Mention->getDecl(), Mention->getLocation());
   if (const auto *Member = dyn_cast<MemberExpr>(Node))

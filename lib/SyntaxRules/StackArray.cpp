@@ -19,17 +19,20 @@ If together they pass the limit (1 MiB by default), it reports the large ones.
 
 It also reports an array with a run-time length, unless the file shows a small
 bound for it: constants, `min`, `%`, a guard or assertion above it, the
-arguments of all callers, a narrow type, a `strlen`, or a count of devices or
-threads.
+arguments of all callers, a narrow type, a `strlen`, or a count of GPUs, streams, dimensions or threads. The message says
+where such a length comes from.
 
 Static, thread-local, `__shared__` and device arrays are not on the host stack.)",
     R"(The array becomes a `std::vector` where every use is an index, a decay, a
-range `for`, a cast `&a` or a `sizeof`. Otherwise a `std::unique_ptr` owns the
-storage and the name becomes a reference of the original type, so that no use
+range `for`, a cast `&a` or a `sizeof`. An array of arrays with such uses becomes a
+`std::unique_ptr` to its rows. Otherwise a `std::unique_ptr` owns the storage and the name becomes a reference of the original type, so that no use
 changes; for a run-time length it becomes a pointer. That form also keeps an
 alignment, the order of destructors, and uses in other configurations. The
 declaration moves above a loop, `goto` or `case` where it must. Storage that is
 made again and again is not zeroed. OpenMP's `private` becomes `firstprivate`.
+
+In C the array becomes a pointer from `malloc`, with a `free` on every path out
+of its block.
 
 The fix is safe, except where a `longjmp` that the file does not show may leave
 the function, in a signal handler, and before C++17 in a template that another
@@ -43,7 +46,9 @@ that may run without a GPU.
 
 There is no fix:
 
-- in C, and in `__host__ __device__` and `constexpr` functions;
+- in `__host__ __device__` and `constexpr` functions;
+- in C, for an array with an initialiser other than zero, or where a macro or a
+  jump keeps a path from its `free`;
 - in a function that calls `setjmp`, reaches `longjmp` or has a computed `goto`;
 - for a declaration that a macro writes or a directive divides;
 - where `decltype`, or a copy into a lambda, thread or task, depends on a type
@@ -63,6 +68,8 @@ constexpr uint64_t Unbounded = UINT64_MAX;
 struct Excess {
   uint64_t Bytes = 0;
   uint64_t FrameBytes = 0;
+  /// Of a length that nothing bounds.
+  Note Source;
 };
 /// By the place of the name, which a template shares with its instantiations.
 using Excesses = llvm::DenseMap<SourceLocation, Excess>;
@@ -106,14 +113,20 @@ void addExcesses(const FunctionOutline &In, LengthBounds &Bounds,
     }
     Excess &Worst = Found[Local->getLocation()];
     if (Bytes > Worst.Bytes)
-      Worst = {Bytes, Frame};
+      Worst = {Bytes, Frame,
+               Bytes == Unbounded ? Bounds.sourceOfLength(Local->getType())
+                                  : Note()};
   }
 }
 
-std::string messageFor(const VarDecl &Array, Excess Size, uint64_t Limit) {
+std::string messageFor(const VarDecl &Array, const Excess &Size,
+                       uint64_t Limit) {
   std::string Name = "'" + Array.getNameAsString() + "'";
   if (Size.Bytes == Unbounded)
-    return Name + " is on the stack, and nothing bounds its run-time length";
+    return Name + " is on the stack, and nothing bounds its run-time length" +
+           (Size.Source.Message.empty()
+                ? ""
+                : ", which comes from " + Size.Source.Message);
   std::string Message =
       llvm::formatv("{0} takes {1}{2} of stack", Name,
                     Array.getType()->isVariablyModifiedType() ? "up to " : "",
@@ -173,9 +186,18 @@ private:
                     messageFor(*Move.Array,
                                Sizes.lookup(Move.Array->getLocation()),
                                Chosen.StackLimit)};
+      if (Span Source = Sizes.lookup(Move.Array->getLocation()).Source.Where;
+          !Source.File.empty() &&
+          (!Whole || Source.Begin < Whole->Text.span().Begin ||
+           Source.Begin >= Whole->Text.span().End))
+        Found.Notes.push_back({Source, "the length comes from here"});
       Found.Declined = Move.Declined;
       if (Move.Declined.empty()) {
-        if (!Shared)
+        // In C each array has its own fix, which sees the releases of the one
+        // before.
+        if (!Code.Unit.Context.getLangOpts().CPlusPlus)
+          Shared = writeMoves(Setting, *Whole, Move);
+        else if (!Shared)
           Shared = writeMoves(Setting, *Whole, Moves);
         Found.Repair = Shared;
         if (!Move.Doubt.empty())

@@ -55,9 +55,10 @@ std::vector<const RuleInfo *> syntaxRules() {
 }
 
 std::vector<Finding> runSyntaxRules(const ParsedUnit &Unit,
-                                    const Settings &Chosen) {
+                                    const Settings &Chosen,
+                                    const Conventions &Habits) {
   syntax::Outline Code(Unit);
-  CheckContext Checks(Code, Chosen);
+  CheckContext Checks(Code, Chosen, Habits);
   std::vector<Finding> All;
   auto Run = [&](const RuleInfo &Rule, auto Search) {
     if (!Chosen.enables(Rule.Name))

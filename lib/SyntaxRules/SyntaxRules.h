@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_SYNTAXRULES_SYNTAXRULES_H
 #define CUDAFIX_SYNTAXRULES_SYNTAXRULES_H
 
+#include "Core/Conventions.h"
 #include "Core/Finding.h"
 #include "Core/RuleInfo.h"
 #include "Core/Settings.h"
@@ -14,7 +15,8 @@ std::vector<const RuleInfo *> syntaxRules();
 
 /// Gives one finding for each place, whatever its number of instantiations.
 std::vector<Finding> runSyntaxRules(const ParsedUnit &Unit,
-                                    const Settings &Chosen);
+                                    const Settings &Chosen,
+                                    const Conventions &Habits);
 
 } // namespace cudafix
 

@@ -1,4 +1,5 @@
 // unchecked-call: a status that nothing reads.
+#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
 #include "Edit/Tokens.h"
 #include "SyntaxRules/Checks/CheckContext.h"
@@ -16,31 +17,26 @@ result somewhere else. The rule goes by the return type, so it covers the
 runtime, the driver API, cuBLAS, cuFFT, cuRAND, cuSPARSE, cuSOLVER, cuDNN, NCCL
 and the project's own functions that return one of their statuses.
 
-These are no findings: a call cast to `(void)`, `cudaStreamQuery` and
-`cudaEventQuery`, a bare `cudaGetLastError()`, and device code.)",
+These are no findings:
+
+- a call cast to `(void)`, a query, a bare `cudaGetLastError()`, and device code;
+- a call whose pointer or handle is tested next, or whose error the program
+  reads or clears next;
+- a call whose failure is an answer: counting devices, enabling peer access,
+  registering host memory, updating a graph, asking for a zero pivot or a
+  cuBLASLt algorithm, or setting a limit that some GPUs refuse;
+- a call of the runtime that a check of the last error follows directly;
+- a release or a wait in a handler that is about to give up;
+- a call that the project hands to a check which only some builds turn on.)",
     R"(The call is wrapped in a check, which is safe. The project's own macro or
-function is used where it is defined at that line, takes one argument, evaluates
-it once, checks in every configuration, suits the function and declares no name
-that the call mentions. Otherwise cudafix defines `CHECK_CUDA_CALL`, or its like
-for another library. `--on-error` chooses what that does; C files exit instead
-of throwing.
+function is used where it suits. Otherwise the check fails as the function
+does: it returns, throws or exits. In a library, a destructor or a clean-up path
+it at most warns. [Error checks](../checks.md) has the whole choice.
 
-The check only warns (`WARN_CUDA_CALL`) in destructors, deleters, exit handlers
-and what they call, in a function that only releases and may be called from
-another file, in clean-up after a failure or a reset, for prefetches and
-advice, and for `cudaSetDevice` of a fixed device other than the first. The fix
-is unsafe for a project function whose body is in another file, or that
-returns an error code of its own choosing.
-
-There is no fix where the program expects a failure: it clears or reads the
-error next, or tests the call's output. Nor is there one for a call whose failure
-is an answer: counting devices, enabling peer access, registering host memory,
-updating a graph, asking for a zero pivot or a cuBLASLt algorithm, or setting a
-limit that some GPUs refuse. Cast such a call to `(void)` to say so.
-
-A macro's body is edited only if its file defines it and one edit suits all its
-expansions, and a `__host__ __device__` function only under
-`#ifndef __CUDA_ARCH__`.)",
+The fix is unsafe for a project function whose body is in another file, or that
+returns an error code of its own choosing. There is no fix for a call inside an
+expression, unless the project's check is an expression too. A macro's body is
+edited only if its file defines it and one edit suits all its expansions.)",
     "cudaMalloc(&d_in, bytes);\n",
     "CHECK_CUDA_CALL(cudaMalloc(&d_in, bytes));\n",
     /*IsErrorCheck=*/true};
@@ -48,16 +44,19 @@ expansions, and a `__host__ __device__` function only under
 namespace {
 
 /// A status that a function makes up may be an answer that callers can ignore.
-bool returnsOwnError(const Stmt *Body) {
-  if (const auto *Return = dyn_cast_or_null<ReturnStmt>(Body)) {
-    const Expr *Status = Return->getRetValue();
-    const auto *Named = dyn_cast_or_null<DeclRefExpr>(
-        Status ? Status->IgnoreParenImpCasts() : nullptr);
-    const auto *Error =
-        Named ? dyn_cast<EnumConstantDecl>(Named->getDecl()) : nullptr;
-    return Error && !Error->getInitVal().isZero();
-  }
-  return Body && llvm::any_of(Body->children(), returnsOwnError);
+bool makesUpErrors(const Outline &Code, const FunctionOutline &Callee) {
+  auto IsMadeUp = [&](const Stmt *Node) {
+    const auto *Error = dyn_cast_or_null<EnumConstantDecl>(bareNameOf(Node));
+    const auto *Test =
+        dyn_cast_or_null<BinaryOperator>(Error ? Code.consumer(Node) : nullptr);
+    return Error && statusKindOf(cast<Expr>(Node)->getType()) &&
+           !Error->getInitVal().isZero() && !(Test && Test->isEqualityOp());
+  };
+  return llvm::any_of(Code.reachableFrom({&Callee}),
+                      [&](const FunctionOutline *In) {
+                        return statusKindOf(In->Decl->getReturnType()) &&
+                               llvm::any_of(In->Statements, IsMadeUp);
+                      });
 }
 
 /// True if a one-argument macro would see more than one.
@@ -85,55 +84,140 @@ const Stmt *wrappedWith(const Outline &Code, const Stmt *Call) {
   return Whole;
 }
 
-llvm::Expected<Fix> wrap(const CheckContext &Checks, const Event &Call,
-                         const Tolerance &Limit) {
+/// The macro's use, if the call is its first argument, which it runs as its
+/// first statement and never looks at again.
+std::optional<Span> macroThatOnlyRuns(const Outline &Code, const Stmt *Call) {
+  const SourceManager &Sources = Code.Unit.sources();
+  SourceLocation Last = Call->getEndLoc();
+  if (!Sources.isMacroArgExpansion(Last) ||
+      !isa<CompoundStmt>(Code.parent(Call)) ||
+      Code.parent(Call)->getBeginLoc().isMacroID())
+    return std::nullopt;
+  StringRef Name = outerMacro(Code.Unit, Last);
+  Preprocessor &Macros = Code.Unit.Preprocessor;
+  const MacroInfo *Macro =
+      Macros
+          .getMacroDefinitionAtLoc(Macros.getIdentifierInfo(Name),
+                                   Sources.getExpansionLoc(Last))
+          .getMacroInfo();
+  if (!Macro || Macro->getNumParams() < 2 || Macro->getNumTokens() < 2 ||
+      Code.Inactive.redefines(Name))
+    return std::nullopt;
+  auto IsFirst = [&](const Token &Word) {
+    return Word.getIdentifierInfo() == Macro->params().front();
+  };
+  if (!IsFirst(Macro->tokens()[0]) || Macro->tokens()[1].isNot(tok::semi) ||
+      llvm::count_if(Macro->tokens(), IsFirst) != 1)
+    return std::nullopt;
+  return editableSpan(Code.Unit, Sources.getExpansionLoc(Last));
+}
+
+/// Moves the lines that are aligned with the call's arguments by Width.
+void realign(const Span &Call, StringRef File, size_t Width,
+             std::vector<Edit> &Edits) {
+  StringRef Text = File.slice(Call.Begin, Call.End);
+  StringRef Indentation = indentationAt(File, Call.Begin);
+  size_t FirstArgument =
+      Call.Begin + Text.find('(') + 1 - lineStart(File, Call.Begin);
+  std::vector<RawToken> Tokens = tokenise(Text);
+  for (const RawToken &Next : llvm::drop_begin(Tokens)) {
+    unsigned Offset = Next.Text.begin() - File.begin();
+    StringRef Own = indentationAt(File, Offset);
+    // A line that tabs alone bring there depends on their width.
+    if (Next.StartsLine && Own.size() >= FirstArgument &&
+        Own.starts_with(Indentation) &&
+        !Own.drop_front(Indentation.size()).contains('\t') &&
+        lineStart(File, Offset) + Own.size() == Offset)
+      Edits.push_back({{Call.File, Offset, Offset}, std::string(Width, ' ')});
+  }
+}
+
+std::vector<Edit> wrap(const CheckContext &Checks, const Event &Call,
+                       const Stmt *Whole, const CheckSite &Site, StringRef File,
+                       const Check &Chosen) {
+  bool Parenthesise =
+      isa<ConditionalOperator>(Whole)
+          ? Chosen.Jump || !Chosen.TakesCommas
+          : !Chosen.TakesCommas &&
+                hasBareComma(File.slice(Site.Bytes.Begin, Site.Bytes.End));
+  std::string Open = Chosen.Name + "(", Close = ")";
+  std::vector<std::string> After;
+  if (Chosen.Jump) {
+    StringRef Success = Call.Status->Success;
+    JumpText Test(
+        *Chosen.Jump, *Site.Statement,
+        Checks.Chooser.Visible.spell(Success, Whole).value_or(Success));
+    Open = Test.Open;
+    Close = Test.Close;
+    if (!Test.LastLine.empty())
+      After = {Test.LastLine};
+  }
+  if (Parenthesise) {
+    Open += "(";
+    Close.insert(0, ")");
+  }
+  // Checks do not nest, so the call leaves the macro, which keeps the rest of
+  // its work.
+  if (std::optional<Span> Macro = macroThatOnlyRuns(Checks.Code, Whole)) {
+    return {{{Macro->File, Macro->Begin, Site.Bytes.Begin}, Open},
+            insertAfter(Site.Bytes,
+                        Close + ";\n" +
+                            indentationAt(File, Macro->Begin).str() +
+                            File.slice(Macro->Begin, Macro->End).str() + "(")};
+  }
+  if (isa<ParenExpr>(Whole) && !Chosen.Jump && File[Site.Bytes.Begin] == '(' &&
+      !Parenthesise) {
+    Open = Chosen.Name;
+    Close.clear();
+  }
+  std::vector<Edit> Edits;
+  if (Chosen.Shape == CheckShape::Block && Site.Governor)
+    Edits = Site.Statement->enclose(*Site.Governor, {}, After);
+  else if (!After.empty())
+    Edits = {Site.Statement->append(After)};
+  if (!Edits.empty() && Edits.front().Range.Begin == Site.Bytes.Begin)
+    Edits.front().Text += Open;
+  else
+    Edits.push_back(insertBefore(Site.Bytes, Open));
+  if (!Close.empty())
+    Edits.push_back(insertAfter(Site.Bytes, Close));
+  realign(Site.Bytes, File, Open.size(), Edits);
+  return Edits;
+}
+
+/// False if the call is better left alone.
+bool addCheck(const CheckContext &Checks, const Event &Call,
+              const Tolerance &Limit, Finding &Found) {
   const Outline &Code = Checks.Code;
   const Stmt *Whole = wrappedWith(Code, Call.Node);
   llvm::Expected<CheckSite> Site = Checks.siteOf(Whole);
-  if (!Site)
-    return Site.takeError();
-  const SourceManager &Sources = Code.Unit.sources();
-  StringRef Text = Sources
-                       .getBufferData(Sources.getFileID(
-                           Sources.getExpansionLoc(Whole->getEndLoc())))
-                       .slice(Site->Bytes.Begin, Site->Bytes.End);
-  if (!directivesIn(Text).empty())
-    return llvm::createStringError("it has a preprocessor directive inside");
-  llvm::Expected<Check> Chosen =
-      Checks.Chooser.choose({*Call.Status, Whole, Site->Bytes.File, Site->Room,
-                             Limit.Check == Tolerance::Stop});
-  if (!Chosen)
-    return Chosen.takeError();
-
-  bool Parenthesise = !Chosen->TakesCommas &&
-                      (isa<ConditionalOperator>(Whole) || hasBareComma(Text));
-  bool NeedsBlock = Chosen->Shape == CheckShape::Block && Site->Governor;
-  std::string Open = Chosen->Name + (Parenthesise ? "((" : "(");
-  Fix Result{Safety::Safe, "check it with " + Chosen->Name};
-  if (NeedsBlock)
-    Result.Edits = Site->Statement->enclose(*Site->Governor, {}, {});
-  if (NeedsBlock && Result.Edits.front().Range.Begin == Site->Bytes.Begin)
-    Result.Edits.front().Text += Open;
-  else
-    Result.Edits.push_back(insertBefore(Site->Bytes, Open));
-  Result.Edits.push_back(insertAfter(Site->Bytes, Parenthesise ? "))" : ")"));
-  Result.Needs = std::move(Chosen->Needs);
-  Result.KeepsBehaviour = true;
-
+  if (!Site) {
+    setRepair(Found, Site.takeError());
+    return true;
+  }
+  StringRef File = fileTextAt(Code.Unit, Whole->getEndLoc());
+  if (!directivesIn(File.slice(Site->Bytes.Begin, Site->Bytes.End)).empty()) {
+    Found.Declined = "it has a preprocessor directive inside";
+    return true;
+  }
+  CheckRequest Request{*Call.Status,
+                       Whole,
+                       Site->Bytes.File,
+                       Site->Room,
+                       Limit.Check == Tolerance::Stop,
+                       /*WrapsNode=*/true,
+                       Site->Statement.has_value()};
+  llvm::Expected<Check> Picked = Checks.Chooser.choose(Request);
+  if (Picked && Checks.Chooser.isForeignWarning(*Picked, Request))
+    return false;
+  setCheck(Found, std::move(Picked), [&](const Check &Chosen) {
+    return wrap(Checks, Call, Whole, *Site, File, Chosen);
+  });
   const FunctionDecl *Callee = Code.callee(Call.Node);
-  if (Code.Unit.isUserCode(Callee->getLocation()) &&
-      (!Call.Callee || returnsOwnError(Callee->getBody())))
-    Result.Level = Safety::Unsafe;
-  return Result;
-}
-
-std::string nameOf(const FunctionDecl &Callee) {
-  // Headers map "cuMemAlloc" to "cuMemAlloc_v2".
-  std::string Name = Callee.getNameAsString();
-  for (StringRef Version : {"_ptsz", "_ptds", "_v2", "_v3", "_v4"})
-    if (StringRef(Name).ends_with(Version))
-      Name.resize(Name.size() - Version.size());
-  return Name;
+  if (Found.Repair && Code.Unit.isUserCode(Callee->getLocation()) &&
+      (!Call.Callee || makesUpErrors(Code, *Call.Callee)))
+    Found.Repair->Level = Safety::Unsafe;
+  return true;
 }
 
 /// A macro may use its argument once for its effect and once for its value.
@@ -149,12 +233,53 @@ std::set<Span> readInMacros(const CheckContext &Checks,
   return Read;
 }
 
-/// True in "#define CHECK(call) { call; test(cudaGetLastError()); }".
+/// True if the block goes straight on to a check of the last error, past at
+/// most other such calls.
+bool isCheckedBelow(const Outline &Code, const Event &Call) {
+  const Event *Reader = Call.Reader;
+  const auto *Block = dyn_cast<CompoundStmt>(Code.parent(Call.Node));
+  if (!Block || !Reader || Reader->Use != StatusUse::Stops ||
+      Call.Status != &runtimeStatus() || Call.Callee)
+    return false;
+  const Event *Next = Call.Next;
+  for (const Stmt *Below : llvm::make_range(
+           llvm::find(Block->body(), Call.Node) + 1, Block->body_end())) {
+    if (Next == Reader)
+      return Code.extent(Below).contains(Code.position(Reader->Node)) &&
+             !isa<SwitchCase>(Below) &&
+             branchAround(Code, Reader->Node)
+                 .contains(Code.position(Call.Node));
+    if (Next->Node != Below || Next->Kind != Event::Call)
+      return false;
+    Next = Next->Next;
+  }
+  return false;
+}
+
+/// True in "#define CHECK(call) { call; test(cudaGetLastError()); }", and where
+/// the macro tests a status only in some builds or runs.
 bool isCheckedByItsMacro(const Outline &Code, const Event &Call) {
   const SourceManager &Sources = Code.Unit.sources();
-  return Call.Reader && Call.Reader->Use < StatusUse::Waived &&
-         Sources.getExpansionLoc(Call.Node->getEndLoc()) ==
-             Sources.getExpansionLoc(Call.Reader->Node->getEndLoc());
+  SourceLocation Last = Call.Node->getEndLoc();
+  if (Last.isFileID())
+    return false;
+  if (Call.Reader && Call.Reader->Use < StatusUse::Waived &&
+      Sources.getExpansionLoc(Last) ==
+          Sources.getExpansionLoc(Call.Reader->Node->getEndLoc()))
+    return true;
+  SourceLocation Written = Sources.getFileLoc(Call.Node->getBeginLoc());
+  StringRef Macro = outerMacro(Code.Unit, Last);
+  std::vector<RawToken> Use =
+      tokenise(coveringText(Code.Unit, Call.Node->getSourceRange()));
+  bool IsFirstArgument =
+      Sources.isMacroArgExpansion(Last) && Use.size() > 2 &&
+      Use[2].Text.begin() == Sources.getCharacterData(Written);
+  const llvm::StringSet<> &Words = Code.Macros.of(Macro).Words;
+  return IsFirstArgument && !macroThatOnlyRuns(Code, Call.Node) &&
+         llvm::any_of(Words.keys(), [&](StringRef Word) {
+           return Word == Call.Status->Success || Word == Call.Status->Type ||
+                  readsErrorSlot(Word);
+         });
 }
 
 } // namespace
@@ -166,19 +291,20 @@ std::vector<Finding> findUncheckedCalls(const CheckContext &Checks) {
     std::set<Span> Read = readInMacros(Checks, In);
     for (const Event &Call : Checks.Slot.events(In)) {
       if (Call.Kind != Event::Call || Call.Use != StatusUse::Discarded ||
-          isPoll(Code.calleeName(Call.Node)) || isCheckedByItsMacro(Code, Call))
+          isCheckedByItsMacro(Code, Call) || isCheckedBelow(Code, Call))
         continue;
       Tolerance Limit = Checks.Limits.ofCall(Call);
+      if (Limit.Check == Tolerance::Leave)
+        continue;
       Finding Found = Checks.describe(
           Call.Node,
           llvm::formatv("the {0} that '{1}' returns is discarded",
-                        Call.Status->Type, nameOf(*Code.callee(Call.Node))),
+                        Call.Status->Type, writtenName(Code, Call.Node)),
           Limit);
       if (Read.contains(Found.Where))
         continue;
-      if (Limit.Check != Tolerance::Leave)
-        setRepair(Found, wrap(Checks, Call, Limit));
-      Findings.emplace_back(Call.Node, std::move(Found));
+      if (addCheck(Checks, Call, Limit, Found))
+        Findings.emplace_back(Call.Node, std::move(Found));
     }
   }
   return Checks.agreed(std::move(Findings));

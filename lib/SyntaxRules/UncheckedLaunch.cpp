@@ -1,6 +1,10 @@
 // unchecked-launch: a kernel launch whose error nobody reads.
+#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
-#include "SyntaxRules/Checks/CheckContext.h"
+#include "SyntaxRules/Checks/Ladders.h"
+#include "SyntaxRules/Checks/LaterReads.h"
+#include "SyntaxRules/Checks/LaunchCheck.h"
+#include "SyntaxRules/Checks/StaleErrors.h"
 #include "SyntaxRules/Rules.h"
 
 using namespace clang;
@@ -14,20 +18,19 @@ const RuleInfo UncheckedLaunchRule = {
 shared memory or the lack of code for this GPU, only `cudaGetLastError` says so,
 and a later synchronisation succeeds.
 
-A launch is no finding when the function, a helper or its callers read the last
-error before other CUDA work, when the program handles or clears that error, or
-in device code.)",
-    R"(A check of `cudaGetLastError()` goes after the launch, which is safe. It
-is chosen as for `unchecked-call`. An unbraced body gains braces, and a launch
-inside an expression is joined to its check with a comma. No synchronisation is
-ever added, so timings and stream capture are unaffected.
+The last error stays until it is read. So a launch is no finding if every path
+from it reads that error, in the function, a helper or its callers, whatever
+lies between. A read that throws the error away does not count. Launches in
+device code are no findings.)",
+    R"(A check goes below the launch, which is safe. It is the project's own launch
+macro if there is one, or else a check of `cudaGetLastError()`. An `if` or a
+`switch` whose arms all end in launches gets one check below it. No
+synchronisation is ever added, so timings and stream capture are unaffected.
 
-Where an earlier failure may still be in the last-error slot, because the
-program survived it or the caller is in another file, the slot is cleared before
-the launch. A function that only launches and may be called from another file
-gets a check that warns and peeks, so that its caller can still read the error.
-
-Macros and `__host__ __device__` functions are treated as by `unchecked-call`.)",
+The last error is never cleared before a launch. If the program survives an
+earlier failure, it is cleared where that failure is handled, or else the check
+only warns. [Error checks](../checks.md) has the whole choice. There is no fix
+for a launch that is the operand of a `return`.)",
     "scale<<<blocks, threads>>>(d_data, n);\n",
     "scale<<<blocks, threads>>>(d_data, n);\n"
     "CHECK_CUDA_CALL(cudaGetLastError());\n",
@@ -35,111 +38,311 @@ Macros and `__host__ __device__` functions are treated as by `unchecked-call`.)"
 
 namespace {
 
-bool isRead(const CheckContext &Checks, const Event &Launch,
-            const FunctionOutline &In) {
-  const Event *Reader = Checks.Slot.readerOf(Launch, In);
-  if (!Reader)
-    return false;
-  if (Reader->Use == StatusUse::Handled)
-    return true;
-  if (Reader->Use >= StatusUse::Waived)
-    return !Launch.WorkFollows && !Launch.LaunchFollows &&
-           !(Reader->Next && Reader->Next->Kind == Event::Launch);
-  // A read in a branch of its own is about the launch in that branch.
-  const Outline &Code = Checks.Code;
-  return !Launch.WorkFollows &&
-         (Reader != Launch.Reader || branchAround(Code, Reader->Node)
-                                         .contains(Code.position(Launch.Node)));
-}
+class LaunchSearch {
+public:
+  explicit LaunchSearch(const CheckContext &Checks)
+      : Checks(Checks), Code(Checks.Code),
+        Reads(Code, Checks.Slot, Checks.Habits), Writer(Checks),
+        // A project that checks its own launches keeps the slot clean for them.
+        OthersSurvive(Checks.Habits.SurvivesFailures &&
+                      Checks.Habits.LaunchChecks.empty()),
+        Stale(findStaleErrors(
+            Code, Checks.Slot,
+            [&](const Event &Call) { return isSurvived(Call); },
+            OthersSurvive)) {}
 
-Tolerance toleranceOf(const CheckContext &Checks, const Event &Launch,
-                      const FunctionOutline &In) {
-  Tolerance General = Checks.Limits.ofPlace(Launch.Node);
-  if (General.Check == Tolerance::Stop && !Launch.WorkFollows &&
-      !Launch.Reader && Checks.Code.hasUnseenCallers(In))
-    return {Tolerance::Warn, "a caller in another file may read this error"};
-  return General;
-}
-
-llvm::Expected<Fix> addCheck(const CheckContext &Checks, const Event &Launch,
-                             bool MayStop, bool IsStale) {
-  llvm::Expected<CheckSite> Site = Checks.siteOf(Launch.Node);
-  if (!Site)
-    return Site.takeError();
-  llvm::Expected<Check> Chosen = Checks.Chooser.choose(
-      {runtimeStatus(), Launch.Node, Site->Bytes.File, Site->Room, MayStop,
-       /*WrapsNode=*/false});
-  if (!Chosen)
-    return Chosen.takeError();
-
-  std::string Test = Chosen->Name + (MayStop ? "(cudaGetLastError())"
-                                             : "(cudaPeekAtLastError())");
-  bool Clears = IsStale && MayStop;
-  std::string Clear = "(void)cudaGetLastError()";
-  std::vector<std::string> Clearing;
-  if (Clears)
-    Clearing.push_back(Clear + "; /* Drop any earlier error. */");
-  Fix Result{Safety::Safe, "check the launch with " + Chosen->Name};
-  if (Site->IsInBlock) {
-    if (Clears)
-      Result.Edits.push_back(insertBefore(Site->Bytes, Clear + "; "));
-    Result.Edits.push_back(insertAfter(Site->Bytes, "; " + Test));
-  } else if (!Site->Statement) {
-    Result.Edits = {
-        insertBefore(Site->Bytes, Clears ? "(" + Clear + ", " : "("),
-        insertAfter(Site->Bytes, ", " + Test + ")")};
-  } else if (Site->Governor) {
-    Result.Edits =
-        Site->Statement->enclose(*Site->Governor, Clearing, Test + ";");
-  } else {
-    if (Clears)
-      Result.Edits.push_back(Site->Statement->prepend(Clearing));
-    Result.Edits.push_back(Site->Statement->append(Test + ";"));
+  std::vector<Finding> run() {
+    for (const FunctionOutline &In : Code.functions()) {
+      std::vector<const Event *> Unchecked;
+      for (const Event &Step : Checks.Slot.events(In))
+        if (Step.Kind == Event::Launch && !isRead(Step) &&
+            Checks.Limits.ofPlace(Step).Check != Tolerance::Leave)
+          Unchecked.push_back(&Step);
+      auto Ladders = findLadders(Code, Checks.Slot.events(In), Unchecked);
+      llvm::MapVector<const Stmt *, std::vector<const Event *>> Groups;
+      for (const Event *Launch : Unchecked)
+        Groups[Ladders.lookup_or(Launch, Launch->Node)].push_back(Launch);
+      for (const auto &[Statement, Launches] : Groups)
+        report(Statement, Launches);
+    }
+    return Checks.agreed(std::move(Findings));
   }
-  Result.Needs = std::move(Chosen->Needs);
-  Result.KeepsBehaviour = true;
-  return Result;
-}
 
-std::string messageFor(const Outline &Code, const Event &Launch) {
-  const Expr *Kernel = cast<CallExpr>(Launch.Node)->getCallee();
-  StringRef Name = Code.calleeName(Launch.Node);
-  if (Name.empty())
-    Name = sourceText(Code.Unit, Kernel->getSourceRange()).value_or("a kernel");
-  return ("the launch of '" + Name + "' is not checked").str();
-}
+private:
+  /// A project that checks its launches already lives with the attributes that
+  /// its shared headers may be refused.
+  bool isSurvived(const Event &Call) const {
+    const SourceManager &Sources = Code.Unit.sources();
+    return Checks.Limits.isSurvived(Call) &&
+           (Checks.Habits.LaunchChecks.empty() ||
+            !Code.calleeName(Call.Node).ends_with("GetAttribute") ||
+            Sources.isInMainFile(Call.Node->getBeginLoc()));
+  }
+
+  /// A program that acts on the error, on any path, must still find it there.
+  bool isRead(const Event &Launch) {
+    const Event *Reader =
+        Checks.Slot.readerOf(Launch, *Code.owner(Launch.Node));
+    return (Reader && Reader->Use == StatusUse::Handled &&
+            isMeant(Launch, *Reader)) ||
+           Reads.follow(Launch.Node) ||
+           isReadOnLeaving(*Code.owner(Launch.Node));
+  }
+
+  /// True if a lambda of the function, or a local's destructor, handles the
+  /// last error. A scope guard runs those after the launch.
+  bool isReadOnLeaving(const FunctionOutline &In) {
+    auto [Known, IsNew] = Guarded.try_emplace(&In);
+    auto Handles = [&](const FunctionDecl *Later) {
+      const FunctionOutline *Body = Code.definition(Later);
+      ArrayRef<Event> Events =
+          Body ? Checks.Slot.events(*Body) : ArrayRef<Event>();
+      return !Events.empty() && Events.front().Kind == Event::Read &&
+             Events.front().Use == StatusUse::Handled;
+    };
+    if (IsNew)
+      Known->second = llvm::any_of(In.Statements, [&](const Stmt *Node) {
+        const auto *Lambda = dyn_cast<LambdaExpr>(Node);
+        const CXXRecordDecl *Made =
+            isa<CXXConstructExpr, InitListExpr>(Node) &&
+                    !cast<Expr>(Node)->getType().isNull()
+                ? cast<Expr>(Node)->getType()->getAsCXXRecordDecl()
+                : nullptr;
+        return Lambda ? Handles(Lambda->getCallOperator())
+                      : Made && Made->hasDefinition() &&
+                            Handles(Made->getDestructor());
+      });
+    return Known->second;
+  }
+
+  /// True in a loop that starts from more threads than any block may have.
+  bool searchesForBlockSize(const Event &Launch) const {
+    constexpr int64_t LargestBlock = 1024;
+    const auto *Shape = cast<CUDAKernelCallExpr>(Launch.Node)->getConfig();
+    return Code.outermostLoop(Launch.Node) && Shape->getNumArgs() > 1 &&
+           anyWithin(Shape->getArg(1), [&](const Stmt *Part) {
+             const VarDecl *Size = isa<DeclRefExpr>(Part)
+                                       ? variableOf(cast<Expr>(Part))
+                                       : nullptr;
+             Expr::EvalResult First;
+             return Size && !Size->getType().isConstQualified() &&
+                    Size->hasInit() && !Size->getInit()->isValueDependent() &&
+                    Size->getInit()->EvaluateAsInt(First, Code.Unit.Context) &&
+                    First.Val.getInt() > LargestBlock;
+           });
+  }
+
+  /// False for a read in another arm of the launch's `if`.
+  bool isMeant(const Event &Launch, const Event &Reader) const {
+    return &Reader != Launch.Reader ||
+           branchAround(Code, Reader.Node)
+               .contains(Code.position(Launch.Node)) ||
+           branchAround(Code, Launch.Node).contains(Code.position(Reader.Node));
+  }
+
+  /// The edit that clears the slot in the handler of a failure.
+  std::optional<Edit> clearAfter(const Event *Failure, StringRef File) const {
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(
+        Failure && Failure->Use == StatusUse::Handled ? Failure->OnFailure
+                                                      : nullptr);
+    std::optional<StatementText> First =
+        Block && !Block->body_empty() && Block->getBeginLoc().isFileID()
+            ? statementText(Code.Unit, *Block->body_front())
+            : std::nullopt;
+    std::optional<StringRef> Reader =
+        First ? Checks.Chooser.Visible.spell("cudaGetLastError", Block)
+              : std::nullopt;
+    // The handler itself may read the error, and so clear it.
+    if (!Reader || First->span().File != File ||
+        anyWithin(Block, [&](const Stmt *Part) {
+          return readsErrorSlot(Code.calleeName(Part));
+        }))
+      return std::nullopt;
+    return First->prepend("(void)" + Reader->str() +
+                          "(); /* This failure is handled. */");
+  }
+
+  /// Adds to Clears what a check that stops needs first.
+  Tolerance toleranceOf(const Event &Launch, std::set<Edit> &Clears) const {
+    if (Tolerance General = Checks.Limits.ofPlace(Launch);
+        General.Check != Tolerance::Stop)
+      return General;
+    if (searchesForBlockSize(Launch))
+      return {Tolerance::Warn, "the loop tries blocks that CUDA refuses"};
+    if (Checks.Habits.HasEmptyLaunch)
+      return {
+          Tolerance::Warn,
+          "the program makes a launch with an empty grid, which CUDA refuses"};
+    const FunctionOutline &In = *Code.owner(Launch.Node);
+    const Event *Reader = Checks.Slot.readerOf(Launch, In);
+    if (Reader && Reader->Use >= StatusUse::Waived && !Launch.WorkFollows &&
+        !Launch.LaunchFollows)
+      return {Tolerance::Warn,
+              "the program clears its error, so it may be allowed to fail",
+              Reader->Node};
+    // The check could see the kernel's own failure before the program does.
+    if (const Event *Next = Launch.Next;
+        Next && Next->Kind == Event::Call && Next->Use == StatusUse::Handled &&
+        !Next->IsOnlyStored && !jumpsAway(Next->OnFailure) &&
+        Code.calleeName(Next->Node).ends_with("Synchronize") &&
+        !statusKindOf(In.Decl->getReturnType()))
+      return {Tolerance::Warn, "the program goes on if the kernel fails",
+              Next->Node};
+    if (OthersSurvive && !Launch.Reader && Code.hasUnseenCallers(In))
+      return {Tolerance::Warn,
+              "a caller in another file may handle this error"};
+    auto Earlier = Stale.find(&Launch);
+    // With a check that only logs, an old error costs one wrong line.
+    if (Earlier == Stale.end() || Checks.Chosen.Failure == OnError::Log)
+      return {};
+    std::string File =
+        reportSpan(Code.Unit, Launch.Node->getSourceRange()).File;
+    std::vector<const Event *> Causes(Earlier->second.begin(),
+                                      Earlier->second.end());
+    llvm::sort(Causes, [&](const Event *Left, const Event *Right) {
+      return Code.position(Left->Node) < Code.position(Right->Node);
+    });
+    for (const Event *Cause : Causes) {
+      std::optional<Edit> Clear = clearAfter(Cause, File);
+      if (!Clear)
+        return {Tolerance::Warn,
+                "the last error may still be an earlier failure, which the "
+                "program survives",
+                Cause ? Cause->Node : nullptr};
+      Clears.insert(*Clear);
+    }
+    return {};
+  }
+
+  /// The statement itself, or else the statement of the file that holds it.
+  llvm::Expected<CheckSite> siteBelow(const Stmt *Node) const {
+    llvm::Expected<CheckSite> Direct = Checks.siteOf(Node);
+    if (Direct && isa<Expr>(Node) && (Direct->Statement || Direct->IsInBlock))
+      return Direct;
+    llvm::consumeError(Direct.takeError());
+    for (; Code.parent(Node); Node = Code.parent(Node)) {
+      if (anyWithin(Node, llvm::IsaPred<ReturnStmt, GotoStmt>))
+        break;
+      std::optional<StatementText> Whole = wholeStatement(Code.Unit, *Node);
+      const Stmt *Above = Code.parent(Node);
+      if (!Whole || isa<Expr, ReturnStmt>(Above) ||
+          Above->getBeginLoc() == Node->getBeginLoc())
+        continue;
+      CheckSite Site{Whole->span(), Whole, {}, CheckShape::Block};
+      Site.Governor = Checks.governorOf(Node);
+      return Site;
+    }
+    return llvm::createStringError("no statement can follow it directly");
+  }
+
+  std::string subjectOf(ArrayRef<const Event *> Launches) const {
+    StringRef Kernel = Code.calleeName(Launches.front()->Node);
+    bool IsOne = llvm::all_of(Launches, [&](const Event *Each) {
+      return Code.calleeName(Each->Node) == Kernel;
+    });
+    // One use of a macro gets one check, however many kernels it holds.
+    return IsOne && !Kernel.empty() &&
+                   Launches.front()->Node->getEndLoc().isFileID()
+               ? Kernel.str()
+               : "kernel";
+  }
+
+  void report(const Stmt *Statement, ArrayRef<const Event *> Launches) {
+    std::set<Edit> Clears;
+    Tolerance Limit;
+    for (const Event *Launch : Launches)
+      if (Tolerance Own = toleranceOf(*Launch, Clears); Own.Check > Limit.Check)
+        Limit = std::move(Own);
+    Finding Shared;
+    llvm::Expected<CheckSite> Site = siteBelow(Statement);
+    bool InMacro = Site && !Site->Statement;
+    if (!addCheck(std::move(Site), Launches, Limit.Check == Tolerance::Stop,
+                  Clears, Shared))
+      return;
+    for (const Event *Launch : Launches) {
+      Finding Found = Checks.describe(Launch->Node, messageFor(*Launch), Limit);
+      for (const Note &Remark : Shared.Notes)
+        Found.Notes.push_back({Found.Where, Remark.Message});
+      Found.Repair = Shared.Repair;
+      Found.Declined = Shared.Declined;
+      Findings.emplace_back(InMacro ? Launch->Node : nullptr, std::move(Found));
+    }
+  }
+
+  /// False if the launches are better left alone.
+  bool addCheck(llvm::Expected<CheckSite> Site,
+                ArrayRef<const Event *> Launches, bool MayStop,
+                const std::set<Edit> &Clears, Finding &Found) {
+
+    if (!Site) {
+      setRepair(Found, Site.takeError());
+      return true;
+    }
+    CheckRequest Request{runtimeStatus(),
+                         Launches.back()->Node,
+                         Site->Bytes.File,
+                         Site->Room,
+                         MayStop,
+                         /*WrapsNode=*/false,
+                         Site->Statement.has_value()};
+    llvm::Expected<LaunchCheck> Chosen =
+        Writer.choose(Request, *Site, subjectOf(Launches));
+    if (!Chosen) {
+      setRepair(Found, Chosen.takeError());
+      return true;
+    }
+    if (Checks.Chooser.isForeignWarning(*Chosen, Request))
+      return false;
+    setCheck(Found, *Chosen, [&](const Check &) {
+      std::vector<Edit> Edits;
+      StringRef First = Chosen->Lines.front();
+      // A macro below a launch in the file may be what supplies its semicolon.
+      if (!Site->Statement && Launches.front()->Node->getEndLoc().isFileID())
+        Edits = {insertAfter(
+            Site->Bytes,
+            ";\n" +
+                indentationAt(
+                    fileTextAt(Code.Unit, Launches.front()->Node->getEndLoc()),
+                    Site->Bytes.Begin)
+                    .str() +
+                First.str())};
+      else if (!Site->Statement)
+        Edits = {insertAfter(Site->Bytes, "; " + First.rtrim(';').str())};
+      else if (Site->Governor)
+        Edits = Site->Statement->enclose(*Site->Governor, {}, Chosen->Lines);
+      else
+        Edits = {Site->Statement->append(Chosen->Lines)};
+      if (MayStop && Chosen->Reaction != OnError::Log)
+        llvm::append_range(Edits, Clears);
+      return Edits;
+    });
+    return true;
+  }
+
+  std::string messageFor(const Event &Launch) const {
+    const Expr *Kernel = cast<CallExpr>(Launch.Node)->getCallee();
+    StringRef Name = Code.calleeName(Launch.Node);
+    if (Name.empty())
+      Name =
+          sourceText(Code.Unit, Kernel->getSourceRange()).value_or("a kernel");
+    return ("the launch of '" + Name + "' is not checked").str();
+  }
+
+  const CheckContext &Checks;
+  const Outline &Code;
+  LaterReads Reads;
+  LaunchChecks Writer;
+  bool OthersSurvive;
+  llvm::DenseMap<const FunctionOutline *, bool> Guarded;
+  std::map<const Event *, Failures> Stale;
+
+  std::vector<std::pair<const Stmt *, Finding>> Findings;
+};
 
 } // namespace
 
 std::vector<Finding> findUncheckedLaunches(const CheckContext &Checks) {
-  const Outline &Code = Checks.Code;
-  llvm::DenseSet<const Event *> Stale =
-      Checks.Slot.staleLaunches([&](const Event &Call) {
-        if (isPoll(Code.calleeName(Call.Node)))
-          return false;
-        if (Call.Use != StatusUse::Discarded)
-          return Call.Use != StatusUse::Stops;
-        return Code.owner(Call.Node)->Runs == CodeSide::Host &&
-               Checks.Limits.ofCall(Call).Check != Tolerance::Stop;
-      });
-
-  std::vector<std::pair<const Stmt *, Finding>> Findings;
-  for (const FunctionOutline &In : Code.functions())
-    for (const Event &Launch : Checks.Slot.events(In)) {
-      if (Launch.Kind != Event::Launch || isRead(Checks, Launch, In))
-        continue;
-      Tolerance Limit = toleranceOf(Checks, Launch, In);
-      Finding Found =
-          Checks.describe(Launch.Node, messageFor(Code, Launch), Limit);
-      // With a check that only logs, an old error costs one wrong line.
-      bool IsStale =
-          Stale.contains(&Launch) && Checks.Chosen.Failure != OnError::Log;
-      if (Limit.Check != Tolerance::Leave)
-        setRepair(Found, addCheck(Checks, Launch,
-                                  Limit.Check == Tolerance::Stop, IsStale));
-      Findings.emplace_back(Launch.Node, std::move(Found));
-    }
-  return Checks.agreed(std::move(Findings));
+  return LaunchSearch(Checks).run();
 }
 
 } // namespace cudafix::syntax

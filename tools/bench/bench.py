@@ -10,6 +10,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import batch
 import inputs
 from measure import Command, Cost, compare
 from peer import Entry, Peer, read_database, write_database
@@ -115,10 +116,12 @@ def default_toolkit() -> Path:
 
 
 def main() -> None:
-    parts = ["file", "database", "scaling"]
+    parts = ["file", "database", "scaling", "batch", "jobs"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cudafix", type=Path, help="the binary, best from a static release build")
     parser.add_argument("-p", type=Path, metavar="DIR", help="a compilation database to check")
+    parser.add_argument("--root", type=Path, help="the folder of its sources, to fix a copy of")
+    parser.add_argument("--files", type=int, default=1000, help="size of the generated project")
     parser.add_argument("--sample", type=int, metavar="N", help="take N evenly spaced entries")
     parser.add_argument("--runs", type=int, default=5, help="runs behind each median")
     parser.add_argument("-j", type=int, default=len(os.sched_getaffinity(0)), help="parallel jobs")
@@ -130,7 +133,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="cudafix-bench-") as scratch:
         peer = Peer(options.cuda_path.resolve())
         bench = Bench(options.cudafix.resolve(), peer, Path(scratch), options.runs, options.j)
-        if chosen != ["scaling"]:
+        if "file" in chosen or "database" in chosen:
             heading("cudafix", "clang-tidy")
         if "file" in chosen:
             bench.one_file()
@@ -139,6 +142,21 @@ def main() -> None:
         if "scaling" in chosen:
             heading("As named", "Ten times")
             bench.scaling()
+        projects = [batch.generated(options.files)] if options.files else []
+        if options.p and options.root:
+            projects.append(batch.copied(options.root.resolve(), options.p))
+        fixes = batch.Batch([bench.binary, f"--cuda-path={peer.toolkit}"], bench.scratch)
+        if "batch" in chosen or "jobs" in chosen:
+            heading("First", "Second")
+        if "batch" in chosen:
+            for project in projects:
+                for row in fixes.against_check(project, options.j):
+                    report(*row)
+            if options.files:
+                report(*fixes.against_size(options.files, options.j))
+        if "jobs" in chosen:
+            for project in projects:
+                report(*fixes.against_one_job(project, options.j))
 
 
 if __name__ == "__main__":

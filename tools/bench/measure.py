@@ -28,6 +28,7 @@ class Command:
     """Any other exit status means that the work was not done."""
     prepare: Callable[[], object] = lambda: None
     """Runs first, off the clock."""
+    folder: Path | None = None
 
     def run(self) -> Cost:
         self.prepare()
@@ -36,7 +37,9 @@ class Command:
             environment["XDG_CACHE_HOME"] = environment["XDG_STATE_HOME"] = str(self.cache)
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             start = time.perf_counter()
-            process = subprocess.Popen(self.words, stdout=output, stderr=errors, env=environment)
+            process = subprocess.Popen(
+                self.words, stdout=output, stderr=errors, env=environment, cwd=self.folder
+            )
             _, status, usage = os.wait4(process.pid, 0)
             wall = time.perf_counter() - start
             process.returncode = os.waitstatus_to_exitcode(status)

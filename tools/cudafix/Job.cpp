@@ -79,6 +79,7 @@ llvm::Expected<Outcome> Job::repair() {
   }
 
   RunRequest Request{project(), mode(), Line.Jobs};
+  Request.Verbose = Line.has("verbose");
   Request.InlineHelpers = Line.has("export-fixes");
   if (Line.FileTimeout)
     Request.FileTimeoutSeconds = Line.FileTimeout;

@@ -50,7 +50,7 @@ std::vector<OptionInfo> outputOptions() {
       {"verbose",
        Flag,
        "",
-       "Show every missing error check in full, and list the give-ups",
+       "Show every missing check in full, the give-ups and what was learned",
        {},
        "-v"},
   };

@@ -85,6 +85,10 @@ void printOutcome(const CommandLine &Line, const Report &Run,
   if (ForPeople || !Run.Diffed)
     for (const std::string &Problem : Run.errors())
       printError(Problem, errs());
+  if (ForPeople || !Run.Diffed)
+    for (const std::string &Problem : Run.Result.Warnings)
+      errs() << "cudafix: " << printable(llvm::StringRef(Problem).rtrim())
+             << '\n';
   if (ForPeople && AboutFindings &&
       (!Run.Result.Files.empty() || Run.Result.Errors.empty()))
     printSummary(Run, OS);

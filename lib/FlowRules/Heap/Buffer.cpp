@@ -46,6 +46,24 @@ bool isSealed(const Lifetime &Around, const FlowContext &Context) {
   });
 }
 
+std::optional<Lifetime> spanning(const Moment &First, const Moment &Last,
+                                 const FlowContext &Context) {
+  const Frame *Owner = commonFrame(First.In, Last.In);
+  for (const Node *From = statementOf(siteIn(Owner, First)); From;
+       From = statementOf(From->Parent))
+    for (const Node *To = statementOf(siteIn(Owner, Last)); To;
+         To = statementOf(To->Parent))
+      if (From == To ||
+          (From->Parent == To->Parent && From->Parent->is(NodeKind::Block))) {
+        Lifetime Around{Owner, From, To};
+        // A destructor's site is the declaration, which comes too early.
+        return To->Where.Begin >= From->Where.Begin && isSealed(Around, Context)
+                   ? std::optional(Around)
+                   : std::nullopt;
+      }
+  return std::nullopt;
+}
+
 std::vector<Factor> slicesOf(const Launch &Grid, Spread Slices) {
   std::vector<Factor> Factors;
   for (const Value *Each : Grid.Blocks)
@@ -93,7 +111,8 @@ std::vector<Lifetime> outermostFirst(const Tenure &Life, const Lifetime &Around,
                                      const FlowContext &Context) {
   const Launch &Grid = *Life.Held->launch();
   std::vector<Lifetime> Choices{Around};
-  if (!Grid.Stream->Target || Grid.Stream->Target->Born != Birth::Null)
+  if (Life.IsKept || !Grid.Stream->Target ||
+      Grid.Stream->Target->Born != Birth::Null)
     return Choices;
   const ApiCall *Choice = lastBefore(Effect::SelectDevice, Grid, Context.Run);
   for (const Path *Loop : loopsAround(Grid)) {
@@ -143,17 +162,18 @@ declare(const Claim &Held, const Moment &At, Spread Slices,
 std::optional<Lifetime> lifetimeOf(const Tenure &Life,
                                    const FlowContext &Context) {
   const Launch &First = *Life.Held->launch();
-  const Frame *Owner = commonFrame(First.In, Life.LastUse->In);
-  for (const Node *From = statementOf(siteIn(Owner, First)); From;
-       From = statementOf(From->Parent))
-    for (const Node *To = statementOf(siteIn(Owner, *Life.LastUse)); To;
-         To = statementOf(To->Parent))
-      if (From == To ||
-          (From->Parent == To->Parent && From->Parent->is(NodeKind::Block))) {
-        Lifetime Around{Owner, From, To};
-        return isSealed(Around, Context) ? std::optional(Around) : std::nullopt;
-      }
-  return std::nullopt;
+  std::optional<Lifetime> Used = spanning(First, *Life.LastUse, Context);
+  if (!Used || !Life.IsKept)
+    return Used;
+  // The buffer's size is known where it is used, so the owner must end there
+  // too.
+  if (const Moment *End = Life.OwnerEnd;
+      End && End->Order > Life.LastUse->Order)
+    if (std::optional<Lifetime> Owned = spanning(First, *End, Context);
+        Owned && Owned->Owner == Used->Owner)
+      return Owned;
+  Used->IsFreed = false;
+  return Used;
 }
 
 Attempt provideBuffer(const Tenure &Life, Lifetime Around, Spread Slices,
@@ -180,6 +200,10 @@ Attempt provideBuffer(const Tenure &Life, Lifetime Around, Spread Slices,
     auto &[Lines, Size] = *Declared;
     Lines.push_back("cudaMalloc" + Async + "&" + Names.Pointer + ", " + Size +
                     Close);
+    if (!Each.IsFreed) {
+      Lines.front() += " It lives as long as the program.";
+      return {Fix{.Edits = Context.Text.before(*Each.First, Lines)}};
+    }
     return {Fix{.Edits = Context.Text.around(*Each.First, *Each.Last, Lines,
                                              "cudaFree" + Async +
                                                  Names.Pointer + Close)}};

@@ -11,10 +11,14 @@ namespace cudafix::heap {
 struct Lifetime {
   const Frame *Owner = nullptr;
   const Node *First = nullptr, *Last = nullptr;
+  /// If not, the buffer lives as long as the program, like the blocks it
+  /// replaces.
+  bool IsFreed = true;
 };
 
-/// The innermost that holds the launch and the last use. Nothing if the host
-/// can leave it other than at its end.
+/// The innermost that holds the launch, the last use and the release of
+/// whatever still points at the blocks. Nothing if the host can leave it other
+/// than at its end.
 std::optional<Lifetime> lifetimeOf(const Tenure &Life,
                                    const FlowContext &Context);
 

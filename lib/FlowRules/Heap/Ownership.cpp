@@ -162,8 +162,28 @@ private:
     return Life;
   }
 
+  /// The owners are what the launch stores a pointer into.
+  static const Moment *endOfOwners(const Launch &First) {
+    const Moment *Latest = nullptr;
+    for (const Access *Each : First.Accesses) {
+      const Object &Owner = *Each->Address->Target;
+      if (!Each->Writes || Each->Ty->Kind == TypeKind::Integer ||
+          Each->Ty->Kind == TypeKind::Float || Owner.Memory == Space::Thread ||
+          Owner.Memory == Space::Shared || Owner.Memory == Space::DeviceHeap)
+        continue;
+      const Release *Last =
+          Owner.Releases.empty() ? nullptr : Owner.Releases.back();
+      if (!Last || Last->In->OnDevice || Last->In->Root != First.In->Root)
+        return nullptr;
+      Latest = Latest && Latest->Order > Last->Order ? Latest : Last;
+    }
+    return Latest;
+  }
+
   void keepToTheEnd(Tenure &Life) {
     const Launch &First = *Life.Held->launch();
+    Life.IsKept = true;
+    Life.OwnerEnd = endOfOwners(First);
     if (First.In->Root->Callee != Code.main())
       Result.Doubt = "the block outlives the code that is in sight";
     for (const Launch &Each : Run.Launches) {

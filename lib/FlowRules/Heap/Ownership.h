@@ -14,6 +14,10 @@ struct Tenure {
   const Launch *LastUse = nullptr;
   /// Where they are surely gone; null if they are kept to the end.
   const Release *End = nullptr;
+  /// Of blocks that are kept: where the host releases the last of the objects
+  /// that point at them. Null if one of those lives as long as the program.
+  const Moment *OwnerEnd = nullptr;
+  bool IsKept = false;
 };
 
 struct Ownership {

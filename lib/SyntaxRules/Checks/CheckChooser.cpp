@@ -1,30 +1,10 @@
 #include "SyntaxRules/Checks/CheckChooser.h"
-#include "Edit/SourceSpan.h"
 #include "SyntaxRules/Checks/OwnCheck.h"
 
 using namespace clang;
 
 namespace cudafix::syntax {
 namespace {
-
-SourceLocation placeOf(const Outline &Code, const Stmt *Node) {
-  return Code.Unit.sources().getExpansionLoc(Node->getBeginLoc());
-}
-
-/// The macro or function that the call is handed to.
-StringRef wrapperOf(const Outline &Code, const Stmt *Call) {
-  return Call->getEndLoc().isFileID()
-             ? Code.calleeName(Code.consumer(Call))
-             : outerMacro(Code.Unit, Call->getEndLoc());
-}
-
-bool mentionsAny(const Stmt *Call,
-                 llvm::function_ref<bool(StringRef)> IsHidden) {
-  return anyWithin(Call, [&](const Stmt *Part) {
-    const NamedDecl *Named = bareNameOf(Part);
-    return Named && IsHidden(Named->getName());
-  });
-}
 
 /// A macro that is not yet included cannot be read, but a check's local is
 /// nearly always called something like this.
@@ -38,141 +18,321 @@ bool isLikelyLocal(StringRef Name) {
                    Name == "rc" || Name == "code";
 }
 
-} // namespace
-
-CheckChooser::CheckChooser(const Outline &Code, const StatusUses &Uses,
-                           const ErrorSlot &Slot, const Settings &Chosen)
-    : Code(Code), Uses(Uses), Chosen(Chosen) {
-  for (const FunctionOutline &In : Code.functions())
-    for (const Event &Step : Slot.events(In))
-      if (Step.Use < StatusUse::Waived) {
-        StringRef Wrapper = wrapperOf(Code, Step.Node);
-        UsedInFunction.emplace(Wrapper, &In);
-        UsedInFile.emplace(
-            Wrapper, Code.Unit.sources().getFileID(placeOf(Code, Step.Node)));
-      }
+bool isDefinedBeside(const Outline &Code, const ProjectCheck &Found,
+                     StringRef File) {
+  const SourceManager &Sources = Code.Unit.sources();
+  SourceLocation Where = Found.Macro ? Found.Macro->getDefinitionLoc()
+                                     : Found.Checker->getLocation();
+  return !isOwnCheckName(Found.Name) &&
+         llvm::sys::path::parent_path(Code.Unit.pathOf(
+             Sources.getFileID(Sources.getExpansionLoc(Where)))) ==
+             llvm::sys::path::parent_path(File);
 }
 
-llvm::Expected<Check> CheckChooser::choose(const CheckRequest &Request) const {
-  OnError Reaction = Request.MayStop ? Chosen.Failure : OnError::Log;
-  if (Reaction == OnError::Throw && !Code.Unit.Context.getLangOpts().CPlusPlus)
-    Reaction = OnError::Exit;
-
-  if (Request.MayStop && !Chosen.CheckMacro.empty() &&
-      &Request.Status == &runtimeStatus()) {
-    if (std::optional<Check> Named = named(Request))
-      return *Named;
-    if (Chosen.CheckHeader.empty() && !macroAt(Chosen.CheckMacro, Request.At) &&
-        !Code.isTaken(Chosen.CheckMacro))
-      return llvm::createStringError(
-          "the check macro '" + Chosen.CheckMacro +
-          "' is not defined here, and no header is named for it");
-  }
-  if (const ProjectCheck *Found = reusable(Request, Reaction))
-    return Check{Found->Name.str(), Found->Shape,
-                 !Found->Macro || Found->Macro->isVariadic()};
-  Check Own = own(Request, Reaction);
-  if (Own.Shape > Request.Room)
-    return llvm::createStringError(
-        "it is part of an expression, and this library's check is a statement");
-  return Own;
+bool isInHelperHeader(const Outline &Code, const MacroInfo &Macro) {
+  return llvm::sys::path::filename(
+             Code.Unit.sources().getFilename(Macro.getDefinitionLoc()))
+      .starts_with("cudafix_");
 }
 
-const MacroInfo *CheckChooser::macroAt(StringRef Name, const Stmt *At) const {
-  Preprocessor &Macros = Code.Unit.Preprocessor;
-  return Macros
-      .getMacroDefinitionAtLoc(Macros.getIdentifierInfo(Name),
-                               placeOf(Code, At))
-      .getMacroInfo();
-}
-
-std::optional<Check> CheckChooser::named(const CheckRequest &Request) const {
-  StringRef Name = Chosen.CheckMacro;
-  if (const MacroInfo *Macro = macroAt(Name, Request.At)) {
-    ProjectCheck Described = describeMacro(Code, Name, *Macro);
-    Described.DependsOnCaller &=
-        llvm::any_of(Macro->tokens(), [](const Token &Word) {
-          return Word.isOneOf(tok::kw_return, tok::kw_goto);
-        });
-    if (Macro->getNumParams() != 1 || !fits(Described, Request))
-      return std::nullopt;
-    return Check{Name.str(), Described.Shape, Macro->isVariadic()};
-  }
-  if (Chosen.CheckHeader.empty() || Request.Room != CheckShape::Block ||
-      (Request.WrapsNode && mentionsAny(Request.At, isLikelyLocal)))
-    return std::nullopt;
-  StringRef Header = Chosen.CheckHeader;
-  std::string Include = Header.starts_with("<") || Header.starts_with("\"")
-                            ? Header.str()
-                            : "\"" + Header.str() + "\"";
-  return Check{
-      Name.str(), CheckShape::Block, false, {Need{Request.File, {Include}}}};
-}
-
-bool CheckChooser::fits(const ProjectCheck &Candidate,
-                        const CheckRequest &Request) const {
-  const FunctionOutline *In = Code.owner(Request.At);
-  if (Candidate.Shape > Request.Room ||
-      macroAt(Candidate.Name, Request.At) != Candidate.Macro ||
-      (Candidate.DependsOnCaller &&
-       !UsedInFunction.contains({Candidate.Name, In})))
-    return false;
-  if (const FunctionDecl *Checker = Candidate.Checker)
-    if (Code.definition(Checker) == In ||
-        !Code.Unit.sources().isBeforeInTranslationUnit(
-            Checker->getLocation(), placeOf(Code, Request.At)))
-      return false;
-  return !Request.WrapsNode || !mentionsAny(Request.At, [&](StringRef Name) {
-    return Candidate.Locals.contains(Name);
+/// True if a definition in the header would meet one that the file has.
+bool clashes(const Outline &Code, const CheckHeader &Header) {
+  const SourceManager &Sources = Code.Unit.sources();
+  return llvm::any_of(Header.Names, [&](const auto &Entry) {
+    OptionalFileEntryRef File =
+        Sources.getFileManager().getOptionalFileRef(Entry.first);
+    return (!File || Sources.translateFile(*File).isInvalid()) &&
+           llvm::any_of(Entry.second,
+                        [&](StringRef Name) { return Code.isTaken(Name); });
   });
 }
 
-const ProjectCheck *CheckChooser::reusable(const CheckRequest &Request,
-                                           OnError Reaction) const {
-  auto [Known, IsNew] = Candidates.try_emplace(&Request.Status);
-  if (IsNew)
-    Known->second = findProjectChecks(Code, Uses, Request.Status);
+} // namespace
 
-  FileID File = Code.Unit.sources().getFileID(placeOf(Code, Request.At));
-  const ProjectCheck *Best = nullptr;
-  int BestRank = -1;
-  for (const ProjectCheck &Next : Known->second) {
-    bool IsOwn = isOwnCheckName(Next.Name);
-    int Rank = UsedInFunction.contains({Next.Name, Code.owner(Request.At)}) +
-               UsedInFile.contains({Next.Name, File});
-    // By default any way of stopping will do, and so will the file's habit.
-    bool Reacts = Next.Reaction == Reaction ||
-                  (Reaction == OnError::Exit &&
-                   (Next.Reaction != OnError::Log || (Rank > 0 && !IsOwn)));
-    // A function that is never called alone may be only a macro's helper.
-    if (!Reacts ||
-        (!Next.Macro && Rank == 0 && Next.Checker->getNumParams() > 1))
-      continue;
-    Rank = IsOwn ? 0 : Rank + 1;
-    if (Rank > BestRank && fits(Next, Request)) {
-      Best = &Next;
-      BestRank = Rank;
-    }
+llvm::Expected<Check> CheckChooser::choose(const CheckRequest &Request) const {
+  if (Request.MayStop && !Chosen.CheckMacro.empty() &&
+      &Request.Status == &runtimeStatus())
+    return named(Request);
+  Check Result = !Request.MayStop ? reacting(Request, OnError::Log)
+                 : Chosen.Failure == OnError::Auto ? automatic(Request)
+                 : Chosen.Failure == OnError::Return
+                     ? returning(Request)
+                     : reacting(Request, Chosen.Failure);
+  if (Result.Shape > Request.Room)
+    return llvm::createStringError(
+        "it is part of an expression, and a check is a statement of its own");
+  return Result;
+}
+
+bool CheckChooser::hasProjectCheck(const CheckRequest &Request) const {
+  return Habits.Header ||
+         llvm::any_of(std::array{&Request.Status, &runtimeStatus()},
+                      [&](const StatusKind *Status) {
+                        return Visible.best(
+                            {*Status, Request.At, Request.File,
+                             CheckShape::Block, true, false},
+                            [](const ProjectCheck &Next, Usage Used) {
+                              return Used != Usage::None &&
+                                     !isOwnCheckName(Next.Name);
+                            });
+                      });
+}
+
+bool CheckChooser::isForeignWarning(const Check &Picked,
+                                    const CheckRequest &Request) const {
+  return Picked.Reaction == OnError::Log && isOwnCheckName(Picked.Name) &&
+         Chosen.Failure == OnError::Auto && hasProjectCheck(Request);
+}
+
+llvm::Expected<Check> CheckChooser::named(const CheckRequest &Request) const {
+  StringRef Name = Chosen.CheckMacro;
+  auto Refuse = [&](StringRef Why) {
+    return llvm::createStringError("'" + Name +
+                                   "' cannot be used here: " + Why);
+  };
+  const MacroInfo *Macro = Visible.macroAt(Name, Request.At);
+  std::optional<ProjectCheck> Found =
+      Macro ? describeMacro(Code, Name, *Macro) : describeFunction(Code, Name);
+  if (Found) {
+    if (Macro && Macro->getNumParams() != 1)
+      return Refuse("it does not take exactly one argument");
+    // The user vouches for the names in it, but a jump needs its target.
+    Found->DependsOnCaller &=
+        Macro && llvm::any_of(Macro->tokens(), [](const Token &Word) {
+          return Word.isOneOf(tok::kw_return, tok::kw_goto);
+        });
+    if (StringRef Why = Visible.whyUnfit(*Found, Request); !Why.empty())
+      return Refuse(Why);
+    return Check{Name.str(), Found->Shape, !Macro || Macro->isVariadic()};
   }
-  return Best;
+  StringRef Header = Chosen.CheckHeader;
+  if (Header.empty())
+    return Refuse("it is not defined here, and no header is named for it");
+  if (Request.Room != CheckShape::Block)
+    return Refuse("the call is part of an expression");
+  if (Request.WrapsNode && mentionsAny(Request.At, isLikelyLocal))
+    return Refuse("it may declare a name that the call uses");
+  std::string Include = Header.starts_with("<") || Header.starts_with("\"")
+                            ? Header.str()
+                            : "\"" + Header.str() + "\"";
+  return Check{Name.str(),
+               CheckShape::Block,
+               false,
+               OnError::Exit,
+               {Need{Request.File, {Include}}}};
+}
+
+Check CheckChooser::automatic(const CheckRequest &Request) const {
+  const FunctionOutline &In = *Code.owner(Request.At);
+  if (const ProjectCheck *Found =
+          Visible.best(Request, [](const ProjectCheck &Next, Usage Used) {
+            return Used == Usage::InFunction &&
+                   !(isOwnCheckName(Next.Name) &&
+                     Next.Reaction == OnError::Log);
+          }))
+    return reuse(Request, *Found);
+  std::optional<OnError> Shown = Styles.shownBy(In);
+  if (Shown == OnError::Return)
+    return returning(Request);
+  if (Shown == OnError::Throw)
+    return reacting(Request, OnError::Throw);
+  // A check that only comes with another folder's header, and that the project
+  // never uses, does not show that a library may exit.
+  bool MayExit = Shown || Styles.usualFor(In) == OnError::Exit;
+  if (const ProjectCheck *Found =
+          Visible.best(Request, [&](const ProjectCheck &Next, Usage Used) {
+            if (isOwnCheckName(Next.Name) && Next.Reaction == OnError::Log)
+              return false;
+            if (Next.Reaction == OnError::Log)
+              return Used != Usage::None || !MayExit;
+            return Used != Usage::None || MayExit ||
+                   isDefinedBeside(Code, Next, Request.File) ||
+                   Next.Reaction == OnError::Throw;
+          }))
+    return reuse(Request, *Found);
+  if (std::optional<Check> Included = fromHeader(Request))
+    return *Included;
+  OnError Reaction = Shown.value_or(Styles.usualFor(In));
+  // Another library's calls fail as the project makes the runtime's fail here.
+  if (const ProjectCheck *Model =
+          Visible.best({runtimeStatus(), Request.At, Request.File,
+                        CheckShape::Block, true, false},
+                       [](const ProjectCheck &Next, Usage Used) {
+                         return Used != Usage::None &&
+                                Next.Reaction <= OnError::Throw &&
+                                !isOwnCheckName(Next.Name);
+                       }))
+    Reaction =
+        Model->Reaction == OnError::Throw ? OnError::Throw : OnError::Exit;
+  if (Reaction != OnError::Log)
+    return reacting(Request, Reaction);
+  return warning(Request, Styles.isInProgram(In)
+                              ? "a caller reports failures by its result"
+                              : "this may be a library, which must not exit");
+}
+
+Check CheckChooser::returning(const CheckRequest &Request) const {
+  if (const ProjectCheck *Found =
+          Visible.best(Request, [](const ProjectCheck &Next, Usage) {
+            return Next.Reaction == OnError::Return;
+          }))
+    return reuse(Request, *Found);
+  const FunctionDecl &In = *Code.owner(Request.At)->Decl;
+  if (Styles.isInParallelRegion(Request.At))
+    return warning(Request, "a return cannot leave a parallel region");
+  if (Request.WrapsNode && isRelease(Code.calleeName(Request.At)))
+    return warning(Request, "this is clean-up, which should run to its end");
+  std::optional<Handler> Jump = Styles.handlerFor(Request.At, Request.Status);
+  if (!Jump && Styles.skippedCleanUp(Request.At))
+    return warning(Request, "a return would skip the clean-up below");
+  if (!Jump && In.isMain())
+    Jump = Handler{"return 1"};
+  bool ReturnsStatus = statusKindOf(In.getReturnType()) == &Request.Status;
+  // A project with checks of its own would sooner have a plain test than a new
+  // macro.
+  if (!Jump && ReturnsStatus && Code.Unit.Context.getLangOpts().CPlusPlus &&
+      hasProjectCheck(Request) && !mentionsAny(Request.At, [](StringRef Name) {
+        return Name == "failure";
+      }))
+    Jump = Handler{
+        "return failure", "failure", false,
+        Visible.spell(Request.Status.Type, Request.At).value_or("auto").str()};
+  if (Jump && Request.HasOwnLines)
+    return {
+        .Shape = CheckShape::Block, .Reaction = OnError::Return, .Jump = Jump};
+  if (ReturnsStatus)
+    return own(Request, OnError::Return);
+  return warning(Request, "the function has no way to return this failure");
+}
+
+Check CheckChooser::reacting(const CheckRequest &Request,
+                             OnError Reaction) const {
+  if (Reaction == OnError::Throw && !Code.Unit.Context.getLangOpts().CPlusPlus)
+    Reaction = OnError::Exit;
+  if (StringRef Why =
+          Reaction == OnError::Throw ? Styles.whyNoThrow(Request.At) : "";
+      !Why.empty())
+    return warning(Request, Why);
+  // For an exit, any way of stopping will do, and so will the file's habit.
+  const ProjectCheck *Found =
+      Visible.best(Request, [&](const ProjectCheck &Next, Usage Used) {
+        return Next.Reaction == Reaction ||
+               (Reaction == OnError::Exit &&
+                (Next.Reaction != OnError::Log ||
+                 (Used >= Usage::InFile && !isOwnCheckName(Next.Name))));
+      });
+  if (Found)
+    return reuse(Request, *Found);
+  std::optional<Check> Written =
+      Chosen.Failure == OnError::Auto && Request.HasOwnLines
+          ? byHand(Request, Reaction)
+          : std::nullopt;
+  return Written ? *Written : own(Request, Reaction);
+}
+
+std::optional<Check> CheckChooser::byHand(const CheckRequest &Request,
+                                          OnError Reaction) const {
+  std::optional<Handler> Jump;
+  if (Reaction == OnError::Throw)
+    Jump = Styles.throwFor(Request.At, Request.Status, Request.WrapsNode);
+  // The project's own way to give up serves the libraries that it has no check
+  // for.
+  for (const std::string &Name : Habits.FatalFunctions) {
+    std::optional<ProjectCheck> Fatal =
+        Reaction == OnError::Exit && !Jump &&
+                &Request.Status != &runtimeStatus()
+            ? describeFunction(Code, Name)
+            : std::nullopt;
+    if (Fatal && Visible.whyUnfit(*Fatal, Request).empty() &&
+        !Code.calleeName(Request.At).empty())
+      Jump =
+          Handler{Name + "(\"" + writtenName(Code, Request.At) + " failed\")"};
+  }
+  if (!Jump || !Visible.spell(Request.Status.Success, Request.At))
+    return std::nullopt;
+  return Check{.Shape = CheckShape::Block, .Reaction = Reaction, .Jump = Jump};
+}
+
+Check CheckChooser::warning(const CheckRequest &Request, StringRef Why) const {
+  Check Result = reacting(Request, OnError::Log);
+  if (Result.Remark.empty())
+    Result.Remark = "the check only warns: " + Why.str();
+  return Result;
+}
+
+Check CheckChooser::reuse(const CheckRequest &Request,
+                          const ProjectCheck &Found) const {
+  Check Result{Found.Name.str(), Found.Shape,
+               !Found.Macro || Found.Macro->isVariadic(), Found.Reaction};
+  // The file may get the helper header only under a condition, or by chance.
+  if (Found.Macro && isInHelperHeader(Code, *Found.Macro)) {
+    Result.Needs = {
+        defineOwnCheck(Request.Status, Found.Reaction, Result.Name)};
+    Result.Needs.front().File = Request.File;
+  }
+  return Result;
+}
+
+std::optional<Check>
+CheckChooser::fromHeader(const CheckRequest &Request) const {
+  const std::optional<CheckHeader> &Header = Habits.Header;
+  if (!Header || &Request.Status != &runtimeStatus() ||
+      Code.isTaken(Header->Check.Name) ||
+      (Header->IsBeside && Request.File != Code.Unit.Command.File) ||
+      Header->Names.contains(Request.File) ||
+      Header->Check.Shape > Request.Room ||
+      (Header->Check.Shape != CheckShape::Expression && Request.WrapsNode &&
+       mentionsAny(Request.At, isLikelyLocal)) ||
+      (Header->Check.Reaction == OnError::Throw &&
+       !Styles.whyNoThrow(Request.At).empty()) ||
+      clashes(Code, *Header))
+    return std::nullopt;
+  return Check{Header->Check.Name,
+               Header->Check.Shape,
+               false,
+               Header->Check.Reaction,
+               {Need{Request.File, {Header->Include}}}};
 }
 
 Check CheckChooser::own(const CheckRequest &Request, OnError Reaction) const {
-  std::string Name;
-  Need Definition;
-  for (unsigned Attempt = 0;; ++Attempt) {
-    Name = ownCheckName(Request.Status, Reaction, Attempt);
-    if (!Code.isTaken(Name) && !Code.isTaken(llvm::convertToCamelFromSnakeCase(
-                                   StringRef(Name).lower())))
-      break;
+  Check Result{
+      .Shape = CheckShape::Statement, .Reaction = Reaction, .IsAdded = true};
+  StatusKind Kind = Request.Status;
+  // An earlier release's check for cuBLAS calls a library that this may lack.
+  if (Code.calleeName(Request.At).starts_with("cublasLt"))
+    Kind.Library = "CUBLASLT";
+  if (Visible.isPortable(Request.At)) {
+    for (StringRef *Word : {&Kind.Type, &Kind.Success, &Kind.Harmless,
+                            &Kind.NameOf, &Kind.DescriptionOf})
+      *Word =
+          Word->empty() ? "" : Visible.spell(*Word, Request.At).value_or("");
+    // Every status is a number, and zero is success.
+    if (Kind.Type.empty() || Kind.Success.empty() ||
+        &Request.Status == &driverStatus())
+      Kind = {"GPU", Reaction == OnError::Return ? "auto" : "int", "", "0"};
   }
-  Definition = defineOwnCheck(Request.Status, Reaction, Name);
+  std::string Name;
+  for (unsigned Attempt = 0; Name.empty(); ++Attempt)
+    if (Name = ownCheckName(Kind, Reaction, Attempt);
+        Code.isTaken(Name) && !isOwnCheck(Visible.macroAt(Name, Request.At)))
+      Name.clear();
+  Result.Name = Name;
+  if (const MacroInfo *Earlier = Visible.macroAt(Name, Request.At);
+      Earlier && !isInHelperHeader(Code, *Earlier))
+    return Result;
+  Result.Needs = {defineOwnCheck(Kind, Reaction, Name)};
+  Need &Definition = Result.Needs.front();
   Definition.File = Request.File;
-  return {Name,
-          &Request.Status == &runtimeStatus() ? CheckShape::Expression
-                                              : CheckShape::Statement,
-          true,
-          {Definition}};
+  // It goes beside the project's own check, if that is in a header above here.
+  if (const auto &[Header, Neighbour] = Habits.HelperHome;
+      const MacroInfo *Macro =
+          Neighbour.empty() ? nullptr : Visible.macroAt(Neighbour, Request.At))
+    if (Code.Unit.pathOf(Code.Unit.sources().getFileID(
+            Macro->getDefinitionLoc())) == Header) {
+      Definition.File = Header;
+      Definition.Below = Neighbour;
+    }
+  return Result;
 }
 
 } // namespace cudafix::syntax

@@ -1,62 +1,65 @@
 // Picks the check for one place: the one that the settings name, else one of
-// the project's that suits, else cudafix's own.
+// the project's that suits, else one that fails as the function does.
 #ifndef CUDAFIX_SYNTAXRULES_CHECKS_CHECKCHOOSER_H
 #define CUDAFIX_SYNTAXRULES_CHECKS_CHECKCHOOSER_H
 
-#include "SyntaxRules/Checks/ErrorSlot.h"
-#include "SyntaxRules/Checks/ProjectCheck.h"
+#include "Core/Finding.h"
+#include "SyntaxRules/Checks/FailureStyle.h"
+#include "SyntaxRules/Checks/VisibleChecks.h"
 
 namespace cudafix::syntax {
 
-struct CheckRequest {
-  const StatusKind &Status;
-  /// The call or launch.
-  const clang::Stmt *At;
-  std::string File;
-  /// The most demanding shape that fits there.
-  CheckShape Room;
-  bool MayStop = true;
-  /// False when the check gets cudaGetLastError() instead of At.
-  bool WrapsNode = true;
-};
-
 struct Check {
+  /// Empty where Jump is written out instead.
   std::string Name;
   CheckShape Shape = CheckShape::Expression;
   /// False if a comma outside parentheses would split the argument.
   bool TakesCommas = true;
+  OnError Reaction = OnError::Exit;
   std::vector<Need> Needs;
+  /// It is not the project's own.
+  bool IsAdded = false;
+  Safety Level = Safety::Safe;
+  std::optional<Handler> Jump;
+  /// Why it only warns, or is unsafe.
+  std::string Remark;
 };
 
 class CheckChooser {
 public:
   CheckChooser(const Outline &Code, const StatusUses &Uses,
-               const ErrorSlot &Slot, const Settings &Chosen);
+               const ErrorSlot &Slot, const Settings &Chosen,
+               const Conventions &Habits)
+      : Styles(Code, Slot, Habits), Visible(Code, Uses, Slot, Habits, Styles),
+        Code(Code), Chosen(Chosen), Habits(Habits) {}
 
   /// The error says why no check fits.
   llvm::Expected<Check> choose(const CheckRequest &Request) const;
 
-  /// True if the file already hands statuses to that macro or function.
-  bool isInUse(llvm::StringRef Name, clang::FileID File) const {
-    return UsedInFile.contains({Name, File});
-  }
+  /// True for a check that only warns, in a project that has checks of its own
+  /// and none that does. Its authors would sooner leave the call as it is.
+  bool isForeignWarning(const Check &Picked, const CheckRequest &Request) const;
+
+  const FailureStyles Styles;
+  const VisibleChecks Visible;
 
 private:
-  std::optional<Check> named(const CheckRequest &Request) const;
-  const ProjectCheck *reusable(const CheckRequest &Request,
-                               OnError Reaction) const;
+  llvm::Expected<Check> named(const CheckRequest &Request) const;
+  Check automatic(const CheckRequest &Request) const;
+  Check returning(const CheckRequest &Request) const;
+  Check reacting(const CheckRequest &Request, OnError Reaction) const;
+  Check warning(const CheckRequest &Request, llvm::StringRef Why) const;
+  Check reuse(const CheckRequest &Request, const ProjectCheck &Found) const;
+  /// A test of the status that ends as the project's own handlers do.
+  std::optional<Check> byHand(const CheckRequest &Request,
+                              OnError Reaction) const;
+  bool hasProjectCheck(const CheckRequest &Request) const;
+  std::optional<Check> fromHeader(const CheckRequest &Request) const;
   Check own(const CheckRequest &Request, OnError Reaction) const;
-  bool fits(const ProjectCheck &Candidate, const CheckRequest &Request) const;
-  const clang::MacroInfo *macroAt(llvm::StringRef Name,
-                                  const clang::Stmt *At) const;
 
   const Outline &Code;
-  const StatusUses &Uses;
   const Settings &Chosen;
-  /// The macros and functions that already take a status, and where.
-  std::set<std::pair<llvm::StringRef, const FunctionOutline *>> UsedInFunction;
-  std::set<std::pair<llvm::StringRef, clang::FileID>> UsedInFile;
-  mutable std::map<const StatusKind *, std::vector<ProjectCheck>> Candidates;
+  const Conventions &Habits;
 };
 
 } // namespace cudafix::syntax

@@ -1,4 +1,5 @@
 #include "SyntaxRules/Checks/CheckContext.h"
+#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
 #include "SyntaxRules/PragmasAbove.h"
 #include "clang/Lex/Lexer.h"
@@ -33,6 +34,15 @@ std::optional<Span> spanInMacroBody(const ParsedUnit &Unit, const Stmt &Node) {
       Unit, {Sources.getSpellingLoc(First), Sources.getSpellingLoc(Last)});
 }
 
+/// True if a macro below the statement supplies its semicolon.
+bool isEndedByMacro(const ParsedUnit &Unit, const Stmt &Node) {
+  if (Node.getEndLoc().isMacroID())
+    return false;
+  std::optional<Token> Next = Lexer::findNextToken(
+      Node.getEndLoc(), Unit.sources(), Unit.Context.getLangOpts());
+  return Next && Next->is(tok::raw_identifier);
+}
+
 /// True if a macro's own braces or case label hold the statement.
 bool isInMacroBlock(const ParsedUnit &Unit, const Stmt &Parent,
                     const Stmt &Node) {
@@ -45,6 +55,38 @@ bool isInMacroBlock(const ParsedUnit &Unit, const Stmt &Parent,
 
 } // namespace
 
+JumpText::JumpText(const Handler &Jump, const StatementText &At,
+                   StringRef Success) {
+  std::string Break = "\n" + indentationAt(At.file(), At.span().Begin).str();
+  if (!Jump.Type.empty()) {
+    Open = "if (" + Jump.Type + " " + Jump.Variable + " = ";
+    Close = ")" + Break + indentUnit(At.file()) + Jump.Jump;
+    return;
+  }
+  Open = Jump.Variable.empty() ? "if (" : Jump.Variable + " = ";
+  if (!Jump.Variable.empty())
+    Close = ";" + Break + "if (" + Jump.Variable;
+  Close += " != " + Success.str() + (Jump.HasBraces ? ") {" : ")") + Break +
+           indentUnit(At.file()) + Jump.Jump;
+  if (Jump.HasBraces)
+    LastLine = "}";
+}
+
+void setCheck(Finding &Found, llvm::Expected<Check> Chosen,
+              llvm::function_ref<std::vector<Edit>(const Check &)> Write) {
+  if (!Chosen) {
+    Found.Declined = llvm::toString(Chosen.takeError());
+    return;
+  }
+  if (!Chosen->Remark.empty())
+    Found.Notes.push_back({Found.Where, Chosen->Remark});
+  Found.Repair =
+      Fix{Chosen->Level,
+          Chosen->Jump ? "test it, and on a failure " + Chosen->Jump->Jump
+                       : "check it with " + Chosen->Name,
+          Write(*Chosen), Chosen->Needs, /*KeepsBehaviour=*/true};
+}
+
 llvm::Expected<Span> CheckContext::bytesOf(const Stmt &Node) const {
   const ParsedUnit &Unit = Code.Unit;
   std::optional<Span> Bytes = editableSpan(Unit, Node.getSourceRange());
@@ -56,13 +98,15 @@ llvm::Expected<Span> CheckContext::bytesOf(const Stmt &Node) const {
   }
   StringRef Name = outerMacro(Unit, Last);
   std::string Macro = "the macro '" + Name.str() + "'";
-  FileID File = Unit.sources().getFileID(Unit.sources().getExpansionLoc(Last));
+
   if (isStringified(Unit, Last))
     return llvm::createStringError(Macro + " also makes a string of it");
   if (Code.Inactive.redefines(Name))
     return llvm::createStringError(
         Macro + " is defined differently in another configuration");
-  if (!Bytes && !Chooser.isInUse(Name, File) && !Code.Inactive.mentions(Name))
+  if (!Bytes && Chooser.Visible.usageOf(Name, &Node) < Usage::InFile &&
+      (!Code.Inactive.mentions(Name) ||
+       isInMacroBlock(Unit, *Code.parent(&Node), Node)))
     Bytes = spanInMacroBody(Unit, Node);
   if (!Bytes)
     return llvm::createStringError("it is written in the body of " + Macro +
@@ -87,29 +131,34 @@ llvm::Expected<CheckSite> CheckContext::siteOf(const Stmt *Node) const {
     // In a macro or its argument, only a whole block shows what a statement is.
     Site.IsInBlock =
         isInMacroBlock(Unit, *Parent, *Node) ||
+        (isa<CompoundStmt>(Parent) && isEndedByMacro(Unit, *Node)) ||
         (isa<CompoundStmt>(Parent) &&
          Unit.sources().isMacroArgExpansion(Parent->getBeginLoc()) &&
          editableSpan(Unit, Parent->getSourceRange()));
-    if (Site.IsInBlock)
-      Site.Room = CheckShape::Block;
+    Site.Room = Site.IsInBlock ? CheckShape::Block : CheckShape::Statement;
     return Site;
   }
   Site.Room = CheckShape::Block;
-  const Stmt *Outer = Parent;
+  Site.Governor = governorOf(Node);
+  return Site;
+}
+
+std::optional<BodyHead> CheckContext::governorOf(const Stmt *Node) const {
+  const Stmt *Outer = Code.parent(Node);
   while (isa<SwitchCase, LabelStmt>(Outer))
     Outer = Code.parent(Outer);
   // An OpenMP directive governs the one statement below it.
-  if (!isa<CompoundStmt>(Outer) ||
-      llvm::any_of(pragmasAbove(Code, Node), std::mem_fn(&Pragma::isParallel)))
-    Site.Governor = headOf(Unit, *Parent, *Node);
-  return Site;
+  if (isa<CompoundStmt>(Outer) &&
+      llvm::none_of(pragmasAbove(Code, Node), std::mem_fn(&Pragma::isParallel)))
+    return std::nullopt;
+  return headOf(Code.Unit, *Code.parent(Node), *Node);
 }
 
 std::vector<Finding> CheckContext::agreed(
     std::vector<std::pair<const Stmt *, Finding>> Found) const {
   const SourceManager &Sources = Code.Unit.sources();
   auto IsInBody = [&](const Stmt *Node) {
-    return Node->getEndLoc().isMacroID() &&
+    return Node && Node->getEndLoc().isMacroID() &&
            !editableSpan(Code.Unit, Node->getSourceRange());
   };
   // By the text's place: how many expansions have not asked for the same edits.
@@ -151,11 +200,7 @@ Finding CheckContext::describe(const Stmt *Node, std::string Message,
                       : Found.Where;
   if (Limit.Check == Tolerance::Warn)
     Found.Notes.push_back({Evidence, "the check only warns: " + Limit.Reason});
-  if (Limit.Check == Tolerance::Leave) {
-    Found.Declined = Limit.Reason;
-    if (Limit.Evidence)
-      Found.Notes.push_back({Evidence, "the program does so here"});
-  }
+
   return Found;
 }
 

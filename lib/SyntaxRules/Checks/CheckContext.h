@@ -21,26 +21,47 @@ struct CheckSite {
   bool IsInBlock = false;
 };
 
+/// The text that tests a call and jumps, without the last semicolon.
+struct JumpText {
+  JumpText(const Handler &Jump, const StatementText &At,
+           llvm::StringRef Success);
+
+  /// What goes before and after the call.
+  std::string Open, Close;
+  /// A line that follows the semicolon; empty if none does.
+  std::string LastLine;
+};
+
+/// Gives the finding its fix and any remark on the check, or says why it has
+/// none.
+void setCheck(Finding &Found, llvm::Expected<Check> Chosen,
+              llvm::function_ref<std::vector<Edit>(const Check &)> Write);
+
 class CheckContext {
 public:
-  CheckContext(const Outline &Code, const Settings &Chosen)
-      : Code(Code), Chosen(Chosen), Uses(Code), Slot(Code, Uses),
-        Limits(Code, Slot, Chosen.Failure), Chooser(Code, Uses, Slot, Chosen) {}
+  CheckContext(const Outline &Code, const Settings &Chosen,
+               const Conventions &Habits)
+      : Code(Code), Chosen(Chosen), Habits(Habits), Uses(Code),
+        Slot(Code, Uses, Habits), Limits(Code, Uses, Slot),
+        Chooser(Code, Uses, Slot, Chosen, Habits) {}
 
   /// The error says why the text cannot be edited.
   llvm::Expected<CheckSite> siteOf(const clang::Stmt *Node) const;
+  /// The "if", loop or directive whose unbraced body the statement is.
+  std::optional<BodyHead> governorOf(const clang::Stmt *Node) const;
   /// A finding at Node that explains any limit on its check.
   Finding describe(const clang::Stmt *Node, std::string Message,
                    const Tolerance &Limit) const;
 
   /// An edit in a macro's body reaches every expansion. This withdraws it
   /// unless all of them asked for it. Each finding comes with its call or
-  /// launch.
+  /// launch, or with null if its edits lie outside any macro.
   std::vector<Finding>
   agreed(std::vector<std::pair<const clang::Stmt *, Finding>> Found) const;
 
   const Outline &Code;
   const Settings &Chosen;
+  const Conventions &Habits;
   const StatusUses Uses;
   const ErrorSlot Slot;
   const Tolerances Limits;

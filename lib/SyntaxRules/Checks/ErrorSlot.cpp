@@ -57,8 +57,9 @@ Extent branchAround(const Outline &Code, const Stmt *Node) {
   return Code.extent(Node);
 }
 
-ErrorSlot::ErrorSlot(const Outline &Code, const StatusUses &Uses)
-    : Code(Code), Uses(Uses) {
+ErrorSlot::ErrorSlot(const Outline &Code, const StatusUses &Uses,
+                     const Conventions &Habits)
+    : Code(Code), Uses(Uses), Habits(Habits) {
   for (const FunctionOutline &Next : Code.functions())
     if (!Next.IsInstantiation && Next.Runs != CodeSide::Device)
       timeline(Next);
@@ -96,9 +97,9 @@ const std::vector<Event> &ErrorSlot::timeline(const FunctionOutline &In) {
 
 std::optional<Event> ErrorSlot::eventOf(const Stmt *Node) {
   if (isa<CUDAKernelCallExpr>(Node))
-    return Event{Event::Launch, Node};
+    return Event{{}, Event::Launch, Node};
   if (isa<CXXCatchStmt>(Node))
-    return Event{Event::Unknown, Node};
+    return Event{{}, Event::Unknown, Node};
   const auto *Lambda = dyn_cast<LambdaExpr>(Node);
   const FunctionDecl *Called =
       Lambda ? Lambda->getCallOperator() : Code.callee(Node);
@@ -112,27 +113,43 @@ std::optional<Event> ErrorSlot::eventOf(const Stmt *Node) {
     return std::nullopt;
   const StatusKind *Status =
       Lambda ? nullptr : statusKindOf(Called->getReturnType());
-  if (readsErrorSlot(Code.calleeName(Node)))
-    return Event{Event::Read, Node, Uses.of(Value)};
+  StringRef Name = Code.calleeName(Node);
+  if (readsErrorSlot(Name))
+    return Event{Uses.of(Value), Event::Read, Node};
+  bool IsUnseen = !Callee && Code.Unit.isUserCode(Called->getLocation()) &&
+                  !Called->getBuiltinID();
+  if (IsUnseen && Habits.ErrorReaders.contains(Name))
+    return Event{Status || !isDiscarded(Code, Node)
+                     ? Uses.of(Value)
+                     : Handling{StatusUse::Stops},
+                 Event::Read, Node};
   if (Callee && !Lambda) {
     ArrayRef<Event> Inside = timeline(*Callee);
     if (const Event *Read = leadingRead(Code, Inside);
         Read && !Summaries.lookup(Callee).Launches &&
         Read->Use <= StatusUse::Handled)
-      return Event{Event::Read, Node, Status ? Uses.of(Value) : Read->Use,
-                   nullptr, Callee};
+      return Event{Status ? Uses.of(Value) : Handling{Read->Use}, Event::Read,
+                   Node, nullptr, Callee};
     if (Inside.empty() && !Status)
       return std::nullopt;
   }
   if (takesStatus(*Called))
     return std::nullopt;
   if (Status)
-    return Event{Event::Call, Node, Uses.of(Value), Status, Callee};
-  if (Callee)
-    return Event{Event::Enter, Node, StatusUse::Discarded, nullptr, Callee};
-  if (Code.Unit.isUserCode(Called->getLocation()) && !Called->getBuiltinID() &&
-      mayTryAnAllocation(*Called))
-    return Event{Event::Unknown, Node};
+    return Event{Uses.of(Value), Event::Call, Node, Status, Callee};
+  if (Callee) {
+    // Either arm may be the one for a failure.
+    const IfStmt *Test = Lambda ? nullptr : Uses.of(Value).Test;
+    bool Stops = Test && (Uses.ofBranch(Test->getThen()) == StatusUse::Stops ||
+                          Uses.ofBranch(Test->getElse()) == StatusUse::Stops);
+    return Event{{Stops ? StatusUse::Stops : StatusUse::Discarded, Test},
+                 Event::Enter,
+                 Node,
+                 nullptr,
+                 Callee};
+  }
+  if (IsUnseen && Habits.SurvivesFailures && mayTryAnAllocation(*Called))
+    return Event{{}, Event::Unknown, Node};
   return std::nullopt;
 }
 

@@ -5,12 +5,13 @@
 #ifndef CUDAFIX_SYNTAXRULES_CHECKS_ERRORSLOT_H
 #define CUDAFIX_SYNTAXRULES_CHECKS_ERRORSLOT_H
 
+#include "Core/Conventions.h"
 #include "SyntaxRules/Checks/StatusUse.h"
 
 namespace cudafix::syntax {
 
 /// Something in a function that bears on the slot or returns a status.
-struct Event {
+struct Event : Handling {
   enum EventKind {
     /// A call that returns a status.
     Call,
@@ -24,7 +25,7 @@ struct Event {
   };
   EventKind Kind;
   const clang::Stmt *Node;
-  StatusUse Use = StatusUse::Discarded;
+
   const StatusKind *Status = nullptr;
   const FunctionOutline *Callee = nullptr;
 
@@ -41,7 +42,8 @@ struct Event {
 
 class ErrorSlot {
 public:
-  ErrorSlot(const Outline &Code, const StatusUses &Uses);
+  ErrorSlot(const Outline &Code, const StatusUses &Uses,
+            const Conventions &Habits);
 
   /// Empty for device functions and instantiations.
   llvm::ArrayRef<Event> events(const FunctionOutline &In) const;
@@ -49,10 +51,10 @@ public:
   /// caller. Of several it is the most forgiving.
   const Event *readerOf(const Event &Writer, const FunctionOutline &In) const;
 
-  /// The launches that may find an earlier, survived failure in the slot.
-  /// Survives says whether the program goes on after a call fails.
-  llvm::DenseSet<const Event *>
-  staleLaunches(llvm::function_ref<bool(const Event &)> Survives) const;
+  /// Null if Node is no event.
+  const Event *eventAt(const clang::Stmt *Node) const {
+    return ByNode.lookup(Node);
+  }
 
 private:
   struct Summary {
@@ -65,6 +67,7 @@ private:
 
   const Outline &Code;
   const StatusUses &Uses;
+  const Conventions &Habits;
   std::map<const FunctionOutline *, std::vector<Event>> Timelines;
   llvm::DenseMap<const FunctionOutline *, Summary> Summaries;
   llvm::DenseMap<const clang::Stmt *, const Event *> ByNode;

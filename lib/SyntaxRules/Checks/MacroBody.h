@@ -1,4 +1,4 @@
-// A one-argument macro's body as words, with the macros inside it expanded.
+// A macro's body as words, with the macros inside it expanded.
 #ifndef CUDAFIX_SYNTAXRULES_CHECKS_MACROBODY_H
 #define CUDAFIX_SYNTAXRULES_CHECKS_MACROBODY_H
 

@@ -10,39 +10,30 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-/// How a check's code refers to what it reports.
-struct Subject {
-  StringRef Status, Call, File, Line;
-};
-
-std::string failureTest(const StatusKind &Kind, StringRef Status) {
-  std::string Test = formatv("{0} != {1}", Status, Kind.Success);
-  if (!Kind.Harmless.empty())
-    Test += formatv(" && {0} != {1}", Status, Kind.Harmless);
-  return Test;
-}
+constexpr StringRef Status = "callStatus_";
 
 /// The statements that run on failure.
-Lines onFailure(const StatusKind &Kind, OnError Reaction, const Subject &The) {
+Lines onFailure(const StatusKind &Kind, OnError Reaction) {
+  if (Reaction == OnError::Return)
+    return {formatv("return {0};", Status)};
   Lines Body;
   Lines Details;
-  if (&Kind == &driverStatus()) {
+  if (Kind.Type == driverStatus().Type) {
     Body = {"const char *errorName_ = 0, *errorText_ = 0;",
-            formatv("{0}({1}, &errorName_);", Kind.NameOf, The.Status),
-            formatv("{0}({1}, &errorText_);", Kind.DescriptionOf, The.Status)};
+            formatv("{0}({1}, &errorName_);", Kind.NameOf, Status),
+            formatv("{0}({1}, &errorText_);", Kind.DescriptionOf, Status)};
     Details = {"errorName_ ? errorName_ : \"?\"",
                "errorText_ ? errorText_ : \"?\""};
   } else {
     for (StringRef Describe : {Kind.NameOf, Kind.DescriptionOf})
       if (!Describe.empty())
-        Details.push_back(formatv("{0}({1})", Describe, The.Status));
+        Details.push_back(formatv("{0}({1})", Describe, Status));
   }
   std::string Format = Details.size() == 2 ? "%s: %s" : "%s";
   if (Details.empty()) {
-    Format = Kind.Type.str() + " %d";
-    Details = {"(int)" + The.Status.str()};
+    Format = "status %d";
+    Details = {(Kind.Type == "int" ? "" : "(int)") + Status.str()};
   }
-
   bool Throws = Reaction == OnError::Throw;
   if (Throws)
     Body.emplace_back("char message_[1024];");
@@ -51,9 +42,9 @@ Lines onFailure(const StatusKind &Kind, OnError Reaction, const Subject &The) {
   std::string Hang(Print.find('(') + 1, ' ');
   Body.push_back(formatv("{0}\"%s:%d: %s failed: {1}{2}\",", Print, Format,
                          Throws ? "" : "\\n"));
-  Body.push_back(
-      formatv("{0}{1}, {2}, {3},", Hang, The.File, The.Line, The.Call));
-  Body.push_back(formatv("{0}{1});", Hang, llvm::join(Details, ", ")));
+  Body.push_back(Hang + "__FILE__, __LINE__, #__VA_ARGS__,");
+  for (const std::string &Detail : Details)
+    Body.push_back(Hang + Detail + (&Detail == &Details.back() ? ");" : ","));
   if (Reaction != OnError::Log)
     Body.emplace_back(Throws ? "throw std::runtime_error(message_);"
                       : Reaction == OnError::Exit ? "exit(EXIT_FAILURE);"
@@ -61,36 +52,15 @@ Lines onFailure(const StatusKind &Kind, OnError Reaction, const Subject &The) {
   return Body;
 }
 
-/// "CHECK_CUDA_CALL" gives "checkCudaCall".
-std::string functionName(StringRef Macro) {
-  return llvm::convertToCamelFromSnakeCase(Macro.lower());
-}
-
-std::string forwardingMacro(const StatusKind &Kind, OnError Reaction,
-                            StringRef Name) {
-  std::string Head = "static inline void " + functionName(Name) + "(";
-  std::string Code = formatv("{0}{1} status, const char *call,\n"
-                             "{2}const char *file, int line) {{\n"
-                             "  if ({3}) {{\n",
-                             Head, Kind.Type, std::string(Head.size(), ' '),
-                             failureTest(Kind, "status"));
-  for (const std::string &Line :
-       onFailure(Kind, Reaction, {"status", "call", "file", "line"}))
-    Code += "    " + Line + "\n";
-  Code += formatv("  }\n}\n#define {0}(...) \\\n"
-                  "  {1}((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)\n",
-                  Name, functionName(Name));
-  return Code;
-}
-
-std::string statementMacro(const StatusKind &Kind, OnError Reaction,
-                           StringRef Name) {
-  constexpr StringRef Status = "callStatus_";
+std::string macroText(const StatusKind &Kind, OnError Reaction,
+                      StringRef Name) {
+  std::string Failed = formatv("{0} != {1}", Status, Kind.Success);
+  if (!Kind.Harmless.empty() && Reaction != OnError::Return)
+    Failed += formatv(" && {0} != {1}", Status, Kind.Harmless);
   Lines All = {formatv("#define {0}(...)", Name), "  do {",
                formatv("    {0} {1} = (__VA_ARGS__);", Kind.Type, Status),
-               formatv("    if ({0}) {{", failureTest(Kind, Status))};
-  for (const std::string &Line : onFailure(
-           Kind, Reaction, {Status, "#__VA_ARGS__", "__FILE__", "__LINE__"}))
+               formatv("    if ({0}) {{", Failed)};
+  for (const std::string &Line : onFailure(Kind, Reaction))
     All.push_back("      " + Line);
   All.insert(All.end(), {"    }", "  } while (0)"});
   return llvm::join(All, " \\\n") + "\n";
@@ -98,38 +68,42 @@ std::string statementMacro(const StatusKind &Kind, OnError Reaction,
 
 } // namespace
 
-std::string ownCheckName(const StatusKind &Status, OnError Reaction,
+std::string ownCheckName(const StatusKind &Kind, OnError Reaction,
                          unsigned Attempt) {
-  StringRef Verb = Reaction == OnError::Log     ? "WARN"
-                   : Reaction == OnError::Throw ? "ENSURE"
-                                                : "CHECK";
-  std::string Name = formatv("{0}_{1}_CALL", Verb, Status.Library);
+  StringRef Verb = Reaction == OnError::Log      ? "WARN"
+                   : Reaction == OnError::Throw  ? "ENSURE"
+                   : Reaction == OnError::Return ? "TRY"
+                                                 : "CHECK";
+  std::string Name = formatv("{0}_{1}_CALL", Verb, Kind.Library);
   return Attempt ? Name + std::to_string(Attempt + 1) : Name;
 }
 
 bool isOwnCheckName(StringRef Name) {
-  return (Name.starts_with("WARN_") || Name.starts_with("ENSURE_") ||
-          Name.starts_with("CHECK_")) &&
+  return llvm::is_contained({"WARN", "ENSURE", "TRY", "CHECK"},
+                            Name.split('_').first) &&
          Name.rtrim("0123456789").ends_with("_CALL");
 }
 
-Need defineOwnCheck(const StatusKind &Status, OnError Reaction,
-                    StringRef Name) {
-  Need Result{"", {"<stdio.h>"}, Name.str()};
+bool isOwnCheck(const clang::MacroInfo *Macro) {
+  return Macro && llvm::any_of(Macro->tokens(), [](const clang::Token &Word) {
+           return Word.getIdentifierInfo() &&
+                  Word.getIdentifierInfo()->getName() == Status;
+         });
+}
+
+Need defineOwnCheck(const StatusKind &Kind, OnError Reaction, StringRef Name) {
+  Need Result{"", {}, Name.str()};
+  if (Reaction != OnError::Return)
+    Result.Includes.emplace_back("<stdio.h>");
   if (Reaction == OnError::Exit || Reaction == OnError::Abort)
     Result.Includes.emplace_back("<stdlib.h>");
-  bool IsRuntime = &Status == &runtimeStatus();
-  if (IsRuntime)
-    Result.Includes.emplace_back("<cuda_runtime_api.h>");
   Result.Code = Reaction == OnError::Throw
                     ? formatv("#if defined(__cplusplus) && !defined({0})\n"
                               "#include <stdexcept>\n",
                               Name)
                           .str()
                     : formatv("#ifndef {0}\n", Name).str();
-  Result.Code += IsRuntime ? forwardingMacro(Status, Reaction, Name)
-                           : statementMacro(Status, Reaction, Name);
-  Result.Code += "#endif\n";
+  Result.Code += macroText(Kind, Reaction, Name) + "#endif\n";
   return Result;
 }
 

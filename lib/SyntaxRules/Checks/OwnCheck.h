@@ -5,18 +5,21 @@
 #include "Core/Finding.h"
 #include "Core/Settings.h"
 #include "SyntaxRules/Checks/StatusKind.h"
+#include "clang/Lex/MacroInfo.h"
 
 namespace cudafix::syntax {
 
 /// The preferred name is tried first, as attempt 0.
-std::string ownCheckName(const StatusKind &Status, OnError Reaction,
+std::string ownCheckName(const StatusKind &Kind, OnError Reaction,
                          unsigned Attempt);
 bool isOwnCheckName(llvm::StringRef Name);
+/// True if cudafix wrote this macro. False for null.
+bool isOwnCheck(const clang::MacroInfo *Macro);
 
 /// The definition may share a header with any other and be read by any C or
-/// C++ file. So a library's check is a macro alone, which needs the library's
-/// header only where it is used. The runtime's can stand in any expression.
-Need defineOwnCheck(const StatusKind &Status, OnError Reaction,
+/// C++ file, with or without CUDA. So it is a macro alone, which needs a
+/// library's header only where it is used.
+Need defineOwnCheck(const StatusKind &Kind, OnError Reaction,
                     llvm::StringRef Name);
 
 } // namespace cudafix::syntax

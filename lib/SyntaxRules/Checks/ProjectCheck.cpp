@@ -70,7 +70,8 @@ public:
         addFunction(Defined.Decl);
   }
 
-  std::optional<ProjectCheck> macro(StringRef Name, const MacroInfo &Macro) {
+  std::optional<ProjectCheck> macro(StringRef Name, const MacroInfo &Macro,
+                                    bool IsInUse) {
     MacroBody Body(Code, Macro);
     if (Body.IsUncertain || Code.Inactive.redefines(Name) ||
         llvm::count(Body.Words, MacroBody::Argument) != 1 ||
@@ -91,7 +92,8 @@ public:
     while (Body.at(Last + 1) == ")")
       ++Last;
 
-    std::optional<OnError> Reaction = forwarded(Body.at(First - 1), Check);
+    std::optional<OnError> Reaction =
+        forwarded(Body.at(First - 1), Check, IsInUse);
     if (!Reaction && (isOneOf(Body.at(First - 1), {"=", "if", "!=", "{"}) ||
                       Body.at(Last + 1) == "!="))
       Reaction = inlined(Body, Check);
@@ -109,17 +111,69 @@ public:
             Candidate->getDeclContext()
                 ->getRedeclContext()
                 ->isTranslationUnit() &&
-            Candidate->hasBody())
+            (Candidate->hasBody() ||
+             Code.Unit.isUserCode(Candidate->getLocation())))
           if (std::optional<OnError> Reaction = checker(*Candidate))
             Checks.push_back({Candidate->getName(), nullptr, Candidate,
                               CheckShape::Expression, *Reaction});
+  }
+
+  ArrayRef<const FunctionDecl *> named(StringRef Name) const {
+    const auto *Found = Functions.find(Name);
+    if (Found == Functions.end())
+      return {};
+    return Found->second.getArrayRef();
+  }
+
+  /// Words is what Check expands to.
+  std::optional<ProjectCheck> launchCheck(ArrayRef<StringRef> Words,
+                                          const Conventions &Habits,
+                                          ProjectCheck Check) const {
+    bool Reads = false;
+    std::optional<OnError> Gravest;
+    for (auto [Index, Word] : llvm::enumerate(Words)) {
+      std::optional<OnError> Next = Word == "throw" ? OnError::Throw
+                                    : Word == "return" || Word == "goto"
+                                        ? OnError::Return
+                                    : Word == "<<" ? OnError::Log
+                                                   : reactionOfCalling(Word);
+      bool IsReader = readsErrorSlot(Word);
+      if (ArrayRef<const FunctionDecl *> Named = named(Word); !Named.empty()) {
+        Check.Checker = Named.front();
+        const FunctionOutline *Defined = Code.definition(Check.Checker);
+        auto Known = Habits.ErrorReaders.find(Word);
+        IsReader =
+            Defined
+                ? llvm::any_of(Defined->Statements,
+                               [&](const Stmt *Node) {
+                                 return readsErrorSlot(Code.calleeName(Node));
+                               })
+                : Known != Habits.ErrorReaders.end();
+        if (Defined ? llvm::any_of(Defined->Statements,
+                                   [&](const Stmt *Node) {
+                                     return isWait(Code.calleeName(Node));
+                                   })
+                    : IsReader && Known->second)
+          return std::nullopt;
+        Next = Defined ? Uses.reaction(*Defined) : OnError::Exit;
+      }
+      Reads |= IsReader && isAlwaysReached(Words.take_front(Index));
+      if (Next)
+        Gravest = Gravest == OnError::Return || Next == OnError::Return
+                      ? OnError::Return
+                      : std::min(*Next, Gravest.value_or(*Next));
+    }
+    if (!Reads || !Gravest)
+      return std::nullopt;
+    Check.Reaction = *Gravest;
+    return Check;
   }
 
 private:
   void addFunction(const Decl *Declared) {
     const FunctionDecl *Candidate = Declared->getAsFunction();
     if (Candidate && Candidate->getIdentifier() &&
-        Candidate->getNumParams() > 0 && !isa<CXXMethodDecl>(Candidate))
+        !isa<CXXMethodDecl>(Candidate))
       Functions[Candidate->getName()].insert(Candidate->getFirstDecl());
   }
 
@@ -142,11 +196,14 @@ private:
     });
   }
 
-  std::optional<OnError> checker(const FunctionDecl &Candidate) const {
+  std::optional<OnError> checker(const FunctionDecl &Candidate,
+                                 bool IsInUse = false) const {
+    if (Candidate.getNumParams() == 0)
+      return std::nullopt;
     const FunctionOutline *Defined = Code.definition(&Candidate);
     bool IsGeneric =
         Candidate.getParamDecl(0)->getType()->isTemplateTypeParmType();
-    if (IsGeneric ? !Defined || !templateSuits(*Defined)
+    if (IsGeneric ? !Defined || !(IsInUse || templateSuits(*Defined))
                   : !takesThisStatus(Candidate))
       return std::nullopt;
     if (!Defined)
@@ -166,12 +223,13 @@ private:
                                              : std::nullopt;
   }
 
-  std::optional<OnError> forwarded(StringRef Callee, ProjectCheck &Check) {
+  std::optional<OnError> forwarded(StringRef Callee, ProjectCheck &Check,
+                                   bool IsInUse) {
     auto Found = Functions.find(Callee);
     if (Found == Functions.end())
       return std::nullopt;
     for (const FunctionDecl *Candidate : Found->second)
-      if (std::optional<OnError> Reaction = checker(*Candidate)) {
+      if (std::optional<OnError> Reaction = checker(*Candidate, IsInUse)) {
         Check.Checker = Candidate;
         return Reaction;
       }
@@ -187,7 +245,7 @@ private:
     for (StringRef Word : Body.Words) {
       std::optional<OnError> Next = reactionOfCalling(Word);
       if (isOneOf(Word, {"return", "goto"}))
-        Next = OnError::Exit;
+        return OnError::Return;
       else if (Word == "<<")
         Next = OnError::Log;
       else if (auto Found = Functions.find(Word); Found != Functions.end())
@@ -217,18 +275,68 @@ ProjectCheck describeMacro(const Outline &Code, StringRef Name,
   for (auto [Index, Word] : llvm::enumerate(Body.Words)) {
     if (declaresAt(Body, Index))
       Check.Locals.insert(Word);
+    else if (Word == "return" && Check.Locals.contains(Body.at(Index + 1)) &&
+             Body.at(Index + 2) == ";")
+      Check.ReturnsStatus = true;
     else if (isOneOf(Word, {"return", "goto", "break", "continue", "this"}))
       Check.DependsOnCaller = true;
     else if (isValidAsciiIdentifier(Word) && !Check.Locals.contains(Word) &&
              !isOneOf(Body.at(Index - 1), {"::", ".", "->"}))
-      Check.DependsOnCaller |= !isKnownEverywhere(Code, Word);
+      Check.Globals.insert(Word);
   }
+  Check.DependsOnCaller |=
+      llvm::any_of(Check.Globals.keys(), [&](StringRef Word) {
+        return !isKnownEverywhere(Code, Word);
+      });
+  Check.LeavesLoop =
+      Body.has("continue") ||
+      (Body.has("break") && !Body.has("do") && !Body.has("switch"));
+  Check.ReturnsStatus &= !Check.DependsOnCaller;
+  Check.DependsOnCaller |= Check.ReturnsStatus;
   return Check;
+}
+
+std::optional<ProjectCheck> describeFunction(const Outline &Code,
+                                             StringRef Name) {
+  StatusUses Uses(Code);
+  Judge Functions(Code, Uses, runtimeStatus());
+  for (const FunctionDecl *Candidate : Functions.named(Name))
+    if (Candidate->getNumParams() > 0 &&
+        Candidate->getMinRequiredArguments() <= 1)
+      return ProjectCheck{Candidate->getName(), nullptr, Candidate};
+  return std::nullopt;
+}
+
+std::optional<ProjectCheck> findLaunchCheck(const Outline &Code,
+                                            const StatusUses &Uses,
+                                            const Conventions &Habits,
+                                            StringRef Name,
+                                            const MacroInfo *Macro) {
+  ProjectCheck Check{Name};
+  std::vector<StringRef> Words{Name};
+  if (Macro) {
+    MacroBody Body(Code, *Macro);
+    bool OthersRead =
+        !Code.Inactive.redefines(Name) ||
+        llvm::any_of(Code.Inactive.bodiesOf(Name), [&](const RawToken &Next) {
+          return Next.Text.ends_with("LastError") ||
+                 Habits.ErrorReaders.contains(Next.Text);
+        });
+    if (Body.IsUncertain || !OthersRead || llvm::any_of(Body.Words, isWait))
+      return std::nullopt;
+    Check = describeMacro(Code, Name, *Macro);
+    if (!Check.Locals.empty() && !isOneOf(Body.at(0), {"do", "{", "("}))
+      return std::nullopt;
+    Words = Body.Words;
+  }
+  return Judge(Code, Uses, runtimeStatus())
+      .launchCheck(Words, Habits, std::move(Check));
 }
 
 std::vector<ProjectCheck> findProjectChecks(const Outline &Code,
                                             const StatusUses &Uses,
-                                            const StatusKind &Status) {
+                                            const StatusKind &Status,
+                                            const std::set<StringRef> &InUse) {
   const Preprocessor &Macros = Code.Unit.Preprocessor;
   std::vector<std::pair<const IdentifierInfo *, const MacroInfo *>> Defined;
   for (const auto &Entry : Macros.macros(/*IncludeExternalMacros=*/false))
@@ -247,8 +355,8 @@ std::vector<ProjectCheck> findProjectChecks(const Outline &Code,
   Judge Candidates(Code, Uses, Status);
   std::vector<ProjectCheck> Checks;
   for (auto [Name, Macro] : Defined)
-    if (std::optional<ProjectCheck> Sound =
-            Candidates.macro(Name->getName(), *Macro))
+    if (std::optional<ProjectCheck> Sound = Candidates.macro(
+            Name->getName(), *Macro, InUse.contains(Name->getName())))
       Checks.push_back(std::move(*Sound));
   Candidates.addPlainFunctions(Checks);
   return Checks;

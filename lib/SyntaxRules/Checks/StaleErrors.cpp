@@ -1,10 +1,23 @@
-// Finds the launches whose check could be blamed for an earlier failure.
-#include "SyntaxRules/Checks/ErrorSlot.h"
+#include "SyntaxRules/Checks/StaleErrors.h"
 
 using namespace clang;
 
 namespace cudafix::syntax {
 namespace {
+
+constexpr size_t MostFailures = 3;
+
+/// True if Into has changed.
+bool merge(Failures &Into, const Failures &More) {
+  if (Into.contains(nullptr))
+    return false;
+  size_t Before = Into.size();
+  Into.insert_range(More);
+  if (Into.size() <= MostFailures && !Into.contains(nullptr))
+    return Into.size() > Before;
+  Into = {nullptr};
+  return true;
+}
 
 class StaleSearch {
 public:
@@ -12,11 +25,13 @@ public:
               llvm::function_ref<bool(const Event &)> Survives)
       : Code(Code), Slot(Slot), Survives(Survives) {}
 
-  llvm::DenseSet<const Event *> run() {
-    findSoilers();
+  std::map<const Event *, Failures> run(bool OthersSurvive) {
+    findFailuresOnReturn();
     for (const FunctionOutline &Next : Code.functions()) {
-      if (Code.hasUnseenCallers(Next) || (Next.Escapes && !Soilers.empty()))
-        EnteredStale.insert(&Next);
+      if ((OthersSurvive && Code.hasUnseenCallers(Next)) ||
+          (Next.Escapes && AnySurvives) ||
+          (AnyCarriesOn && isCalledFromElsewhere(Next) && !Next.Decl->isMain()))
+        OnEntry[&Next] = {nullptr};
       Pending.push_back(&Next);
     }
     while (!Pending.empty())
@@ -25,86 +40,107 @@ public:
   }
 
 private:
-  bool soils(const Event &Step) const {
-    if (Step.Kind == Event::Unknown || Soilers.contains(Step.Callee))
-      return true;
+  Failures leftBy(const Event &Step) const {
+    if (Step.Kind == Event::Unknown)
+      return {&Step};
     // A peek leaves the error where it was.
     if (Step.Kind == Event::Read)
-      return Step.Use != StatusUse::Stops && isPeek(Step);
+      return Step.Use == StatusUse::Handled && isPeek(Step) ? Failures{&Step}
+                                                            : Failures();
     bool ClearedAtOnce =
         Step.Next && Step.Next->Kind == Event::Read && !isPeek(*Step.Next);
-    return Step.Kind == Event::Call && Step.Status == &runtimeStatus() &&
-           !ClearedAtOnce && Survives(Step);
+    if (ClearedAtOnce || Step.Use == StatusUse::Stops)
+      return {};
+    if (Step.Kind == Event::Call && Step.Status == &runtimeStatus() &&
+        Survives(Step))
+      return {&Step};
+    return Step.Kind == Event::Enter ? OnReturn.lookup(Step.Callee)
+                                     : Failures();
+  }
+
+  /// Another file may call these one after the other.
+  bool isCalledFromElsewhere(const FunctionOutline &In) const {
+    return (In.Decl->isMain() || Code.hasUnseenCallers(In)) &&
+           Code.Unit.sources().isInMainFile(In.Body->getBeginLoc());
   }
 
   bool isPeek(const Event &Read) const {
     return Code.calleeName(Read.Node) == "cudaPeekAtLastError";
   }
 
-  /// The functions that may return with a failure in the slot.
-  void findSoilers() {
-    for (const FunctionOutline &Next : Code.functions())
-      if (llvm::any_of(Slot.events(Next),
-                       [&](const Event &Step) { return soils(Step); }))
-        Pending.push_back(&Next);
+  void findFailuresOnReturn() {
+    llvm::append_range(Pending, llvm::make_pointer_range(Code.functions()));
     while (!Pending.empty()) {
       const FunctionOutline *Next = Pending.pop_back_val();
-      if (Soilers.insert(Next).second)
+      Failures Left;
+      for (const Event &Step : Slot.events(*Next)) {
+        merge(Left, leftBy(Step));
+        AnyCarriesOn |= isCalledFromElsewhere(*Next) &&
+                        Step.Use == StatusUse::Discarded &&
+                        Step.Kind == Event::Call && !leftBy(Step).empty();
+      }
+      // The caller decides what becomes of a status that is returned.
+      AnySurvives |=
+          !Left.empty() && !statusKindOf(Next->Decl->getReturnType());
+      if (merge(OnReturn[Next], Left))
         for (const Expr *Site : Next->CallSites)
           Pending.push_back(Code.owner(Site));
     }
   }
 
-  void scan(const FunctionOutline &In) {
-    llvm::DenseSet<const Stmt *> SoiledLoops;
-    for (const Event &Step : Slot.events(In))
-      if (soils(Step))
-        if (const Stmt *Loop = Code.outermostLoop(Step.Node))
-          SoiledLoops.insert(Loop);
+  /// A failure on which the function returns never meets what follows in it.
+  Failures carriedOn(const Event &Step) const {
+    const Stmt *Node = Step.Node;
+    return isa_and_nonnull<ReturnStmt>(lastStatement(Step.OnFailure)) ||
+                   isa_and_nonnull<ReturnStmt>(Code.consumer(Node))
+               ? Failures()
+               : leftBy(Step);
+  }
 
-    bool Soiled = EnteredStale.contains(&In);
+  void scan(const FunctionOutline &In) {
+    llvm::DenseMap<const Stmt *, Failures> InLoop;
+    for (const Event &Step : Slot.events(In))
+      if (const Stmt *Loop = Code.outermostLoop(Step.Node))
+        merge(InLoop[Loop], carriedOn(Step));
+    Failures Held = OnEntry.lookup(&In);
     Extent Cleared;
     for (const Event &Step : Slot.events(In)) {
       const Stmt *Loop = Code.outermostLoop(Step.Node);
-      bool SoiledByLastPass = SoiledLoops.contains(Loop) &&
-                              Cleared.First <= Code.extent(Loop).First;
-      bool IsClear = Cleared.contains(Code.position(Step.Node));
-      bool IsStale = SoiledByLastPass || (Soiled && !IsClear);
-      Soiled |= SoiledByLastPass;
-
-      if (IsStale && Step.Kind == Event::Launch)
-        Stale.insert(&Step);
-      if (IsStale && Step.Callee && EnteredStale.insert(Step.Callee).second)
+      Failures Here =
+          Cleared.contains(Code.position(Step.Node)) ? Failures() : Held;
+      if (Loop && Cleared.First <= Code.extent(Loop).First) {
+        merge(Here, InLoop[Loop]);
+        merge(Held, InLoop[Loop]);
+      }
+      if (Step.Kind == Event::Launch && !Here.empty())
+        merge(Stale[&Step], Here);
+      if (Step.Callee && merge(OnEntry[Step.Callee], Here))
         Pending.push_back(Step.Callee);
-      if (soils(Step)) {
-        Soiled = true;
+      if (Failures Left = carriedOn(Step); !Left.empty()) {
+        merge(Held, Left);
         Cleared = {};
-      } else if (IsStale && clears(Step)) {
+      } else if (!Here.empty() && Step.Kind == Event::Read && !isPeek(Step)) {
         Cleared = branchAround(Code, Step.Node);
       }
     }
-  }
-
-  /// A launch that nobody reads is about to get a check, which clears too.
-  bool clears(const Event &Step) const {
-    return Step.Kind == Event::Read ? !isPeek(Step)
-                                    : Step.Kind == Event::Launch &&
-                                          Step.Node->getEndLoc().isFileID();
   }
 
   const Outline &Code;
   const ErrorSlot &Slot;
   llvm::function_ref<bool(const Event &)> Survives;
   llvm::SmallVector<const FunctionOutline *> Pending;
-  llvm::DenseSet<const FunctionOutline *> Soilers, EnteredStale;
-  llvm::DenseSet<const Event *> Stale;
+  llvm::DenseMap<const FunctionOutline *, Failures> OnEntry, OnReturn;
+  bool AnySurvives = false, AnyCarriesOn = false;
+  std::map<const Event *, Failures> Stale;
 };
 
 } // namespace
 
-llvm::DenseSet<const Event *> ErrorSlot::staleLaunches(
-    llvm::function_ref<bool(const Event &)> Survives) const {
-  return StaleSearch(Code, *this, Survives).run();
+std::map<const Event *, Failures>
+findStaleErrors(const Outline &Code, const ErrorSlot &Slot,
+                llvm::function_ref<bool(const Event &)> Survives,
+                bool OthersSurvive) {
+  return StaleSearch(Code, Slot, Survives).run(OthersSurvive);
 }
 
 } // namespace cudafix::syntax

@@ -1,7 +1,8 @@
-// The status types of CUDA and its libraries, and what certain calls are for.
+// The status types of CUDA and its libraries.
 #ifndef CUDAFIX_SYNTAXRULES_CHECKS_STATUSKIND_H
 #define CUDAFIX_SYNTAXRULES_CHECKS_STATUSKIND_H
 
+#include "Cuda/CallKinds.h"
 #include "clang/AST/Type.h"
 
 namespace cudafix::syntax {
@@ -24,17 +25,6 @@ const StatusKind &runtimeStatus();
 const StatusKind &driverStatus();
 /// Null if Type is no status.
 const StatusKind *statusKindOf(clang::QualType Type);
-
-/// cudaGetLastError and cudaPeekAtLastError.
-bool readsErrorSlot(llvm::StringRef Call);
-/// Its status says whether work has finished.
-bool isPoll(llvm::StringRef Call);
-/// It waits for or times earlier work, and starts none.
-bool isWait(llvm::StringRef Call);
-bool isRelease(llvm::StringRef Call);
-bool isReset(llvm::StringRef Call);
-/// Why a correct program may see this call fail; empty if it may not.
-llvm::StringRef whyFailureIsNormal(llvm::StringRef Call);
 
 } // namespace cudafix::syntax
 

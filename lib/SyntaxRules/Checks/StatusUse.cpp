@@ -43,6 +43,25 @@ bool isWaived(const Outline &Code, const Stmt *Node) {
 
 } // namespace
 
+std::string writtenName(const Outline &Code, const Stmt *Call) {
+  const FunctionDecl *Callee = Code.callee(Call);
+  std::string Name = Callee ? Callee->getNameAsString() : "";
+  for (StringRef Version : {"_ptsz", "_ptds", "_v2", "_v3", "_v4"})
+    if (StringRef(Name).ends_with(Version))
+      Name.resize(Name.size() - Version.size());
+  return Name;
+}
+
+const Stmt *lastStatement(const Stmt *Node) {
+  while (const auto *Block = dyn_cast_or_null<CompoundStmt>(Node))
+    Node = Block->body_back();
+  return Node;
+}
+
+bool jumpsAway(const Stmt *Node) {
+  return isa_and_nonnull<ReturnStmt, GotoStmt>(lastStatement(Node));
+}
+
 bool isDiscarded(const Outline &Code, const Stmt *Node) {
   const Stmt *Above = Code.parent(Node);
   if (!Above || conditionOf(Above) == Node)
@@ -122,25 +141,31 @@ StatusUses::reaction(const FunctionOutline &Callee) const {
   return Reactions[&Callee] = Gravest;
 }
 
-StatusUse StatusUses::follow(const Stmt *Status, unsigned Steps) const {
+Handling StatusUses::follow(const Stmt *Status, unsigned Steps) const {
   constexpr unsigned LongestChain = 4;
   const Stmt *Operand = Status;
   const Stmt *Above = Code.consumer(Operand);
   if (Steps == 0 && isDiscarded(Code, Status))
-    return StatusUse::Discarded;
+    return {StatusUse::Discarded};
   if (isWaived(Code, Status))
-    return StatusUse::Waived;
+    return {StatusUse::Waived};
   if (!Above || Steps == LongestChain)
-    return StatusUse::Handled;
-
+    return {StatusUse::Handled};
   if (const VarDecl *Variable = Code.receiver(Status)) {
-    if (isa<Expr>(Above) && !isDiscarded(Code, Above))
-      return follow(Above, Steps + 1);
-    const Stmt *Next = Code.nextMention(Variable, Above);
-    return Next ? follow(Next, Steps + 1) : StatusUse::Handled;
+    const Stmt *Next = isa<Expr>(Above) && !isDiscarded(Code, Above)
+                           ? Above
+                           : Code.nextMention(Variable, Above);
+    Handling Later =
+        Next ? follow(Next, Steps + 1) : Handling{StatusUse::Handled};
+    const auto *Again =
+        dyn_cast_or_null<BinaryOperator>(Next ? Code.parent(Next) : nullptr);
+    Later.Variable = Variable;
+    Later.IsOnlyStored = !Next || (Again && Again->getOpcode() == BO_Assign &&
+                                   Again->getLHS() == Next);
+    return Later;
   }
   if (const auto *Call = dyn_cast<CallExpr>(Above))
-    return ofArgument(*Call);
+    return {ofArgument(*Call)};
   return ofCondition(Operand);
 }
 
@@ -162,32 +187,33 @@ StatusUse StatusUses::ofArgument(const CallExpr &Call) const {
              : StatusUse::Stops;
 }
 
-StatusUse StatusUses::ofCondition(const Stmt *Condition) const {
+Handling StatusUses::ofCondition(const Stmt *Condition) const {
   bool TrueOnFailure = true;
   const Stmt *Above = Code.parent(Condition);
-  if (const auto *Comparison = dyn_cast<BinaryOperator>(Above)) {
-    if (!Comparison->isEqualityOp() ||
-        !(isZero(Comparison->getLHS()) || isZero(Comparison->getRHS())))
-      return StatusUse::Handled;
-    TrueOnFailure = Comparison->getOpcode() == BO_NE;
-    Condition = Comparison;
-    Above = Code.consumer(Condition);
+  for (; isa_and_nonnull<BinaryOperator, UnaryOperator>(Above);
+       Above = Code.consumer(Condition = Above)) {
+    const auto *Pair = dyn_cast<BinaryOperator>(Above);
+    if (!Pair && cast<UnaryOperator>(Above)->getOpcode() == UO_LNot)
+      TrueOnFailure = !TrueOnFailure;
+    else if (Pair && Pair->isEqualityOp() &&
+             (isZero(Pair->getLHS()) || isZero(Pair->getRHS())))
+      TrueOnFailure ^= Pair->getOpcode() == BO_EQ;
+    // A check macro may go on to excuse a runtime that is being unloaded.
+    else if (!Pair || !Pair->isLogicalOp() ||
+             ((Pair->getOpcode() == BO_LOr) != TrueOnFailure &&
+              !Pair->getBeginLoc().isMacroID()))
+      return {StatusUse::Handled};
   }
-  // The injected checks go on to excuse a runtime that is being unloaded.
-  if (const auto *Both = dyn_cast_or_null<BinaryOperator>(Above);
-      Both && Both->getOpcode() == BO_LAnd && Both->getBeginLoc().isMacroID()) {
-    Condition = Both;
-    Above = Code.consumer(Condition);
+  if (const auto *If = dyn_cast_or_null<IfStmt>(Above)) {
+    const Stmt *Arm = TrueOnFailure ? If->getThen() : If->getElse();
+    return {ofBranch(Arm), If, Arm};
   }
-  if (const auto *If = dyn_cast_or_null<IfStmt>(Above))
-    return ofBranch(TrueOnFailure ? If->getThen() : If->getElse());
   if (const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Above))
-    return ofBranch(TrueOnFailure ? Choice->getTrueExpr()
-                                  : Choice->getFalseExpr());
-  return StatusUse::Handled;
+    return {ofBranch(TrueOnFailure ? Choice->getTrueExpr()
+                                   : Choice->getFalseExpr())};
+  return {StatusUse::Handled};
 }
 
-/// Judges the statements that run on failure.
 StatusUse StatusUses::ofBranch(const Stmt *Branch) const {
   if (!Branch)
     return StatusUse::Handled;
@@ -203,11 +229,13 @@ StatusUse StatusUses::ofBranch(const Stmt *Branch) const {
   }
   if (isa<ReturnStmt>(Branch) && Code.owner(Branch)->Decl->isMain())
     return StatusUse::Stops;
+  if (isa<DoStmt>(Branch) && !isLoop(Branch))
+    return ofBranch(cast<DoStmt>(Branch)->getBody());
   const auto *Value = dyn_cast<Expr>(Branch);
   if (!Value)
     return isa<NullStmt, DeclStmt>(Branch) ? StatusUse::Logged
                                            : StatusUse::Handled;
-  Value = Value->IgnoreParenCasts();
+  Value = Value->IgnoreImplicit()->IgnoreParenCasts();
   const FunctionDecl *Callee = Code.callee(Value);
   std::optional<OnError> Reaction = reaction(Value);
   if (Callee && Callee->isNoReturn())

@@ -21,6 +21,24 @@ enum class StatusUse {
   Discarded,
 };
 
+/// How a program deals with one status.
+struct Handling {
+  StatusUse Use = StatusUse::Discarded;
+  /// The `if` that tests it, and the arm that runs on a failure.
+  const clang::IfStmt *Test = nullptr;
+  const clang::Stmt *OnFailure = nullptr;
+  /// The variable that holds it until then.
+  const clang::VarDecl *Variable = nullptr;
+  /// Nothing reads that variable next.
+  bool IsOnlyStored = false;
+};
+
+/// The callee of Call, without the version that the toolkit's macros append.
+std::string writtenName(const Outline &Code, const clang::Stmt *Call);
+/// The statement that a block ends with, or Node itself if it is no block.
+const clang::Stmt *lastStatement(const clang::Stmt *Node);
+/// True if the statement ends in a return or a goto.
+bool jumpsAway(const clang::Stmt *Node);
 /// True if nothing reads the value of Node.
 bool isDiscarded(const Outline &Code, const clang::Stmt *Node);
 
@@ -37,15 +55,16 @@ class StatusUses {
 public:
   explicit StatusUses(const Outline &Code) : Code(Code) {}
 
-  StatusUse of(const clang::Expr *Status) const { return follow(Status, 0); }
+  Handling of(const clang::Expr *Status) const { return follow(Status, 0); }
+  /// Judges the statements that run on failure.
+  StatusUse ofBranch(const clang::Stmt *Branch) const;
   /// The gravest thing that the function or its callees may do.
   std::optional<OnError> reaction(const FunctionOutline &Callee) const;
 
 private:
-  StatusUse follow(const clang::Stmt *Status, unsigned Steps) const;
+  Handling follow(const clang::Stmt *Status, unsigned Steps) const;
   StatusUse ofArgument(const clang::CallExpr &Call) const;
-  StatusUse ofCondition(const clang::Stmt *Condition) const;
-  StatusUse ofBranch(const clang::Stmt *Branch) const;
+  Handling ofCondition(const clang::Stmt *Condition) const;
   std::optional<OnError> reaction(const clang::Stmt *Node) const;
 
   const Outline &Code;

@@ -6,9 +6,6 @@ using namespace clang;
 namespace cudafix::syntax {
 namespace {
 
-constexpr const char *OutputIsTested =
-    "the program tests the call's output instead";
-
 /// The variable whose address the argument takes.
 const VarDecl *outputOf(const Expr *Argument) {
   const auto *Address = dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
@@ -99,9 +96,8 @@ std::optional<Tolerance> Tolerances::byOutput(const Event &Call) const {
     return std::nullopt;
   for (const Expr *Argument : cast<CallExpr>(Call.Node)->arguments()) {
     const VarDecl *Output = outputOf(Argument);
-    if (const Stmt *Test =
-            Output ? nullptr : testOfPlace(Code, Call.Node, Argument))
-      return Tolerance{Tolerance::Leave, OutputIsTested, Test};
+    if (!Output && testOfPlace(Code, Call.Node, Argument))
+      return Tolerance{Tolerance::Leave};
     if (!Output || !canShowFailure(*Output))
       continue;
     const Stmt *Next = Code.nextMention(Output, Call.Node);
@@ -110,20 +106,16 @@ std::optional<Tolerance> Tolerances::byOutput(const Event &Call) const {
         Next && (Output->getType()->isPointerType() || !Call.Next ||
                  Code.position(Next) < Code.position(Call.Next->Node) ||
                  Code.calleeName(Call.Next->Node) == Name);
-    if (IsPrompt && isTested(Code, Next))
-      return Tolerance{Tolerance::Leave, OutputIsTested, Next};
-    if (const Stmt *Test = retryTest(Code, Call.Node, Output))
-      return Tolerance{Tolerance::Leave,
-                       "the program repeats the call until it has an output",
-                       Test};
+    if ((IsPrompt && isTested(Code, Next)) ||
+        retryTest(Code, Call.Node, Output))
+      return Tolerance{Tolerance::Leave};
     const Stmt *Value = Next;
     if (!Next || !Output->hasInit() ||
         !isa_and_nonnull<ReturnStmt>(Code.consumer(Value)))
       continue;
     const FunctionOutline &In = *Code.owner(Call.Node);
     if (isResultTested(In))
-      return Tolerance{Tolerance::Leave,
-                       "a caller tests the call's output instead", Next};
+      return Tolerance{Tolerance::Leave};
     if (Code.hasUnseenCallers(In))
       return Tolerance{Tolerance::Warn,
                        "a caller in another file may test the call's output",

@@ -1,5 +1,6 @@
 #include "SyntaxRules/Checks/Tolerance.h"
 #include "Edit/Conditionals.h"
+#include "SyntaxRules/Checks/WithoutGpu.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -9,8 +10,8 @@ namespace cudafix::syntax {
 namespace {
 
 /// Its value, if it is a constant.
-std::optional<int64_t> firstArgument(const Outline &Code, const Event &Step) {
-  const auto *Call = dyn_cast<CallExpr>(Step.Node);
+std::optional<int64_t> firstArgument(const Outline &Code, const Stmt *Node) {
+  const auto *Call = dyn_cast<CallExpr>(Node);
   Expr::EvalResult Known;
   if (!Call || Call->getNumArgs() == 0 || Call->getArg(0)->isValueDependent() ||
       !Call->getArg(0)->IgnoreParenCasts()->EvaluateAsInt(Known,
@@ -33,11 +34,20 @@ bool setsOptionalLimit(const Outline &Code, const Event &Step) {
          });
 }
 
+/// A status that is only stored, or on which the function returns, leaves
+/// nothing below it to clean up.
+bool mayGoOnAfter(const Event &Step, StringRef Name) {
+  return Step.Use == StatusUse::Handled && !isPoll(Name) &&
+         !Step.IsOnlyStored &&
+         !isa_and_nonnull<ReturnStmt>(lastStatement(Step.OnFailure));
+}
+
 } // namespace
 
-Tolerances::Tolerances(const Outline &Code, const ErrorSlot &Slot,
-                       OnError Failure)
-    : Code(Code), Slot(Slot), Failure(Failure) {
+Tolerances::Tolerances(const Outline &Code, const StatusUses &Uses,
+                       const ErrorSlot &Slot)
+    : Code(Code), Slot(Slot),
+      WithoutGpu(findEventsWithoutGpu(Code, Uses, Slot)) {
   std::vector<const FunctionOutline *> Roots;
   for (const FunctionOutline &Next : Code.functions()) {
     if (Next.IsInstantiation)
@@ -45,6 +55,7 @@ Tolerances::Tolerances(const Outline &Code, const ErrorSlot &Slot,
     if (startsTeardown(Next))
       Roots.push_back(&Next);
     findCleanUps(Next);
+    findExpectations(Next);
     for (const Stmt *Node : Next.Statements)
       if (StringRef Name = Code.calleeName(Node);
           Name == "atexit" || Name == "at_quick_exit" || Name == "signal")
@@ -59,7 +70,7 @@ bool Tolerances::onlyReleases(const FunctionOutline &In) const {
     StringRef Name = Code.calleeName(Step.Node);
     // cudaFree(0) is how programs start the runtime.
     bool IsRelease = Step.Kind != Event::Launch && isRelease(Name) &&
-                     firstArgument(Code, Step) != 0;
+                     firstArgument(Code, Step.Node) != 0;
     if (!IsRelease && !isWait(Name) && !Name.contains("etDevice") &&
         (Step.Kind == Event::Launch || Step.Kind == Event::Call))
       return false;
@@ -87,9 +98,10 @@ void Tolerances::findCleanUps(const FunctionOutline &In) {
     StringRef Name = Code.calleeName(Step.Node);
     if (Step.Kind != Event::Call && Step.Kind != Event::Read)
       continue;
+    Resets |= isReset(Name);
     if (Trouble && isRelease(Name))
       CleanUps[&Step] = Trouble;
-    else if (isReset(Name) || (Step.Use == StatusUse::Handled && !isPoll(Name)))
+    else if (isReset(Name) || mayGoOnAfter(Step, Name))
       Trouble = &Step;
     else if (Trouble && isReset(Code.calleeName(Trouble->Node)))
       Trouble = nullptr;
@@ -105,63 +117,107 @@ void Tolerances::findCleanUps(const FunctionOutline &In) {
   }
 }
 
-Tolerance Tolerances::ofPlace(const Stmt *Node) const {
-  const FunctionOutline &In = *Code.owner(Node);
-  if (In.Runs == CodeSide::HostAndDevice &&
-      !isOnlyInHostPass(Code.Unit, In.Body->getBeginLoc(), Node->getBeginLoc()))
-    return {Tolerance::Leave,
-            "the function also runs on the device, where a host check cannot"};
-  if (In.Decl->isConstexpr() && !In.Decl->getParentFunctionOrMethod())
-    return {Tolerance::Leave, "the function is constexpr"};
+Tolerance Tolerances::ofPlace(const Event &Step) const {
+  const FunctionOutline &In = *Code.owner(Step.Node);
+  // A host check can neither run on the device nor be a constant expression.
+  if ((In.Runs == CodeSide::HostAndDevice &&
+       !isOnlyInHostPass(Code.Unit, In.Body->getBeginLoc(),
+                         Step.Node->getBeginLoc())) ||
+      (In.Decl->isConstexpr() && !In.Decl->getParentFunctionOrMethod()))
+    return {Tolerance::Leave};
   if (Teardown.contains(&In))
     return {Tolerance::Warn, "this may run in a destructor or after main"};
-  if (takesStatus(*In.Decl) && !In.Decl->getParentFunctionOrMethod() &&
-      Slot.events(In).size() == 1)
-    return {Tolerance::Warn, "the function is already reporting a failure"};
-  if (Failure == OnError::Throw &&
-      (isNoexceptExceptionSpec(In.Decl->getExceptionSpecType()) ||
-       In.Decl->getExceptionSpecType() == EST_DynamicNone))
-    return {Tolerance::Warn, "the function may not throw"};
+  if (const Stmt *Probe = WithoutGpu.lookup(&Step))
+    return {Tolerance::Warn, "the program can carry on without a GPU", Probe};
+  for (const Stmt *Node = Step.Node; Node; Node = Code.parent(Node))
+    if (isa<CXXCatchStmt>(Node))
+      return {Tolerance::Warn, "this is cleaning up after an exception"};
+  for (const Event &Earlier : Slot.events(In).take_while(
+           [&](const Event &Next) { return &Next != &Step; }))
+    if (const auto *Goto =
+            dyn_cast_or_null<GotoStmt>(lastStatement(Earlier.OnFailure));
+        Goto &&
+        Code.extent(Goto->getLabel()->getStmt()).First <=
+            Code.position(Step.Node) &&
+        Code.position(Goto) < Code.position(Goto->getLabel()->getStmt()))
+      return {Tolerance::Warn, "this may be cleaning up after a failure", Goto};
   return {};
 }
 
-Tolerance Tolerances::ofCall(const Event &Call) const {
-  Tolerance General = ofPlace(Call.Node);
-  if (General.Check == Tolerance::Leave)
-    return General;
-  if (StringRef Why = whyFailureIsNormal(Code.calleeName(Call.Node));
-      !Why.empty())
-    return {Tolerance::Leave, Why.str()};
-  if (setsOptionalLimit(Code, Call))
-    return {Tolerance::Leave, "some GPUs refuse this limit, and do without it"};
-  if (Call.Callee && llvm::any_of(Slot.events(*Call.Callee), [&](auto &Step) {
-        StringRef Name = Code.calleeName(Step.Node);
-        return isPoll(Name) || !whyFailureIsNormal(Name).empty() ||
-               setsOptionalLimit(Code, Step);
-      }))
-    return {Tolerance::Leave,
-            "the callee makes a call that may fail in a correct run"};
+/// A handler that is about to give up has no use for a second error.
+bool Tolerances::isOnWayOut(const Event &Call) const {
+  const FunctionOutline &In = *Code.owner(Call.Node);
+  StringRef Name = Code.calleeName(Call.Node);
+  if (!isRelease(Name) && !isWait(Name))
+    return false;
+  for (const Event &Earlier : Slot.events(In))
+    if (Earlier.OnFailure &&
+        (Earlier.Use == StatusUse::Stops || jumpsAway(Earlier.OnFailure)) &&
+        Code.extent(Earlier.OnFailure).contains(Code.position(Call.Node)))
+      return true;
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(Code.parent(Call.Node));
+  if (Block && isa_and_nonnull<DoStmt>(Code.parent(Block)))
+    Block = dyn_cast_or_null<CompoundStmt>(Code.parent(Code.parent(Block)));
+  const auto *Last = dyn_cast_or_null<Expr>(lastStatement(Block));
+  Last = Last ? Last->IgnoreImplicit() : nullptr;
+  const FunctionDecl *Callee = Code.callee(Last);
+  if (isa_and_nonnull<CXXThrowExpr>(Last))
+    return true;
+  // A program's ordinary end is no handler.
+  if (Callee && Callee->isNoReturn())
+    return firstArgument(Code, Last) != 0 &&
+           (Block != In.Body || (!In.Decl->isMain() && onlyReleases(In)));
+  return takesStatus(*In.Decl) && Slot.events(In).size() == 1;
+}
+
+Tolerance Tolerances::byPurpose(const Event &Call) const {
+  auto MayFail = [&](const Event &Step) {
+    StringRef Name = Code.calleeName(Step.Node);
+    return isPoll(Name) || failureIsAnAnswer(Name) ||
+           setsOptionalLimit(Code, Step);
+  };
+  if (MayFail(Call) ||
+      (Call.Callee && llvm::any_of(Slot.events(*Call.Callee), MayFail)))
+    return {Tolerance::Leave};
   std::optional<Tolerance> Output = byOutput(Call), Read = byReader(Call);
   if (Output && (!Read || Output->Check >= Read->Check))
     return *Output;
   if (Read)
     return *Read;
+  if (std::optional<Tolerance> Expected = byContext(Call))
+    return *Expected;
   if (const Event *Trouble = CleanUps.lookup(&Call))
     return {Tolerance::Warn,
             "this may be cleaning up after a failure or a reset",
             Trouble->Node};
-  for (const Stmt *Node = Call.Node; Node; Node = Code.parent(Node))
-    if (isa<CXXCatchStmt>(Node))
-      return {Tolerance::Warn, "this is cleaning up after an exception"};
-  if (Code.calleeName(Call.Node) == "cudaSetDevice" &&
-      firstArgument(Code, Call) > 0)
+  StringRef Name = Code.calleeName(Call.Node);
+  if (Name == "cudaSetDevice" && firstArgument(Code, Call.Node) > 0)
     return {Tolerance::Warn,
             "without that device the program goes on with the first one"};
   // Prefetches and advice are refused where managed memory is limited.
-  if (StringRef Name = Code.calleeName(Call.Node);
-      Name.contains("MemPrefetch") || Name.contains("MemAdvise"))
+  if (Name.contains("MemPrefetch") || Name.contains("MemAdvise"))
     return {Tolerance::Warn, "this is a hint, which some platforms refuse"};
-  return General;
+  return {};
+}
+
+Tolerance Tolerances::ofCall(const Event &Call) const {
+  if (isOnWayOut(Call))
+    return {Tolerance::Leave};
+  Tolerance General = ofPlace(Call), Own = byPurpose(Call);
+  return General.Check > Own.Check ? General : Own;
+}
+
+bool Tolerances::isSurvived(const Event &Call) const {
+  StringRef Name = Code.calleeName(Call.Node);
+  // Without a GPU, a launch fails by itself.
+  if (isPoll(Name) || isDeviceProbe(Name))
+    return false;
+  if (Call.Use != StatusUse::Discarded)
+    return Call.Use != StatusUse::Stops;
+  const FunctionOutline *In = Code.owner(Call.Node);
+  return In->Runs == CodeSide::Host && !isOnWayOut(Call) &&
+         (byPurpose(Call).Check != Tolerance::Stop ||
+          (Resets && Teardown.contains(In)));
 }
 
 std::optional<Tolerance> Tolerances::byReader(const Event &Call) const {
@@ -170,18 +226,15 @@ std::optional<Tolerance> Tolerances::byReader(const Event &Call) const {
       Reader->Use == StatusUse::Stops)
     return std::nullopt;
   if (Reader->Use >= StatusUse::Waived) {
+    // A call whose error the program clears is allowed to fail.
     if (!Cleared.contains(&Call) && Call.Next)
       return std::nullopt;
-    return Tolerance{Tolerance::Leave,
-                     "the program clears its error, so it is allowed to fail",
-                     Reader->Node};
+    return Tolerance{Tolerance::Leave};
   }
   bool IsAboutThis = Reader->Use == StatusUse::Handled ? !Call.LaunchFollows
                                                        : Call.Next == Reader;
   if (IsAboutThis)
-    return Tolerance{Tolerance::Leave,
-                     "the program reads its error afterwards and goes on",
-                     Reader->Node};
+    return Tolerance{Tolerance::Leave};
   if (Reader->Use == StatusUse::Handled)
     return Tolerance{Tolerance::Warn,
                      "the program reads the last error later and may go on",

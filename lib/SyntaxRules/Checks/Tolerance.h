@@ -8,7 +8,12 @@
 namespace cudafix::syntax {
 
 struct Tolerance {
-  enum Level { Stop, Warn, Leave };
+  enum Level {
+    Stop,
+    Warn,
+    /// The code is right as it is, and is no finding.
+    Leave,
+  };
   Level Check = Stop;
   /// Why the check may not stop the program.
   std::string Reason;
@@ -18,24 +23,37 @@ struct Tolerance {
 
 class Tolerances {
 public:
-  Tolerances(const Outline &Code, const ErrorSlot &Slot, OnError Failure);
+  Tolerances(const Outline &Code, const StatusUses &Uses,
+             const ErrorSlot &Slot);
 
   /// For a call whose status is discarded.
   Tolerance ofCall(const Event &Call) const;
-  /// What the function around Node allows of any check there.
-  Tolerance ofPlace(const clang::Stmt *Node) const;
+  /// What the code around a call or launch allows of any check there.
+  Tolerance ofPlace(const Event &Step) const;
+  /// Whether a correct run may go on after the call has failed.
+  bool isSurvived(const Event &Call) const;
 
 private:
+  bool isOnWayOut(const Event &Call) const;
+  Tolerance byPurpose(const Event &Call) const;
   bool onlyReleases(const FunctionOutline &In) const;
   bool startsTeardown(const FunctionOutline &In) const;
   void findCleanUps(const FunctionOutline &In);
+  void findExpectations(const FunctionOutline &In);
+  std::optional<Tolerance> byContext(const Event &Call) const;
   std::optional<Tolerance> byOutput(const Event &Call) const;
   std::optional<Tolerance> byReader(const Event &Call) const;
   bool isResultTested(const FunctionOutline &Callee) const;
 
   const Outline &Code;
   const ErrorSlot &Slot;
-  OnError Failure;
+  /// The events that a program which carries on without a GPU may still reach.
+  llvm::DenseMap<const Event *, const clang::Stmt *> WithoutGpu;
+  bool Resets = false;
+  /// The events that may be made without timing, and where.
+  llvm::DenseMap<const clang::ValueDecl *, const clang::Stmt *> UntimedEvents;
+  /// For each pointer that the file tests for null, one such test.
+  llvm::DenseMap<const clang::ValueDecl *, const clang::Stmt *> NullTests;
   llvm::DenseSet<const FunctionOutline *> Teardown;
   /// Releases that come after a reset, or after a failure that was survived.
   llvm::DenseMap<const Event *, const Event *> CleanUps;

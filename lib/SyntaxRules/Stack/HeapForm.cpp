@@ -21,13 +21,19 @@ public:
       writeContainer();
       return Result;
     }
+    if (Plan.Chosen == HeapPlan::Malloc) {
+      writeMalloc();
+      return Result;
+    }
     if (!Language.CPlusPlus11)
       return llvm::createStringError("keeping its type needs C++11");
     if (llvm::is_contained(tokenise(Text.Head), "(") &&
         !Text.Variable.hasAttrs() &&
         (!Text.Initialiser.empty() || !canMakeUnique()))
       return llvm::createStringError("its declarator is too involved");
-    if (Plan.Chosen == HeapPlan::Pointer)
+    if (Plan.Chosen == HeapPlan::Rows)
+      writeRows();
+    else if (Plan.Chosen == HeapPlan::Pointer)
       writePointer();
     else if (Text.Variable.getType()->isVariablyModifiedType())
       writeRunTimeReference();
@@ -143,6 +149,53 @@ private:
                                                           : Initialiser));
   }
 
+  void writeRows() {
+    Storage = Name;
+    own(Text.Head, Text.Tail, Text.Length, "");
+    for (const std::optional<Span> &Decay : Uses.Decays)
+      Result.UseEdits.push_back(insertAfter(*Decay, ".get()"));
+    for (const std::optional<Span> &Address : Uses.Addresses)
+      Result.UseEdits.push_back({*Address, Name + ".get()"});
+    replaceSizes(formatv("{0} * sizeof({1}[0])", lengthAsFactor(), Name));
+  }
+
+  void writeMalloc() {
+    std::string Count = lengthAsFactor();
+    if (!Uses.Sizes.empty() &&
+        Text.Variable.getType()->isVariablyModifiedType()) {
+      Count = freshName("count");
+      add(formatv("const size_t {0} = {1}", Count, Text.Length));
+    }
+    Result.Includes = {"<stdlib.h>"};
+    add(formatv(Text.Tail.empty() ? "{0}*{1}{2} = {3}" : "{0}(*{1}){2} = {3}",
+                Text.Head, Name, Text.Tail,
+                formatv(Text.Variable.hasInit() ? "calloc({0}, sizeof *{1})"
+                                                : "malloc({0} * sizeof *{1})",
+                        Count, Name)
+                    .str()));
+    // The old code had no way to report a failure either.
+    add(formatv("if (!{0}) abort()", Name));
+    for (const std::optional<Span> &Address : Uses.Addresses)
+      Result.UseEdits.push_back({*Address, Name});
+    replaceSizes(formatv("{0} * sizeof({1}[0])", Count, Name));
+  }
+
+  /// The length of a row, if that can be written twice and holds no more rows.
+  std::optional<std::string> plainRowLength(QualType Row) const {
+    const ASTContext &Context = Code.Unit.Context;
+    const VariableArrayType *Open = Context.getAsVariableArrayType(Row);
+    if (!Open || Open->getElementType()->isArrayType() ||
+        Open->getSizeExpr()->HasSideEffects(Context) ||
+        !StringRef(Text.Tail).starts_with("["))
+      return std::nullopt;
+    std::string Length =
+        StringRef(Text.Tail).rtrim().drop_front().drop_back().trim().str();
+    return isa<BinaryOperator, ConditionalOperator>(
+               Open->getSizeExpr()->IgnoreImplicit())
+               ? "(" + Length + ")"
+               : Length;
+  }
+
   void writeReference() {
     // A template's T with no initialiser may be an array, and is owned as one.
     QualType Type = Text.Variable.getType();
@@ -202,7 +255,8 @@ private:
     QualType Row =
         Context.getAsArrayType(Text.Variable.getType())->getElementType();
     std::string Count = Text.Length;
-    if (!Uses.Sizes.empty() || Row->isVariablyModifiedType()) {
+    std::optional<std::string> RowLength = plainRowLength(Row);
+    if (!Uses.Sizes.empty() || (Row->isVariablyModifiedType() && !RowLength)) {
       Count = freshName("count");
       add(formatv("const size_t {0} = {1}", Count, Text.Length));
       replaceSizes(formatv("{0} * sizeof({1}[0])", Count, Name));
@@ -216,6 +270,13 @@ private:
       add(formatv(Text.Tail.empty() ? "{0}*{1}{2} = {3}{4}"
                                     : "{0}(*{1}){2} = {3}{4}",
                   Text.Head, Name, Text.Tail, Storage, First));
+      return;
+    }
+    if (RowLength) {
+      own(Text.Head, "", formatv("size_t({0}) * {1}", Count, *RowLength).str(),
+          "");
+      add(formatv("auto {1} = reinterpret_cast<{0}(*){2}>({3}{4})", Text.Head,
+                  Name, Text.Tail, Storage, First));
       return;
     }
     // The typedef evaluates the inner lengths, once.

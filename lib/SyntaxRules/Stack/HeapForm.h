@@ -11,10 +11,14 @@ struct HeapPlan {
   enum Form {
     /// std::vector<T> a(N), with the uses adapted.
     Container,
+    /// auto a = std::make_unique<T[][M]>(N), with the uses adapted.
+    Rows,
     /// An owner, and a reference of the original type. No use changes.
     Reference,
     /// An owner, and a pointer to the first element, for a run-time length.
     Pointer,
+    /// A pointer from malloc, in C.
+    Malloc,
   };
   Form Chosen = Container;
   bool IsPinned = false;
@@ -47,6 +51,7 @@ struct HeapText {
   std::vector<std::string> Statements;
   /// For a lone container, its type, so that neighbours can share it.
   std::string ContainerType;
+  /// Of its uses, and in C of the ways out of its block.
   std::vector<Edit> UseEdits;
   std::vector<std::string> Includes;
 };

@@ -1,4 +1,5 @@
 #include "SyntaxRules/Stack/LengthBound.h"
+#include "Edit/SourceSpan.h"
 #include "Lower/Opcodes.h"
 
 using namespace clang;
@@ -7,8 +8,8 @@ namespace cudafix::syntax {
 namespace {
 
 constexpr UpperBound Unbounded;
-/// More devices, processors or arguments than a program meets.
-constexpr int64_t MostDevices = 64, MostThreads = 1024, MostArguments = 1024;
+/// More than a command line has.
+constexpr int64_t MostArguments = 1024;
 /// A C string that sizes a stack buffer is a name or a path.
 constexpr int64_t LongestString = 4096;
 
@@ -55,10 +56,12 @@ UpperBound LengthBounds::bytesOf(QualType Type) {
     return Context.getTypeSizeInChars(Type).getQuantity();
   const ArrayType *Array = Context.getAsArrayType(Type);
   const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
-  return upperBoundOf(Operator::Multiply,
-                      Fixed ? Fixed->getZExtSize()
-                            : of(cast<VariableArrayType>(Array)->getSizeExpr()),
-                      bytesOf(Array->getElementType()));
+  return upperBoundOf(
+      Operator::Multiply,
+      Fixed ? Fixed->getZExtSize()
+            : tighter(of(cast<VariableArrayType>(Array)->getSizeExpr()),
+                      mostOf(Array->getElementType())),
+      bytesOf(Array->getElementType()));
 }
 
 UpperBound LengthBounds::of(const Expr *Value) {
@@ -92,7 +95,66 @@ UpperBound LengthBounds::of(const Expr *Value) {
       if (Next.Where.contains(Code.position(Value)))
         Bound = tighter(Bound, Next.Bound);
   }
-  return tighter(Bound, boundOfType(Context, Value->getType()));
+  if (!Counts)
+    Counts.emplace(Code);
+  return tighter(tighter(Bound, Counts->of(Value)),
+                 boundOfType(Context, Value->getType()));
+}
+
+std::pair<const Expr *, std::string> LengthBounds::sourceOf(const Expr *Value,
+                                                            unsigned Steps) {
+  constexpr unsigned LongestChain = 6;
+  Value = Value->IgnoreParenCasts();
+  auto Quote = [&](const Expr *Part) {
+    return "'" +
+           sourceText(Code.Unit, Part->getSourceRange()).value_or("").str() +
+           "'";
+  };
+  if (isa<BinaryOperator, ConditionalOperator>(Value))
+    for (const Stmt *Part : Value->children())
+      if (!of(cast<Expr>(Part)))
+        return sourceOf(cast<Expr>(Part), Steps);
+  if (isa<CallExpr>(Value))
+    return {Value, "the result of " + Quote(Value)};
+  const VarDecl *Declared = variableOf(Value);
+  if (!Declared || Steps == LongestChain)
+    return {Value, Quote(Value)};
+
+  if (const Expr *First = Declared->getAnyInitializer();
+      First && !isa<ParmVarDecl>(Declared) && !of(First))
+    return sourceOf(First, Steps + 1);
+  for (const DeclRefExpr *Mention : Code.mentions(Declared)) {
+    if (writtenAt(*Mention))
+      continue;
+    const Stmt *Node = Mention;
+    const Stmt *Above = Code.consumer(Node);
+    if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Above);
+        Assignment && Assignment->getOpcode() == BO_Assign)
+      return sourceOf(Assignment->getRHS(), Steps + 1);
+    if (isa_and_nonnull<UnaryOperator>(Above) &&
+        cast<UnaryOperator>(Above)->getOpcode() == UO_AddrOf)
+      Above = Code.consumer(Above);
+    StringRef Writer = Code.calleeName(Above);
+    return {Mention,
+            Quote(Mention) + (Writer.empty()
+                                  ? ", which changes here"
+                                  : ", which '" + Writer.str() + "' sets")};
+  }
+  return {Value, (isa<ParmVarDecl>(Declared) ? "the parameter "
+                                             : "the global variable ") +
+                     Quote(Value)};
+}
+
+Note LengthBounds::sourceOfLength(QualType Type) {
+  while (const ArrayType *Array = Code.Unit.Context.getAsArrayType(Type)) {
+    Type = Array->getElementType();
+    const auto *Open = dyn_cast<VariableArrayType>(Array);
+    if (Open && Open->getSizeExpr() && !of(Open->getSizeExpr())) {
+      auto [Where, What] = sourceOf(Open->getSizeExpr(), 0);
+      return {reportSpan(Code.Unit, Where->getSourceRange()), What};
+    }
+  }
+  return {};
 }
 
 UpperBound LengthBounds::ofCall(const CallExpr &Call) {

@@ -4,8 +4,10 @@
 #ifndef CUDAFIX_SYNTAXRULES_STACK_LENGTHBOUND_H
 #define CUDAFIX_SYNTAXRULES_STACK_LENGTHBOUND_H
 
+#include "Core/Finding.h"
 #include "Index/UpperBound.h"
 #include "SyntaxRules/Outline.h"
+#include "SyntaxRules/Stack/SmallCounts.h"
 
 namespace cudafix::syntax {
 
@@ -15,6 +17,10 @@ public:
 
   /// The most bytes that an object of this complete type can take.
   UpperBound bytesOf(clang::QualType Type);
+
+  /// What the first length of Type that has no bound comes from, as a phrase,
+  /// and where.
+  Note sourceOfLength(clang::QualType Type);
 
 private:
   /// A test that holds a variable to Bound at the positions in Where.
@@ -34,7 +40,12 @@ private:
   UpperBound writtenAt(const clang::DeclRefExpr &Mention);
   std::optional<Guard> guardAt(const clang::DeclRefExpr &Mention);
 
+  std::pair<const clang::Expr *, std::string> sourceOf(const clang::Expr *Value,
+                                                       unsigned Steps);
+
   const Outline &Code;
+  /// Made when the first run-time length is met.
+  std::optional<SmallCounts> Counts;
   std::map<const clang::VarDecl *, Variable> Variables;
   llvm::DenseMap<const FunctionOutline *, UpperBound> Results;
 };

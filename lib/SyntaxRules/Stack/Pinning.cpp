@@ -10,7 +10,8 @@ namespace {
 
 constexpr StringRef Guard = "PINNED_HOST_BUFFER_DEFINED";
 
-constexpr char ClassText[] = R"(#ifndef {0}
+constexpr char ClassText[] =
+    R"(#if defined(__cplusplus) && defined(CUDART_VERSION) && !defined({0})
 #define {0}
 // Zeroed, page-locked host memory, released when it goes out of scope.
 template <class T> class {1} {{
@@ -175,7 +176,8 @@ std::optional<Need> Pinning::definition(const VarDecl &Array,
                                      Array.getLocation()))
     return std::nullopt;
   // There is no going on without the memory, so logging aborts.
-  StringRef Stop = Failure == OnError::Exit    ? "exit(EXIT_FAILURE)"
+  StringRef Stop = Failure == OnError::Exit || Failure == OnError::Auto
+                       ? "exit(EXIT_FAILURE)"
                    : Failure == OnError::Throw ? "throw std::bad_alloc()"
                                                : "abort()";
   Need Result{std::move(File),
@@ -183,7 +185,7 @@ std::optional<Need> Pinning::definition(const VarDecl &Array,
               PinnedClass.str(),
               llvm::formatv(ClassText, Guard, PinnedClass, Stop)};
   if (Failure == OnError::Throw)
-    Result.Includes.emplace_back("<new>");
+    Result.Code.insert(Result.Code.find('\n') + 1, "#include <new>\n");
   return Result;
 }
 

@@ -1,5 +1,6 @@
 // Decides whether an array can leave the stack, in which form, and to where.
 #include "SyntaxRules/Stack/MoveToHeap.h"
+#include "SyntaxRules/Stack/Releases.h"
 
 using namespace clang;
 
@@ -43,8 +44,7 @@ StringRef obstacleTo(const MoveSetting &Setting, const DeclStmt &Statement,
   ASTContext &Context = Around.Code.Unit.Context;
   QualType Type = Array.getType();
   const Stmt *Parent = Around.Code.parent(&Statement);
-  if (!Context.getLangOpts().CPlusPlus)
-    return "C has no owner that would free it on every path";
+
   if (Around.In.Runs != CodeSide::Host)
     return "the function also runs on the device, which has no std::vector";
   if (Array.isConstexpr() || (Around.In.Decl->isConstexpr() &&
@@ -123,6 +123,45 @@ std::string whyNotPinned(const MoveSetting &Setting, const ArrayText &Text,
   return IsAligned ? "it has an alignment of its own" : "";
 }
 
+/// An array of fixed rows, whose uses a std::unique_ptr can serve.
+bool suitsRows(const Scope &Around, const DeclStmt &Statement,
+               const ArrayText &Text, const ArrayUses &Uses) {
+  const VarDecl &Array = Text.Variable;
+  const ASTContext &Context = Around.Code.Unit.Context;
+  const ArrayType *Outer = Context.getAsArrayType(Array.getType());
+  return Outer && Context.getAsConstantArrayType(Outer->getElementType()) &&
+         !Text.Tail.empty() && !Text.Length.empty() &&
+         Text.Initialiser.empty() && !hasAttributes(Array) &&
+         Context.getBaseElementType(Array.getType()).isTrivialType(Context) &&
+         Uses.suitsVector() && !Uses.IsRange && !Uses.IsCopied &&
+         (Uses.Sizes.empty() ||
+          (!Array.getType()->isVariablyModifiedType() &&
+           !Around.isShadowedBelow(Statement, Text.Length)));
+}
+
+/// C has no owner, so each way out of the block gets its own release.
+llvm::Error planInC(const Scope &Around, const DeclStmt &Statement,
+                    const ArrayText &Text, const ArrayUses &Uses,
+                    HeapMove &Move) {
+  const VarDecl &Array = Text.Variable;
+  if (!Array.getType()->isArrayType() || Text.Length.empty() ||
+      hasAttributes(Array) || !Text.Initialiser.empty() ||
+      !Uses.suitsPointer() || !Uses.PrivateClauses.empty() ||
+      (!Uses.Sizes.empty() && Around.isShadowedBelow(Statement, Text.Length)))
+    return llvm::createStringError("in C it would be a pointer, which does not "
+                                   "suit its declaration or its uses");
+  if (Around.isJumpedOver(Statement))
+    return llvm::createStringError("a jump crosses its declaration");
+  llvm::Expected<std::vector<Edit>> Releases =
+      releaseOnEveryPath(Around.Code, Statement, Array);
+  if (!Releases)
+    return Releases.takeError();
+  Move.Text =
+      cantFail(writeHeapForm(Around.Code, Text, Uses, {HeapPlan::Malloc}));
+  llvm::append_range(Move.Text.UseEdits, *Releases);
+  return llvm::Error::success();
+}
+
 /// The error says why no form fits the uses.
 llvm::Expected<HeapPlan::Form> formFor(const ArrayText &Text,
                                        const ArrayUses &Uses, bool VectorFits) {
@@ -157,6 +196,8 @@ llvm::Error plan(const MoveSetting &Setting, const DeclStmt &Statement,
   Move.Doubt = doubtAbout(Setting, Array);
 
   ArrayText Text(Code, Whole, Part);
+  if (!Code.Unit.Context.getLangOpts().CPlusPlus)
+    return planInC(Around, Statement, Text, Uses, Move);
   QualType Base = Code.Unit.Context.getBaseElementType(Array.getType());
   bool StartsIndeterminate =
       Part.Initialiser.empty() &&
@@ -173,8 +214,10 @@ llvm::Error plan(const MoveSetting &Setting, const DeclStmt &Statement,
 
   bool IsRepeated = Setting.IsHot || (InLoop && !Move.HoistPoint);
   HeapPlan Plan;
+  // An array of a run-time length is sized to be used whole.
   Plan.SkipsZeroing =
-      IsRepeated && StartsIndeterminate && !Uses.IsCopied &&
+      IsRepeated && (InLoop || !Array.getType()->isVariablyModifiedType()) &&
+      StartsIndeterminate && !Uses.IsCopied &&
       Code.Unit.Context.getLangOpts().CPlusPlus11 &&
       (Uses.suitsPointer() || !Array.getType()->isVariablyModifiedType());
   if (Setting.Pins)
@@ -188,6 +231,8 @@ llvm::Error plan(const MoveSetting &Setting, const DeclStmt &Statement,
   if (llvm::Error Failed =
           formFor(Text, Uses, VectorFits).moveInto(Plan.Chosen))
     return Failed;
+  if (!Plan.IsPinned && !VectorFits && suitsRows(Around, Statement, Text, Uses))
+    Plan.Chosen = HeapPlan::Rows;
   Move.PrivateClauses = Uses.PrivateClauses;
   return writeHeapForm(Code, Text, Uses, Plan).moveInto(Move.Text);
 }

@@ -93,7 +93,7 @@ int main(int argc, char **) {
   tiles<<<128, 64>>>(wrong);
   makeTable<<<1, 1>>>();
   readTable<<<1, 1>>>(wrong);
-  // CHECK-FIXES: readTable<<<1, 1>>>(wrong);
-  // CHECK-FIXES-NEXT: cudaFree(table_storage)
+  // CHECK-FIXES: It lives as long as the program.
+  // CHECK-FIXES-NOT: cudaFree(table_storage)
   puts(cudaDeviceSynchronize() == cudaSuccess && !*wrong ? "ok" : "FAIL");
 }

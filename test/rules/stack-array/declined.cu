@@ -79,8 +79,8 @@ void reduced() {
 //--- plain.c
 #include <cuda_runtime_api.h>
 void upload(float *d) {
-  float zeroes[1 << 20] = {0};
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'zeroes'
-  // CHECK-MESSAGES: no fix: C has no owner
-  (void)cudaMemcpy(d, zeroes, sizeof zeroes, cudaMemcpyHostToDevice);
+  float ramp[1 << 20] = {0, 1};
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'ramp'
+  // CHECK-MESSAGES: no fix: in C it would be a pointer
+  (void)cudaMemcpy(d, ramp, sizeof ramp, cudaMemcpyHostToDevice);
 }

@@ -24,11 +24,10 @@ static bool evaluatedOnce(int n) {
 static bool rows(int height, int width) {
   float fixed[height][4];
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'fixed'
-  // CHECK-FIXES: float (*fixed)[4] = fixed_storage.get();
+  // CHECK-FIXES: auto fixed = std::make_unique<float[][4]>(height);
   float free[height][width];
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'free'
-  // CHECK-FIXES: typedef float free_row[width];
-  // CHECK-FIXES: free_row *free = reinterpret_cast<free_row *>(free_storage.get());
+  // CHECK-FIXES: auto free = reinterpret_cast<float (*)[width]>(free_storage.get());
   fixed[height - 1][3] = free[height - 1][width - 1] = 2;
   return &free[1][0] - &free[0][0] == width && fixed[height - 1][3] == 2;
 }

@@ -1,4 +1,4 @@
-// RUN: %check-rule %s unallocated-pointer
+// RUN: %check-rule %s unallocated-pointer --on-error=exit
 __global__ void fill(char *out) { out[0] = 1; }
 
 // The size is declared too late, so it is written out, and must still round

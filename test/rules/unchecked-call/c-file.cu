@@ -1,4 +1,4 @@
-// RUN: %check-rule %s unchecked-call
+// RUN: %check-rule %s unchecked-call --on-error=exit
 //--- plain.c
 #include <cuda_runtime_api.h>
 #include <stdlib.h>

@@ -17,8 +17,6 @@ void notDirectives(char *d) {
 }
 bool spelledApart(Buffer &buffer) {
   cudaMalloc(&buffer /* out */ .p, 1 << 30);
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaMalloc'
-  // CHECK-MESSAGES: no fix: the program tests the call's output instead
   return buffer.p != nullptr;
 }
 __host__ __device__ void bothSides(void *p) {
@@ -26,6 +24,4 @@ __host__ __device__ void bothSides(void *p) {
 #ifndef __CUDA_ARCH__
    */
   cudaMemsetAsync(p, 0, 1);
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaMemsetAsync'
-  // CHECK-MESSAGES: no fix: the function also runs on the device
 }

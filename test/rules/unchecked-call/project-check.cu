@@ -1,5 +1,5 @@
 // The project's check is used where it is sound.
-// RUN: %check-rule %s unchecked-call
+// RUN: %check-rule %s unchecked-call --on-error=exit
 //--- a-block.cu
 #include <cstdio>
 #include <cstdlib>

@@ -35,7 +35,7 @@ int main(int argc, char **) {
   // CHECK-FIXES: if (argc > 0) CHECK_CUDA_CALL(ZERO(d)); else clear(d);
   for (int i = 0; i < 2; wait(), ++i) {}
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'wait'
-  // CHECK-FIXES: for (int i = 0; i < 2; CHECK_CUDA_CALL(wait()), ++i) {}
+  // CHECK-MESSAGES: no fix: it is part of an expression
   argc > 9 ? cudaFree(c) : cudaSuccess;
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaFree'
   // CHECK-FIXES: CHECK_CUDA_CALL(argc > 9 ? cudaFree(c) : cudaSuccess);

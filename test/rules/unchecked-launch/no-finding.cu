@@ -27,9 +27,25 @@ int callerTunes() {
   while (cudaGetLastError() != cudaSuccess);
   return threads;
 }
-void allowedToFail() {
+void everyPathReads(int *d, int mode) {
+  if (mode)
+    child<<<1, 1>>>();
+  cudaMemset(d, 0, 4);
+  if (mode == 1) {
+    checkLast();
+    return;
+  }
+  if (mode == 2)
+    exit(1);
+  checkLast();
+}
+struct Verdict {
+  bool &worked;
+  ~Verdict() { worked = cudaGetLastError() == cudaSuccess; }
+};
+void guardReads(bool &worked) {
+  Verdict verdict{worked};
   child<<<1, 4096>>>();
-  cudaGetLastError();
 }
 cudaError_t returnsIt(int *d) {
   child<<<1, 1>>>();

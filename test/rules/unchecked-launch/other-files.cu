@@ -1,17 +1,28 @@
-// The callers are in another file, where they may read or leave an error.
+// Callers in other files may read a launch's error, or leave one of their own.
 // RUN: %check-rule %s unchecked-launch
+//--- kernels.cu
 __global__ void fill(int *d) { *d = 1; }
-
-void attempt(int *d, int threads) {
-  fill<<<1, threads>>>(d);
+void checkedByCaller(int *d) { fill<<<1, 1>>>(d); }
+void afterFallback(int *h, int *d) {
+  fill<<<2, 1>>>(d);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'fill'
-  // CHECK-MESSAGES: note: the check only warns: a caller in another file may read this error
-  // CHECK-FIXES: WARN_CUDA_CALL(cudaPeekAtLastError());
-}
-void compute(int *h, int *d) {
-  fill<<<1, 1>>>(d);
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'fill'
-  // CHECK-FIXES: (void)cudaGetLastError();
-  // CHECK-FIXES: CHECK_CUDA_CALL(cudaGetLastError());
+  // CHECK-FIXES-NOT: (void)
+  // CHECK-FIXES: fill<<<2, 1>>>(d);
+  // CHECK-FIXES-NEXT: WARN_CUDA_CALL(cudaPeekAtLastError());
   cudaMemcpy(h, d, sizeof *h, cudaMemcpyDeviceToHost);
+}
+//--- main.cu
+#include <cstdlib>
+void checkedByCaller(int *d), afterFallback(int *h, int *d);
+static void checkLast() {
+  if (cudaGetLastError() != cudaSuccess)
+    exit(1);
+}
+int main() {
+  int h, *d;
+  if (cudaMalloc(&d, size_t(1) << 50) != cudaSuccess)
+    cudaMalloc(&d, sizeof h);
+  afterFallback(&h, d);
+  checkedByCaller(d);
+  checkLast();
 }

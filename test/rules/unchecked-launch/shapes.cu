@@ -3,11 +3,10 @@
 __managed__ int total;
 template <int N> __global__ void add() { total += N; }
 #define CASE(N) case N: add<N><<<1, 1>>>(); break
-// CHECK-FIXES: #define CASE(N) case N: add<N><<<1, 1>>>(); CHECK_CUDA_CALL(cudaGetLastError()); break
 
 template <int N> static void viaReturn() { return add<N><<<1, 1>>>(); }
 // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'add'
-// CHECK-FIXES: { return (add<N><<<1, 1>>>(), CHECK_CUDA_CALL(cudaGetLastError())); }
+// CHECK-MESSAGES: no fix: no statement can follow it directly
 
 int main(int argc, char **) {
   add<1><<<1, 1>>>(); // first
@@ -28,13 +27,18 @@ int main(int argc, char **) {
   // CHECK-FIXES: ++i) { add<4><<<1, 1>>>(); CHECK_CUDA_CALL(cudaGetLastError()); }
   add<16><<<1, 1>>>(), ++argc;
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'add'
-  // CHECK-FIXES: (add<16><<<1, 1>>>(), CHECK_CUDA_CALL(cudaGetLastError())), ++argc;
+  // CHECK-FIXES: add<16><<<1, 1>>>(), ++argc;
+  // CHECK-FIXES-NEXT: CHECK_CUDA_CALL(cudaGetLastError());
   switch (argc * 16) {
     CASE(32);
     // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'add'
     CASE(64);
     // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'add'
   }
+  // CHECK-FIXES: CASE(64);
+  // CHECK-FIXES-NOT: CHECK_CUDA_CALL
+  // CHECK-FIXES: }
+  // CHECK-FIXES-NEXT: CHECK_CUDA_CALL(cudaGetLastError());
   viaReturn<100>();
   viaReturn<200>();
   cudaDeviceSynchronize();

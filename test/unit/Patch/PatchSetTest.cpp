@@ -113,11 +113,10 @@ TEST_F(Patching, AHelperMovesToAHeaderWhenASecondFileNeedsIt) {
   std::string Other = write("sub/b.h", "g;\n");
   apply({fix({replace("f;", "CHECK(f);")}, {check(File)})});
   apply({fix({{{Other, 0, 1}, "CHECK(g)"}}, {check(Other)})});
-  EXPECT_EQ(text(File), "#include \"cudafix_check.h\"\n\nCHECK(f);\n");
-  EXPECT_EQ(text(Other), "#include \"../cudafix_check.h\"\n\nCHECK(g);\n");
-  EXPECT_EQ(text(path("cudafix_check.h")),
-            "#ifndef CUDAFIX_CHECK_H\n#define CUDAFIX_CHECK_H\n\n"
-            "#include <cstdio>\n\n#define CHECK(x) x\n\n#endif\n");
+  EXPECT_EQ(text(File), "#include \"cudafix_helpers.h\"\n\nCHECK(f);\n");
+  EXPECT_EQ(text(Other), "#include \"../cudafix_helpers.h\"\n\nCHECK(g);\n");
+  EXPECT_TRUE(text(path("cudafix_helpers.h"))
+                  .ends_with("\n#include <cstdio>\n\n#define CHECK(x) x\n"));
   disable(1);
   EXPECT_EQ(Files.replaced(), std::vector{File});
 }
@@ -128,6 +127,36 @@ TEST_F(Patching, ReusesTheHeaderOfAnEarlierRun) {
   apply({fix({replace("f", "CHECK(f)")}, {check(File)})});
   EXPECT_EQ(text(File), "#include \"cudafix_check.h\"\n\nCHECK(f);\n");
   EXPECT_EQ(Patches->rewrites().size(), 1U);
+}
+
+TEST_F(Patching, ExtendsTheHeaderOfAnEarlierRun) {
+  start("f;\n");
+  std::string Header =
+      write("cudafix_helpers.h", "#include <cstdio>\n#define OTHER\n");
+  apply({fix({replace("f", "CHECK(f)")}, {check(File)})});
+  EXPECT_EQ(text(Header),
+            "#include <cstdio>\n#define OTHER\n\n#define CHECK(x) x\n");
+  EXPECT_FALSE(Patches->rewrites().front().IsNew);
+  disable(0);
+  EXPECT_TRUE(Files.replaced().empty());
+}
+
+TEST_F(Patching, AHelperCanStayBelowTheMacroOfAnotherFile) {
+  start("f;\n");
+  std::string Header = write("own.h", "#if A\n#define OWN\n#endif\nint g;\n");
+  Need Beside = check(Header);
+  Beside.Below = "OWN";
+  apply({fix({replace("f", "CHECK(f)")}, {Beside})});
+  EXPECT_EQ(text(File), "CHECK(f);\n");
+  EXPECT_EQ(text(Header), "#if A\n#define OWN\n#endif\n\n#include "
+                          "<cstdio>\n\n#define CHECK(x) x\nint g;\n");
+}
+
+TEST_F(Patching, AnIncludeGoesUnderTheConditionOfItsUse) {
+  start("#include <a>\nint g;\n#ifdef GPU\nf;\n#endif\n");
+  apply({fix({replace("f;", "h;")}, {{File, {"<b>"}}})});
+  EXPECT_EQ(text(File), "#include <a>\n#ifdef GPU\n#include <b>\n#endif\nint "
+                        "g;\n#ifdef GPU\nh;\n#endif\n");
 }
 
 TEST_F(Patching, AStandaloneFixCarriesItsNeeds) {

@@ -1,0 +1,64 @@
+#include "Cuda/CallKinds.h"
+#include "Cuda/Api.h"
+#include "llvm/ADT/STLExtras.h"
+
+using llvm::StringRef;
+
+namespace cudafix {
+
+/// "cudaStreamQuery_ptsz" and "cuStreamQuery" are both "StreamQuery".
+static StringRef action(StringRef Call) {
+  if (!Call.consume_front("cuda") && !Call.consume_front("cu"))
+    return "";
+  return Call.split('_').first;
+}
+
+bool readsErrorSlot(StringRef Call) {
+  return Call == "cudaGetLastError" || Call == "cudaPeekAtLastError";
+}
+
+bool isPoll(StringRef Call) {
+  return action(Call) == "StreamQuery" || action(Call) == "EventQuery";
+}
+
+bool isWait(StringRef Call) {
+  return action(Call).ends_with("Synchronize") ||
+         action(Call) == "EventRecord" || action(Call) == "EventElapsedTime";
+}
+
+bool isReset(StringRef Call) {
+  const Api *Entry = findApi(Call);
+  return Entry && Entry->Does == Effect::Reset;
+}
+
+bool isRelease(StringRef Call) {
+  constexpr StringRef Verbs[] = {"Free",    "Destroy", "Unregister", "Unmap",
+                                 "Release", "Close",   "Unload",     "Unbind",
+                                 "Stop",    "Finalize"};
+  return isReset(Call) || llvm::any_of(Verbs, [&](StringRef Verb) {
+           return Call.contains_insensitive(Verb);
+         });
+}
+
+bool isDeviceProbe(StringRef Call) {
+  return llvm::is_contained({"GetDeviceCount", "DeviceGetCount", "Init"},
+                            action(Call));
+}
+
+bool failureIsAnAnswer(StringRef Call) {
+  StringRef Action = action(Call);
+  // A peer may be out of reach, and memory may be registered already.
+  if (Action.ends_with("ablePeerAccess") || Action.ends_with("HostRegister") ||
+      Action.ends_with("HostUnregister"))
+    return true;
+  if (Call.starts_with("cusparse") && Call.ends_with("_zeroPivot"))
+    return true;
+  return isDeviceProbe(Call) || Call == "cublasLtMatmulAlgoCheck" ||
+         Call == "cublasLtMatmulAlgoGetHeuristic" ||
+         llvm::is_contained({"GraphExecUpdate", "GraphNodeFindInClone",
+                             "PointerGetAttribute", "HostGetFlags",
+                             "MemHostGetFlags"},
+                            Action);
+}
+
+} // namespace cudafix

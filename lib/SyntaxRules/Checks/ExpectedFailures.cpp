@@ -1,0 +1,115 @@
+// Calls whose failure the code around them shows to be normal.
+#include "SyntaxRules/Checks/Tolerance.h"
+#include "SyntaxRules/SymbolStrings.h"
+
+using namespace clang;
+
+namespace cudafix::syntax {
+namespace {
+
+const ValueDecl *holderOf(const Stmt *Node) {
+  if (const auto *Member = dyn_cast<MemberExpr>(Node))
+    return Member->getMemberDecl();
+  const auto *Mention = dyn_cast<DeclRefExpr>(Node);
+  return Mention ? Mention->getDecl() : nullptr;
+}
+
+/// The variable or member that an allocation's pointer goes to.
+const ValueDecl *allocatedBy(const Outline &Code, const Stmt *Node) {
+  const auto *Call = dyn_cast<CallExpr>(Node);
+  const auto *Address = dyn_cast_or_null<UnaryOperator>(
+      Call && Call->getNumArgs() &&
+              Code.calleeName(Call).contains_insensitive("alloc")
+          ? Call->getArg(0)->IgnoreParenCasts()
+          : nullptr);
+  return Address ? holderOf(Address->getSubExpr()->IgnoreParens()) : nullptr;
+}
+
+/// The variable or member of an event that Node may create without timing.
+const ValueDecl *untimedEvent(const Outline &Code, const Stmt *Node) {
+  constexpr int DisableTiming = 2;
+  const auto *Call = dyn_cast<CallExpr>(Node);
+  if (!Call || Call->getNumArgs() != 2 ||
+      !Code.calleeName(Call).contains("EventCreate"))
+    return nullptr;
+  const auto *Address =
+      dyn_cast<UnaryOperator>(Call->getArg(0)->IgnoreParenCasts());
+  Expr::EvalResult Flags;
+  bool IsTimed = !Call->getArg(1)->isValueDependent() &&
+                 Call->getArg(1)->EvaluateAsInt(Flags, Code.Unit.Context) &&
+                 !(Flags.Val.getInt().getExtValue() & DisableTiming);
+  return Address && !IsTimed ? holderOf(Address->getSubExpr()->IgnoreParens())
+                             : nullptr;
+}
+
+/// In "p->ready" it is the member that is tested.
+bool isDereferenced(const Outline &Code, const Stmt *Node) {
+  return isa_and_nonnull<MemberExpr>(Code.consumer(Node));
+}
+
+/// A test that only guards a release, or a new allocation, expects no failure.
+bool guardsOwnership(const Outline &Code, const Stmt *Test) {
+  while (isa_and_nonnull<Expr>(Code.parent(Test)))
+    Test = Code.parent(Test);
+  const auto *If = dyn_cast_or_null<IfStmt>(Code.parent(Test));
+  return If && anyWithin(If, [&](const Stmt *Part) {
+           const FunctionDecl *Callee = Code.callee(Part);
+           return allocatedBy(Code, Part) || isRelease(Code.calleeName(Part)) ||
+                  (Callee && Callee->isNoReturn());
+         });
+}
+
+} // namespace
+
+void Tolerances::findExpectations(const FunctionOutline &In) {
+  for (const Stmt *Node : In.Statements) {
+    const ValueDecl *Holder = holderOf(Node);
+    if (const ValueDecl *Untimed = untimedEvent(Code, Node))
+      UntimedEvents.try_emplace(Untimed, Node);
+    if (Holder && Holder->getType()->isPointerType() && isTested(Code, Node) &&
+        !isDereferenced(Code, Node) && !guardsOwnership(Code, Node))
+      NullTests.try_emplace(Holder, Node);
+  }
+}
+
+std::optional<Tolerance> Tolerances::byContext(const Event &Call) const {
+  StringRef Name = Code.calleeName(Call.Node);
+  const FunctionOutline &In = *Code.owner(Call.Node);
+  const auto &Arguments = *cast<CallExpr>(Call.Node);
+  auto Calls = [&](const Stmt *Within, auto Test) {
+    return anyWithin(
+        Within, [&](const Stmt *Part) { return Test(Code.calleeName(Part)); });
+  };
+  // It always fails. The check comes once removed-api has repaired it.
+  if (symbolNamedByString(Code, Call.Node))
+    return Tolerance{Tolerance::Leave};
+  if (Name.contains("EventElapsedTime"))
+    for (const Expr *Given : Arguments.arguments())
+      if (const Stmt *Made =
+              UntimedEvents.lookup(holderOf(Given->IgnoreParenCasts())))
+        return Tolerance{Tolerance::Warn,
+                         "it fails for an event without timing", Made};
+  if (Name.ends_with("StreamEndCapture") &&
+      !Calls(In.Body,
+             [](StringRef Other) { return Other.contains("BeginCapture"); }))
+    return Tolerance{Tolerance::Warn, "it fails if no capture is open"};
+  // Under a condition, a pointer may be null because it was not wanted.
+  if (const Stmt *Test = NullTests.lookup(allocatedBy(Code, Call.Node));
+      Test && branchAround(Code, Call.Node).Last == Code.position(In.Body))
+    return Tolerance{
+        Tolerance::Warn,
+        "the program tests the pointer elsewhere, and may do without it", Test};
+  const Stmt *Loop = Code.outermostLoop(Call.Node);
+  if (Name == "cudaSetDevice" && Loop && variableOf(Arguments.getArg(0)) &&
+      llvm::all_of(Slot.events(In), [&](const Event &Step) {
+        StringRef Other = Code.calleeName(Step.Node);
+        return !Code.extent(Loop).contains(Code.position(Step.Node)) ||
+               Other == Name || Other.contains("Get");
+      }))
+    return Tolerance{
+        Tolerance::Warn,
+        "a device that is busy or prohibited can still be asked about"};
+  return std::nullopt;
+}
+
+} // namespace cudafix::syntax

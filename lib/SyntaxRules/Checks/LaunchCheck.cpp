@@ -1,0 +1,123 @@
+#include "SyntaxRules/Checks/LaunchCheck.h"
+#include "Conventions/FileFacts.h"
+
+using namespace clang;
+
+namespace cudafix::syntax {
+namespace {
+
+using Form = LaunchHabit::Form;
+
+/// Whether the habit's arguments are those that this definition takes.
+bool takes(const ProjectCheck &Found, Form Given) {
+  unsigned Count = Given == Form::Place ? 2 : Given == Form::Message;
+  if (const MacroInfo *Macro = Found.Macro)
+    return Macro->isFunctionLike() == (Given != Form::Bare) &&
+           (Macro->getNumParams() == Count || Macro->isVariadic());
+  return Given != Form::Bare && Found.Checker &&
+         Found.Checker->getMinRequiredArguments() <= Count &&
+         Count <= Found.Checker->getNumParams();
+}
+
+} // namespace
+
+ArrayRef<LaunchHabit> LaunchChecks::habitsAt(const Stmt *Node) {
+  const SourceManager &Sources = Checks.Code.Unit.sources();
+  FileID File = Sources.getFileID(Sources.getExpansionLoc(Node->getBeginLoc()));
+  auto [Known, IsNew] = Habits.try_emplace(File);
+  if (IsNew) {
+    Known->second =
+        byUse(readFacts(Sources.getBufferData(File), /*IsHeader=*/false)
+                  .LaunchChecks);
+    llvm::append_range(Known->second, Checks.Habits.LaunchChecks);
+  }
+  return Known->second;
+}
+
+std::optional<LaunchCheck> LaunchChecks::byMacro(const LaunchHabit &Habit,
+                                                 const CheckRequest &Request,
+                                                 const Check &ForCalls,
+                                                 StringRef Subject) {
+  const VisibleChecks &Visible = Checks.Chooser.Visible;
+  const MacroInfo *Macro = Visible.macroAt(Habit.Name, Request.At);
+  auto [Known, IsNew] = Sound.try_emplace({Habit.Name, Macro});
+  if (IsNew)
+    Known->second = findLaunchCheck(Checks.Code, Checks.Uses, Checks.Habits,
+                                    Known->first.first, Macro);
+  const std::optional<ProjectCheck> &Found = Known->second;
+  if (!Found || !takes(*Found, Habit.Takes) ||
+      !Visible.whyUnfit(*Found, Request).empty())
+    return std::nullopt;
+
+  OnError Wanted = Checks.Chosen.Failure;
+  if (Wanted == OnError::Auto &&
+      Visible.usageOf(Habit.Name, Request.At) != Usage::InFunction) {
+    std::optional<OnError> Shown =
+        Checks.Chooser.Styles.shownBy(*Checks.Code.owner(Request.At));
+    // A function that returns or throws may still use the project's exit.
+    if (Shown > OnError::Abort && ForCalls.Reaction > OnError::Abort)
+      Wanted = *Shown;
+  }
+  if (Wanted != OnError::Auto && Found->Reaction != Wanted &&
+      (Wanted != OnError::Exit || Found->Reaction == OnError::Log))
+    return std::nullopt;
+
+  std::string Line = Habit.Name;
+  if (Habit.Takes == Form::Message)
+    Line += ("(\"" + Subject + " launch failed\")").str();
+  else if (Habit.Takes != Form::Bare)
+    Line += Habit.Takes == Form::Place ? "(__FILE__, __LINE__)" : "()";
+  if (Habit.HasSemicolon || Found->Shape != CheckShape::Block)
+    Line += ";";
+  return LaunchCheck{{Habit.Name, Found->Shape, true, Found->Reaction}, {Line}};
+}
+
+llvm::Expected<LaunchCheck> LaunchChecks::choose(const CheckRequest &Request,
+                                                 const CheckSite &Site,
+                                                 StringRef Subject) {
+  llvm::Expected<Check> ForCalls = Checks.Chooser.choose(Request);
+  if (!ForCalls)
+    return ForCalls.takeError();
+  const VisibleChecks &Visible = Checks.Chooser.Visible;
+  // A check that only warns leaves the error for whoever else may read it.
+  bool Peeks = !Request.MayStop || (ForCalls->Reaction == OnError::Log &&
+                                    Checks.Chosen.Failure != OnError::Log);
+  StringRef Wanted = Peeks ? "cudaPeekAtLastError" : "cudaGetLastError";
+  std::optional<StringRef> Reader = Visible.spell(Wanted, Request.At);
+  for (const LaunchHabit &Habit : habitsAt(Request.At)) {
+    if (!Request.MayStop || !Checks.Chosen.CheckMacro.empty())
+      break;
+    if (Habit.Takes != Form::Status) {
+      if (auto Found = byMacro(Habit, Request, *ForCalls, Subject))
+        return *Found;
+    } else if (Habit.Name == ForCalls->Name && !ForCalls->IsAdded &&
+               (readsErrorSlot(Habit.Reader) ||
+                Visible.macroAt(Habit.Reader, Request.At))) {
+      if (!readsErrorSlot(Habit.Reader) || Reader == Wanted)
+        Reader = Habit.Reader;
+      break;
+    }
+  }
+
+  LaunchCheck Result{std::move(*ForCalls)};
+  if (!Reader) {
+    Result.Level = Safety::Unsafe;
+    Result.Remark = "another configuration renames CUDA's calls, and has no "
+                    "name for " +
+                    Wanted.str();
+  }
+  std::string Read = Reader.value_or(Wanted).str() + "()";
+  if (!Result.Jump) {
+    Result.Lines = {Result.Name + "(" + Read + ");"};
+    return Result;
+  }
+  StringRef Success = runtimeStatus().Success;
+  JumpText Test(*Result.Jump, *Site.Statement,
+                Visible.spell(Success, Request.At).value_or(Success));
+  Result.Lines = {Test.Open + Read + Test.Close + ";"};
+  if (!Test.LastLine.empty())
+    Result.Lines.push_back(Test.LastLine);
+  return Result;
+}
+
+} // namespace cudafix::syntax

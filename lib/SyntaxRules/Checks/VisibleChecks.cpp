@@ -1,0 +1,205 @@
+#include "SyntaxRules/Checks/VisibleChecks.h"
+#include "Edit/SourceSpan.h"
+#include "SyntaxRules/Checks/OwnCheck.h"
+
+using namespace clang;
+
+namespace cudafix::syntax {
+namespace {
+
+SourceLocation placeOf(const Outline &Code, const Stmt *Node) {
+  return Code.Unit.sources().getExpansionLoc(Node->getBeginLoc());
+}
+
+FileID fileOf(const Outline &Code, const Stmt *Node) {
+  return Code.Unit.sources().getFileID(placeOf(Code, Node));
+}
+
+/// The macro or function that the event's status goes to, or that it is.
+StringRef checkOf(const Outline &Code, const Event &Step) {
+  const Stmt *Node = Step.Node;
+  if (Node->getEndLoc().isMacroID())
+    return outerMacro(Code.Unit, Node->getEndLoc());
+  if (Step.Kind == Event::Read && !readsErrorSlot(Code.calleeName(Node)))
+    return Code.calleeName(Node);
+  if (Step.Variable)
+    if (const Stmt *Next = Code.nextMention(Step.Variable, Node))
+      Node = Next;
+  return Node->getEndLoc().isMacroID()
+             ? outerMacro(Code.Unit, Node->getEndLoc())
+             : Code.calleeName(Code.consumer(Node));
+}
+
+std::map<StringRef, StringRef> findAliases(const Outline &Code) {
+  std::map<StringRef, StringRef> Aliases;
+  Preprocessor &Macros = Code.Unit.Preprocessor;
+  for (const auto &Entry : Macros.macros(/*IncludeExternalMacros=*/false)) {
+    const MacroInfo *Macro = Macros.getMacroInfo(Entry.first);
+    if (!Macro || Macro->isFunctionLike() || Macro->getNumTokens() != 1 ||
+        !Macro->tokens().front().getIdentifierInfo() ||
+        !Code.Unit.isUserCode(Macro->getDefinitionLoc()))
+      continue;
+    StringRef Name = Entry.first->getName();
+    StringRef &Known =
+        Aliases[Macro->tokens().front().getIdentifierInfo()->getName()];
+    Known = Known.empty() ? Name : std::min(Known, Name);
+  }
+  return Aliases;
+}
+
+} // namespace
+
+bool mentionsAny(const Stmt *Call,
+                 llvm::function_ref<bool(StringRef)> IsHidden) {
+  return anyWithin(Call, [&](const Stmt *Part) {
+    const NamedDecl *Named = bareNameOf(Part);
+    return Named && IsHidden(Named->getName());
+  });
+}
+
+VisibleChecks::VisibleChecks(const Outline &Code, const StatusUses &Uses,
+                             const ErrorSlot &Slot, const Conventions &Habits,
+                             const FailureStyles &Styles)
+    : Code(Code), Uses(Uses), Habits(Habits), Styles(Styles) {
+  for (const FunctionOutline &In : Code.functions())
+    for (const Event &Step : Slot.events(In))
+      if (Step.Use < StatusUse::Waived) {
+        StringRef Name = checkOf(Code, Step);
+        UsedInFunction.emplace(Name, &In);
+        if (Step.Use == StatusUse::Stops)
+          UsedForStatus[Step.Status].insert(Name);
+        UsedInFile.emplace(Name, fileOf(Code, Step.Node));
+      }
+}
+
+Usage VisibleChecks::usageOf(StringRef Name, const Stmt *At) const {
+  if (UsedInFunction.contains({Name, Code.owner(At)}))
+    return Usage::InFunction;
+  if (UsedInFile.contains({Name, fileOf(Code, At)}))
+    return Usage::InFile;
+  return llvm::is_contained(Habits.CallChecks, Name) ? Usage::InProject
+                                                     : Usage::None;
+}
+
+const MacroInfo *VisibleChecks::macroAt(StringRef Name, const Stmt *At) const {
+  Preprocessor &Macros = Code.Unit.Preprocessor;
+  return Macros
+      .getMacroDefinitionAtLoc(Macros.getIdentifierInfo(Name),
+                               placeOf(Code, At))
+      .getMacroInfo();
+}
+
+StringRef VisibleChecks::aliasOf(StringRef Name, const Stmt *At) const {
+  if (!Aliases)
+    Aliases = findAliases(Code);
+  auto Found = Aliases->find(Name);
+  return Found != Aliases->end() && macroAt(Found->second, At) ? Found->second
+                                                               : "";
+}
+
+/// It redefines either the project's aliases, or CUDA's own names.
+bool VisibleChecks::isPortable(const Stmt *At) const {
+  return llvm::any_of(
+      std::array<StringRef, 3>{"cudaSuccess", "cudaGetLastError", "cudaMalloc"},
+      [&](StringRef Common) {
+        return Code.Inactive.redefines(Common) ||
+               Code.Inactive.redefines(aliasOf(Common, At));
+      });
+}
+
+std::optional<StringRef> VisibleChecks::spell(StringRef Name,
+                                              const Stmt *At) const {
+  if (StringRef Alias = aliasOf(Name, At); !Alias.empty())
+    return Alias;
+  if (isPortable(At) && !Code.Inactive.redefines(Name))
+    return std::nullopt;
+  return Name;
+}
+
+bool VisibleChecks::isHiddenIn(const ProjectCheck &Candidate,
+                               const FunctionOutline &In) const {
+  auto Hides = [&](const Decl *Declared) {
+    const auto *Named = dyn_cast<ValueDecl>(Declared);
+    return Named && Named->getIdentifier() &&
+           (Candidate.Macro ? Candidate.Globals.contains(Named->getName())
+                            : Named->getName() == Candidate.Name);
+  };
+  // A function is the context of its parameters and of all its locals.
+  for (const DeclContext *Scope = In.Decl;
+       !Scope->isFileContext() && !isa<LinkageSpecDecl>(Scope);
+       Scope = Scope->getParent())
+    if (llvm::any_of(Scope->decls(), Hides))
+      return true;
+  return llvm::any_of(In.Decl->parameters(), Hides);
+}
+
+StringRef VisibleChecks::whyUnfit(const ProjectCheck &Candidate,
+                                  const CheckRequest &Request) const {
+  const FunctionOutline *In = Code.owner(Request.At);
+  if (Candidate.Shape > Request.Room)
+    return "it is a statement, and the call is part of an expression";
+  const FunctionDecl *Checker = Candidate.Checker;
+  if (macroAt(Candidate.Name, Request.At) != Candidate.Macro ||
+      (Checker && !Code.Unit.sources().isBeforeInTranslationUnit(
+                      Checker->getLocation(), placeOf(Code, Request.At))))
+    return "it is not defined above this line";
+  if (Candidate.Name.ends_with("_CUBLAS_CALL") &&
+      isOwnCheckName(Candidate.Name) &&
+      Code.calleeName(Request.At).starts_with("cublasLt"))
+    return "it needs cuBLAS, which the program may not link";
+  if (const FunctionOutline *Body = Code.definition(Checker);
+      Body && Code.reachableFrom({Body}).contains(In))
+    return "it would call itself";
+  if (Candidate.LeavesLoop)
+    return "it skips to the next pass of a loop";
+  if (usageOf(Candidate.Name, Request.At) != Usage::InFunction &&
+      isHiddenIn(Candidate, *In))
+    return "a variable here hides a name that it needs";
+  if (Candidate.DependsOnCaller &&
+      usageOf(Candidate.Name, Request.At) != Usage::InFunction &&
+      !(Candidate.ReturnsStatus &&
+        statusKindOf(In->Decl->getReturnType()) == &Request.Status))
+    return "it returns, jumps or uses variables, and this function does not "
+           "use it yet";
+  if (Candidate.ReturnsStatus && (Styles.skippedCleanUp(Request.At) ||
+                                  Styles.isInParallelRegion(Request.At)))
+    return "its return would skip the clean-up below";
+  if (Candidate.Reaction == OnError::Throw &&
+      usageOf(Candidate.Name, Request.At) < Usage::InFile &&
+      !Styles.whyNoThrow(Request.At).empty())
+    return "it throws, and this code may not";
+  if (Request.WrapsNode && mentionsAny(Request.At, [&](StringRef Name) {
+        return Candidate.Locals.contains(Name);
+      }))
+    return "it declares a name that the call uses";
+  return "";
+}
+
+const ProjectCheck *VisibleChecks::best(
+    const CheckRequest &Request,
+    llvm::function_ref<bool(const ProjectCheck &, Usage)> Accepts) const {
+  auto [Known, IsNew] = Candidates.try_emplace(&Request.Status);
+  if (IsNew)
+    Known->second = findProjectChecks(Code, Uses, Request.Status,
+                                      UsedForStatus[&Request.Status]);
+  const ProjectCheck *Best = nullptr;
+  std::tuple<bool, Usage, ptrdiff_t> BestRank;
+  for (const ProjectCheck &Next : Known->second) {
+    Usage Used = usageOf(Next.Name, Request.At);
+    // A function that is never called alone may be only a macro's helper.
+    if (!Next.Macro && Used == Usage::None &&
+        (Next.Checker->getNumParams() > 1 || !Next.Checker->hasBody()))
+      continue;
+    std::tuple Rank{!isOwnCheckName(Next.Name), Used,
+                    Habits.CallChecks.end() -
+                        llvm::find(Habits.CallChecks, Next.Name)};
+    if ((!Best || Rank > BestRank) && Accepts(Next, Used) &&
+        whyUnfit(Next, Request).empty()) {
+      Best = &Next;
+      BestRank = Rank;
+    }
+  }
+  return Best;
+}
+
+} // namespace cudafix::syntax
