@@ -8,6 +8,8 @@ namespace {
 
 constexpr StringRef Wrapper = "__clang_cuda_runtime_wrapper.h";
 constexpr StringRef BuiltinVariables = "__clang_cuda_builtin_vars.h";
+constexpr StringRef Driver = "cuda.h";
+constexpr StringRef CcclCompiler = "compiler.h";
 constexpr StringRef RuntimeTypes = "driver_types.h";
 
 std::string replaceAll(StringRef Text, StringRef Old, StringRef New) {
@@ -27,6 +29,14 @@ std::string patchWrapper(StringRef Text, const std::string &ToolkitInclude) {
                     "#endif");
 }
 
+/// Defines the version again outside the guard, since the prelude takes it
+/// away.
+std::string repeatVersion(StringRef Text) {
+  StringRef Definition =
+      Text.substr(Text.find("#define CUDA_VERSION ")).split('\n').first;
+  return (Text + "\n#ifndef CUDA_VERSION\n" + Definition + "\n#endif\n").str();
+}
+
 std::string addMembers(StringRef Text, const std::string &Members) {
   std::string Patched = Text.str();
   size_t Brace = Text.find('{', Text.find("__device_builtin__ cudaDeviceProp"));
@@ -37,13 +47,20 @@ std::string addMembers(StringRef Text, const std::string &Members) {
 } // namespace
 
 bool HeaderPatches::changes(StringRef Name) const {
-  return Name == Wrapper || Name == BuiltinVariables ||
+  return Name == Wrapper || Name == Driver || Name == CcclCompiler ||
+         Name == BuiltinVariables ||
          (Name == RuntimeTypes && !DeviceProperties.empty());
 }
 
 std::string HeaderPatches::apply(StringRef Name, StringRef Text) const {
   if (Name == Wrapper)
     return patchWrapper(Text, ToolkitInclude);
+  if (Name == Driver)
+    return repeatVersion(Text);
+  // CCCL counts on Clang having read cuda.h.
+  if (Name == CcclCompiler)
+    return replaceAll(replaceAll(Text, "CUDA_VERSION /", "CUDART_VERSION /"),
+                      "CUDA_VERSION %", "CUDART_VERSION %");
   if (Name == RuntimeTypes)
     return addMembers(Text, DeviceProperties);
   // Under nvcc, threadIdx and its kin can be copied.

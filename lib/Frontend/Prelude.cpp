@@ -109,6 +109,8 @@ constexpr StringRef NvccIdentity = R"cuda(
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
+// Clang has read cuda.h, but under nvcc only a file that includes it has this.
+#undef CUDA_VERSION
 )cuda";
 
 /// Such macros configure the C library and the CUDA runtime's headers.

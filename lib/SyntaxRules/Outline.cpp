@@ -182,6 +182,8 @@ bool Outline::hasUnseenCallers(const FunctionOutline &Callee) const {
   if (!Declared.isExternallyVisible())
     return false;
   return !DefinesMain ||
+         (Callee.CallSites.empty() && !Callee.Escapes &&
+          !isa<CXXMethodDecl>(Declared)) ||
          isInHeader(Unit, Declared.getFirstDecl()->getLocation());
 }
 

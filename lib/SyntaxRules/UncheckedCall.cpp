@@ -15,7 +15,8 @@ const RuleInfo UncheckedCallRule = {
     R"(A failed call that nobody notices shows up later, as a crash or a wrong
 result somewhere else. The rule goes by the return type, so it covers the
 runtime, the driver API, cuBLAS, cuFFT, cuRAND, cuSPARSE, cuSOLVER, cuDNN, NCCL
-and the project's own functions that return one of their statuses.
+and the project's own functions that return one of their statuses. A status that goes
+into a local variable which nothing reads again counts as discarded.
 
 These are no findings:
 
@@ -24,7 +25,8 @@ These are no findings:
   reads or clears next;
 - a call whose failure is an answer: counting devices, enabling peer access,
   registering host memory, updating a graph, asking for a zero pivot or a
-  cuBLASLt algorithm, or setting a limit that some GPUs refuse;
+  cuBLASLt algorithm, selecting a fixed device other than the first, or setting
+  a limit that some GPUs refuse;
 - a call of the runtime that a check of the last error follows directly;
 - a release or a wait in a handler that is about to give up;
 - a call that the project hands to a check which only some builds turn on.)",
@@ -84,34 +86,6 @@ const Stmt *wrappedWith(const Outline &Code, const Stmt *Call) {
   return Whole;
 }
 
-/// The macro's use, if the call is its first argument, which it runs as its
-/// first statement and never looks at again.
-std::optional<Span> macroThatOnlyRuns(const Outline &Code, const Stmt *Call) {
-  const SourceManager &Sources = Code.Unit.sources();
-  SourceLocation Last = Call->getEndLoc();
-  if (!Sources.isMacroArgExpansion(Last) ||
-      !isa<CompoundStmt>(Code.parent(Call)) ||
-      Code.parent(Call)->getBeginLoc().isMacroID())
-    return std::nullopt;
-  StringRef Name = outerMacro(Code.Unit, Last);
-  Preprocessor &Macros = Code.Unit.Preprocessor;
-  const MacroInfo *Macro =
-      Macros
-          .getMacroDefinitionAtLoc(Macros.getIdentifierInfo(Name),
-                                   Sources.getExpansionLoc(Last))
-          .getMacroInfo();
-  if (!Macro || Macro->getNumParams() < 2 || Macro->getNumTokens() < 2 ||
-      Code.Inactive.redefines(Name))
-    return std::nullopt;
-  auto IsFirst = [&](const Token &Word) {
-    return Word.getIdentifierInfo() == Macro->params().front();
-  };
-  if (!IsFirst(Macro->tokens()[0]) || Macro->tokens()[1].isNot(tok::semi) ||
-      llvm::count_if(Macro->tokens(), IsFirst) != 1)
-    return std::nullopt;
-  return editableSpan(Code.Unit, Sources.getExpansionLoc(Last));
-}
-
 /// Moves the lines that are aligned with the call's arguments by Width.
 void realign(const Span &Call, StringRef File, size_t Width,
              std::vector<Edit> &Edits) {
@@ -155,15 +129,6 @@ std::vector<Edit> wrap(const CheckContext &Checks, const Event &Call,
   if (Parenthesise) {
     Open += "(";
     Close.insert(0, ")");
-  }
-  // Checks do not nest, so the call leaves the macro, which keeps the rest of
-  // its work.
-  if (std::optional<Span> Macro = macroThatOnlyRuns(Checks.Code, Whole)) {
-    return {{{Macro->File, Macro->Begin, Site.Bytes.Begin}, Open},
-            insertAfter(Site.Bytes,
-                        Close + ";\n" +
-                            indentationAt(File, Macro->Begin).str() +
-                            File.slice(Macro->Begin, Macro->End).str() + "(")};
   }
   if (isa<ParenExpr>(Whole) && !Chosen.Jump && File[Site.Bytes.Begin] == '(' &&
       !Parenthesise) {
@@ -217,6 +182,59 @@ bool addCheck(const CheckContext &Checks, const Event &Call,
   if (Found.Repair && Code.Unit.isUserCode(Callee->getLocation()) &&
       (!Call.Callee || makesUpErrors(Code, *Call.Callee)))
     Found.Repair->Level = Safety::Unsafe;
+  return true;
+}
+
+/// True if the call is a statement that puts its status into a local variable,
+/// which nothing reads afterwards.
+bool isNeverRead(const Outline &Code, const Event &Call) {
+  const Stmt *Node = Call.Node;
+  const Stmt *Store = Code.consumer(Node);
+  if (!Call.IsOnlyStored || !Call.Variable->hasLocalStorage() ||
+      Call.Variable->getType()->isReferenceType() ||
+      !isa_and_nonnull<CompoundStmt>(Code.parent(Store)) ||
+      Store->getEndLoc().isMacroID() ||
+      Code.Inactive.mentions(Call.Variable->getName(),
+                             Code.owner(Store)->Body->getSourceRange()))
+    return false;
+  const Stmt *Loop = Code.outermostLoop(Store);
+  auto MayRead = [&](const Stmt *Mention) {
+    const Stmt *User = Code.parent(Mention);
+    while (isa_and_nonnull<ParenExpr>(User))
+      User = Code.parent(User);
+    if (const auto *Again = dyn_cast_or_null<BinaryOperator>(User);
+        Again && Again->getOpcode() == BO_Assign &&
+        Again->getLHS()->IgnoreParens() == Mention)
+      return false;
+    // Any use but a load may leave a pointer or a reference behind.
+    const auto *Load = dyn_cast_or_null<ImplicitCastExpr>(User);
+    return Code.owner(Mention) != Code.owner(Store) || !Load ||
+           Load->getCastKind() != CK_LValueToRValue ||
+           Code.position(Mention) > Code.extent(Loop ? Loop : Store).First;
+  };
+  return llvm::none_of(Code.mentions(Call.Variable), MayRead) &&
+         llvm::none_of(Code.owner(Store)->Statements, llvm::IsaPred<GotoStmt>);
+}
+
+/// False if the call is better left alone.
+bool checkVariable(const CheckContext &Checks, const Event &Call,
+                   const Tolerance &Limit, Finding &Found) {
+  const Stmt *Node = Call.Node;
+  const Stmt *Store = Checks.Code.consumer(Node);
+  std::optional<StatementText> Text = statementText(Checks.Code.Unit, *Store);
+  if (!Text ||
+      Checks.Code.Unit.isUserCode(Checks.Code.callee(Call.Node)->getLocation()))
+    return false;
+  CheckRequest Request{*Call.Status, isa<Expr>(Store) ? Store : Call.Node,
+                       Text->span().File, CheckShape::Block,
+                       Limit.Check == Tolerance::Stop};
+  llvm::Expected<Check> Picked = Checks.Chooser.choose(Request);
+  if (Picked && Checks.Chooser.isForeignWarning(*Picked, Request))
+    return false;
+  setCheck(Found, std::move(Picked), [&](const Check &Chosen) {
+    return std::vector{Text->append(Chosen.Name + "(" +
+                                    Call.Variable->getNameAsString() + ");")};
+  });
   return true;
 }
 
@@ -275,8 +293,7 @@ bool isCheckedByItsMacro(const Outline &Code, const Event &Call) {
       Sources.isMacroArgExpansion(Last) && Use.size() > 2 &&
       Use[2].Text.begin() == Sources.getCharacterData(Written);
   const llvm::StringSet<> &Words = Code.Macros.of(Macro).Words;
-  return IsFirstArgument && !macroThatOnlyRuns(Code, Call.Node) &&
-         llvm::any_of(Words.keys(), [&](StringRef Word) {
+  return IsFirstArgument && llvm::any_of(Words.keys(), [&](StringRef Word) {
            return Word == Call.Status->Success || Word == Call.Status->Type ||
                   readsErrorSlot(Word);
          });
@@ -290,20 +307,25 @@ std::vector<Finding> findUncheckedCalls(const CheckContext &Checks) {
   for (const FunctionOutline &In : Code.functions()) {
     std::set<Span> Read = readInMacros(Checks, In);
     for (const Event &Call : Checks.Slot.events(In)) {
-      if (Call.Kind != Event::Call || Call.Use != StatusUse::Discarded ||
-          isCheckedByItsMacro(Code, Call) || isCheckedBelow(Code, Call))
+      if (Call.Kind != Event::Call)
+        continue;
+      bool IsStored = isNeverRead(Code, Call);
+      if (!IsStored &&
+          (Call.Use != StatusUse::Discarded ||
+           isCheckedByItsMacro(Code, Call) || isCheckedBelow(Code, Call)))
         continue;
       Tolerance Limit = Checks.Limits.ofCall(Call);
       if (Limit.Check == Tolerance::Leave)
         continue;
       Finding Found = Checks.describe(
           Call.Node,
-          llvm::formatv("the {0} that '{1}' returns is discarded",
-                        Call.Status->Type, writtenName(Code, Call.Node)),
+          llvm::formatv("the {0} that '{1}' returns is {2}", Call.Status->Type,
+                        writtenName(Code, Call.Node),
+                        IsStored ? "stored but never read" : "discarded"),
           Limit);
       if (Read.contains(Found.Where))
         continue;
-      if (addCheck(Checks, Call, Limit, Found))
+      if ((IsStored ? checkVariable : addCheck)(Checks, Call, Limit, Found))
         Findings.emplace_back(Call.Node, std::move(Found));
     }
   }

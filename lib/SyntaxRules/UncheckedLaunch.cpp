@@ -140,26 +140,41 @@ private:
            branchAround(Code, Launch.Node).contains(Code.position(Reader.Node));
   }
 
-  /// The edit that clears the slot in the handler of a failure.
-  std::optional<Edit> clearAfter(const Event *Failure, StringRef File) const {
-    const auto *Block = dyn_cast_or_null<CompoundStmt>(
-        Failure && Failure->Use == StatusUse::Handled ? Failure->OnFailure
-                                                      : nullptr);
+  /// The edits that clear the slot right after a failure; none if none can.
+  std::vector<Edit> clearAfter(const Event *Failure, StringRef File) const {
+    if (!Failure || Failure->Kind != Event::Call)
+      return {};
+    const VisibleChecks &Visible = Checks.Chooser.Visible;
+    std::optional<StringRef> Reader = Visible.spell("cudaGetLastError",
+                                                    Failure->Node),
+                             Success =
+                                 Visible.spell("cudaSuccess", Failure->Node);
+    // The program itself may want to read this error.
+    if (!Reader || !Success ||
+        (Failure->Reader && Failure->Reader->Use != StatusUse::Stops))
+      return {};
+    std::string Clear = "(void)" + Reader->str() + "()";
+    if (Failure->Use == StatusUse::Discarded) {
+      std::optional<StatementText> Call =
+          statementText(Code.Unit, *Failure->Node);
+      if (!Call || Call->span().File != File ||
+          !isa<CompoundStmt>(Code.parent(Failure->Node)) ||
+          Failure->Node->getEndLoc().isMacroID() ||
+          Checks.Limits.ofCall(*Failure).Check != Tolerance::Leave)
+        return {};
+      Span Bytes = reportSpan(Code.Unit, Failure->Node->getSourceRange());
+      JumpText Test({Clear}, *Call, *Success);
+      return {insertBefore(Bytes, Test.Open), insertAfter(Bytes, Test.Close)};
+    }
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(Failure->OnFailure);
     std::optional<StatementText> First =
         Block && !Block->body_empty() && Block->getBeginLoc().isFileID()
             ? statementText(Code.Unit, *Block->body_front())
             : std::nullopt;
-    std::optional<StringRef> Reader =
-        First ? Checks.Chooser.Visible.spell("cudaGetLastError", Block)
-              : std::nullopt;
-    // The handler itself may read the error, and so clear it.
-    if (!Reader || First->span().File != File ||
-        anyWithin(Block, [&](const Stmt *Part) {
-          return readsErrorSlot(Code.calleeName(Part));
-        }))
-      return std::nullopt;
-    return First->prepend("(void)" + Reader->str() +
-                          "(); /* This failure is handled. */");
+    if (!First || First->span().File != File ||
+        Failure->Use != StatusUse::Handled)
+      return {};
+    return {First->prepend(Clear + "; /* This failure is handled. */")};
   }
 
   /// Adds to Clears what a check that stops needs first.
@@ -203,13 +218,13 @@ private:
       return Code.position(Left->Node) < Code.position(Right->Node);
     });
     for (const Event *Cause : Causes) {
-      std::optional<Edit> Clear = clearAfter(Cause, File);
-      if (!Clear)
+      std::vector<Edit> Clear = clearAfter(Cause, File);
+      if (Clear.empty())
         return {Tolerance::Warn,
                 "the last error may still be an earlier failure, which the "
                 "program survives",
                 Cause ? Cause->Node : nullptr};
-      Clears.insert(*Clear);
+      Clears.insert(Clear.begin(), Clear.end());
     }
     return {};
   }

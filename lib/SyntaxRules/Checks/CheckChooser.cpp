@@ -1,4 +1,5 @@
 #include "SyntaxRules/Checks/CheckChooser.h"
+#include "Edit/SourceSpan.h"
 #include "SyntaxRules/Checks/OwnCheck.h"
 
 using namespace clang;
@@ -329,6 +330,9 @@ Check CheckChooser::own(const CheckRequest &Request, OnError Reaction) const {
           Neighbour.empty() ? nullptr : Visible.macroAt(Neighbour, Request.At))
     if (Code.Unit.pathOf(Code.Unit.sources().getFileID(
             Macro->getDefinitionLoc())) == Header) {
+      Definition = defineOwnCheckBeside(
+          Kind, Reaction, Name,
+          fileTextAt(Code.Unit, Macro->getDefinitionLoc()));
       Definition.File = Header;
       Definition.Below = Neighbour;
     }

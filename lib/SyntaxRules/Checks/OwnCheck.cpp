@@ -1,4 +1,5 @@
 #include "SyntaxRules/Checks/OwnCheck.h"
+#include "Edit/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -104,6 +105,32 @@ Need defineOwnCheck(const StatusKind &Kind, OnError Reaction, StringRef Name) {
                           .str()
                     : formatv("#ifndef {0}\n", Name).str();
   Result.Code += macroText(Kind, Reaction, Name) + "#endif\n";
+  return Result;
+}
+
+Need defineOwnCheckBeside(StatusKind Kind, OnError Reaction, StringRef Name,
+                          StringRef Header) {
+  std::vector<RawToken> Tokens = tokenise(Header);
+  auto Uses = [&](StringRef Word) { return llvm::is_contained(Tokens, Word); };
+  if (Reaction != OnError::Log)
+    Kind.Harmless = "";
+  Need Result = defineOwnCheck(Kind, Reaction, Name);
+  llvm::erase_if(Result.Includes, [&](StringRef Include) {
+    return Include == "<stdio.h>" ? Uses("printf") || Uses("fprintf")
+                                  : Uses("exit");
+  });
+  if (Reaction == OnError::Throw && !Uses("runtime_error"))
+    return Result;
+  StringRef Action = Reaction == OnError::Throw    ? "Throws"
+                     : Reaction == OnError::Log    ? "Warns"
+                     : Reaction == OnError::Return ? "Returns"
+                                                   : "Stops";
+  Result.Code =
+      formatv("/* {0} if {1} fails.  */\n", Action,
+              Kind.Type == "int" ? "a call of a GPU library"
+                                 : "a call that returns a " + Kind.Type.str())
+          .str() +
+      macroText(Kind, Reaction, Name);
   return Result;
 }
 

@@ -22,6 +22,11 @@ bool isOwnCheck(const clang::MacroInfo *Macro);
 Need defineOwnCheck(const StatusKind &Kind, OnError Reaction,
                     llvm::StringRef Name);
 
+/// The same for a header of the project, whose text is given. That has a guard
+/// already, and the includes for the functions that it uses itself.
+Need defineOwnCheckBeside(StatusKind Kind, OnError Reaction,
+                          llvm::StringRef Name, llvm::StringRef Header);
+
 } // namespace cudafix::syntax
 
 #endif

@@ -29,9 +29,10 @@ public:
     findFailuresOnReturn();
     for (const FunctionOutline &Next : Code.functions()) {
       if ((OthersSurvive && Code.hasUnseenCallers(Next)) ||
-          (Next.Escapes && AnySurvives) ||
-          (AnyCarriesOn && isCalledFromElsewhere(Next) && !Next.Decl->isMain()))
+          (Next.Escapes && AnySurvives))
         OnEntry[&Next] = {nullptr};
+      else if (isCalledFromElsewhere(Next) && !Next.Decl->isMain())
+        OnEntry[&Next] = Ignored;
       Pending.push_back(&Next);
     }
     while (!Pending.empty())
@@ -75,9 +76,9 @@ private:
       Failures Left;
       for (const Event &Step : Slot.events(*Next)) {
         merge(Left, leftBy(Step));
-        AnyCarriesOn |= isCalledFromElsewhere(*Next) &&
-                        Step.Use == StatusUse::Discarded &&
-                        Step.Kind == Event::Call && !leftBy(Step).empty();
+        if (isCalledFromElsewhere(*Next) && Step.Use == StatusUse::Discarded &&
+            Step.Kind == Event::Call)
+          merge(Ignored, leftBy(Step));
       }
       // The caller decides what becomes of a status that is returned.
       AnySurvives |=
@@ -130,7 +131,9 @@ private:
   llvm::function_ref<bool(const Event &)> Survives;
   llvm::SmallVector<const FunctionOutline *> Pending;
   llvm::DenseMap<const FunctionOutline *, Failures> OnEntry, OnReturn;
-  bool AnySurvives = false, AnyCarriesOn = false;
+  bool AnySurvives = false;
+  /// The failures that functions which other files call simply ignore.
+  Failures Ignored;
   std::map<const Event *, Failures> Stale;
 };
 

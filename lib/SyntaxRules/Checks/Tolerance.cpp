@@ -58,7 +58,8 @@ Tolerances::Tolerances(const Outline &Code, const StatusUses &Uses,
     findExpectations(Next);
     for (const Stmt *Node : Next.Statements)
       if (StringRef Name = Code.calleeName(Node);
-          Name == "atexit" || Name == "at_quick_exit" || Name == "signal")
+          Name == "atexit" || Name == "at_quick_exit" ||
+          Name == "glutCloseFunc" || Name == "signal")
         llvm::append_range(Roots, functionsNamedIn(Code, Node));
   }
   Teardown = Code.reachableFrom(std::move(Roots));
@@ -191,9 +192,10 @@ Tolerance Tolerances::byPurpose(const Event &Call) const {
             "this may be cleaning up after a failure or a reset",
             Trouble->Node};
   StringRef Name = Code.calleeName(Call.Node);
+  // Without that device the program goes on with the first one, as it may mean
+  // to.
   if (Name == "cudaSetDevice" && firstArgument(Code, Call.Node) > 0)
-    return {Tolerance::Warn,
-            "without that device the program goes on with the first one"};
+    return {Tolerance::Leave};
   // Prefetches and advice are refused where managed memory is limited.
   if (Name.contains("MemPrefetch") || Name.contains("MemAdvise"))
     return {Tolerance::Warn, "this is a hint, which some platforms refuse"};
