@@ -60,6 +60,7 @@ void Interpreter::runBlock(const ir::Block &Part) {
   std::optional<State> Before =
       Guarded ? std::optional(State{Store.save(), Along}) : std::nullopt;
   unsigned Thrown = Throws;
+  size_t Height = Unwinding.size();
   {
     llvm::SaveAndRestore Fence(Trying, Guarded ? Along : Trying);
     for (uint32_t Index = Part.Begin; Index < Part.End && Alive; ++Index) {
@@ -72,12 +73,32 @@ void Interpreter::runBlock(const ir::Block &Part) {
   const Node *At = Part.Begin < Part.End && !Part.Origin->Parent
                        ? Active->Code->Instructions[Part.End - 1].At
                        : Part.Origin;
-  if (Guarded && Thrown == Throws && Alive)
+  if (Guarded && Thrown == Throws && Alive) {
     goTo(Guarded->Normal);
-  else if (Alive)
+  } else if (Alive) {
+    if (Guarded)
+      Unwinding.push_back(unwound(At, Store.save(), Height));
     std::visit([&](const auto &Ending) { leave(At, Ending); }, Part.Leaves);
-  else if (Guarded && Thrown != Throws)
-    send(indexOf(Guarded->Unwind), *Before, false);
+  } else if (Guarded && Thrown != Throws) {
+    send(indexOf(Guarded->Unwind),
+         {unwound(At, Before->Contents, Height), Before->Along}, false);
+  }
+}
+
+Snapshot Interpreter::unwound(const Node *At, const Snapshot &Contents,
+                              size_t Height) {
+  Snapshot Current = Store.save();
+  Store.restore(Contents);
+  for (; Unwinding.size() > Height; Unwinding.pop_back())
+    for (Object *Each : Store.join(
+             Atoms.freshCondition(
+                 isRepeated(),
+                 Atoms.lose(At, "the value depends on where the call threw")),
+             Unwinding.back()))
+      noteChange(*Each);
+  Snapshot Joined = Store.save();
+  Store.restore(Current);
+  return Joined;
 }
 
 void Interpreter::enter(std::vector<State> States) {
@@ -168,6 +189,8 @@ void Interpreter::leave(const Node *At, const ir::Unreachable &) {
 
 void Interpreter::leave(const Node *At, const ir::Throw &) {
   ++Throws;
+  if (Trying)
+    Unwinding.push_back(Store.save());
   leave(At, ir::Unreachable{});
 }
 
@@ -242,7 +265,7 @@ void Interpreter::leave(const Node *At, const ir::Invoke &Ending) {
   // The calls of a try block would otherwise nest, each in the one before.
   Paths.close(*Arms[0]);
   Departed.push_back(Arms[0]);
-  send(indexOf(Ending.Unwind), {Store.save(), Arms[0]}, false);
+  send(indexOf(Ending.Unwind), {Unwinding.pop_back_val(), Arms[0]}, false);
   goTo(Ending.Normal);
 }
 

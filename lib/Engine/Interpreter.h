@@ -88,6 +88,8 @@ private:
                         const Type *Result);
   void runBlocks(uint32_t End);
   void runBlock(const ir::Block &Part);
+  /// Joins Contents with what the callees that threw since Height left.
+  Snapshot unwound(const Node *At, const Snapshot &Contents, size_t Height);
   /// Makes the current state the join of States.
   void enter(std::vector<State> States);
   void goTo(ir::BlockId Target, bool ByTest = false);
@@ -272,6 +274,8 @@ private:
   std::optional<const Path *> Trying;
   /// Counts the places so far that may have thrown.
   unsigned Throws = 0;
+  /// The memory at each `throw` that no handler has taken yet.
+  llvm::SmallVector<Snapshot, 0> Unwinding;
   /// The closed arms that will come back, when their function returns.
   std::vector<const Path *> Departed;
   /// Each takes back one note that was made on an object.

@@ -38,6 +38,12 @@ bool isChoiceOfConstants(const Symbol &Known, const Symbols &Atoms) {
           (Rest && isChoiceOfConstants(*Rest, Atoms)));
 }
 
+/// Adding such a distance to a pointer leads into another object.
+bool isDistanceBetweenObjects(const Value &Each) {
+  return Each.is(Operator::Subtract) && !Each.Target && Each.From[1] &&
+         Each.From[1]->Target && Each.From[0]->Target != Each.From[1]->Target;
+}
+
 } // namespace
 
 /// A negative unsigned number stays negative, as sums that pass below zero come
@@ -123,6 +129,9 @@ const Value *Interpreter::pointerArithmetic(const Node &Expr, Operator Op,
                                             const Value *Left,
                                             const Value *Right) {
   if (!Right->Target && (Op == Operator::Add || Op == Operator::Subtract)) {
+    if (const Loss *Cause = Atoms.lossIn(Right->Number);
+        Cause && derivesFrom(Right, isDistanceBetweenObjects))
+      return unknown(Expr, {isRepeated(), Cause});
     Value Result = derive(Expr, Left, Right);
     int64_t Stride = strideOf(LeftType);
     Poly Step =

@@ -160,7 +160,7 @@ private:
       if (!Call || Call->span().File != File ||
           !isa<CompoundStmt>(Code.parent(Failure->Node)) ||
           Failure->Node->getEndLoc().isMacroID() ||
-          Checks.Limits.ofCall(*Failure).Check != Tolerance::Leave)
+          !Checks.Limits.mayFailRightly(*Failure))
         return {};
       Span Bytes = reportSpan(Code.Unit, Failure->Node->getSourceRange());
       JumpText Test({Clear}, *Call, *Success);
@@ -177,7 +177,7 @@ private:
     return {First->prepend(Clear + "; /* This failure is handled. */")};
   }
 
-  /// Adds to Clears what a check that stops needs first.
+  /// Adds to Clears what the check needs first.
   Tolerance toleranceOf(const Event &Launch, std::set<Edit> &Clears) const {
     if (Tolerance General = Checks.Limits.ofPlace(Launch);
         General.Check != Tolerance::Stop)
@@ -217,16 +217,21 @@ private:
     llvm::sort(Causes, [&](const Event *Left, const Event *Right) {
       return Code.position(Left->Node) < Code.position(Right->Node);
     });
-    for (const Event *Cause : Causes) {
-      std::vector<Edit> Clear = clearAfter(Cause, File);
-      if (Clear.empty())
-        return {Tolerance::Warn,
-                "the last error may still be an earlier failure, which the "
-                "program survives",
-                Cause ? Cause->Node : nullptr};
-      Clears.insert(Clear.begin(), Clear.end());
-    }
-    return {};
+    auto Stays = llvm::find_if(Causes, [&](const Event *Cause) {
+      return clearAfter(Cause, File).empty();
+    });
+    // Even a warning should not repeat a failure that is no fault.
+    for (const Event *Cause : Causes)
+      if (Stays == Causes.end() ||
+          (Cause && Cause->Use == StatusUse::Discarded))
+        for (Edit &Clear : clearAfter(Cause, File))
+          Clears.insert(std::move(Clear));
+    if (Stays == Causes.end())
+      return {};
+    return {Tolerance::Warn,
+            "the last error may still be an earlier failure, which the "
+            "program survives",
+            *Stays ? (*Stays)->Node : nullptr};
   }
 
   /// The statement itself, or else the statement of the file that holds it.
@@ -288,7 +293,6 @@ private:
   bool addCheck(llvm::Expected<CheckSite> Site,
                 ArrayRef<const Event *> Launches, bool MayStop,
                 const std::set<Edit> &Clears, Finding &Found) {
-
     if (!Site) {
       setRepair(Found, Site.takeError());
       return true;
@@ -327,7 +331,7 @@ private:
         Edits = Site->Statement->enclose(*Site->Governor, {}, Chosen->Lines);
       else
         Edits = {Site->Statement->append(Chosen->Lines)};
-      if (MayStop && Chosen->Reaction != OnError::Log)
+      if (!MayStop || Chosen->Reaction != OnError::Log)
         llvm::append_range(Edits, Clears);
       return Edits;
     });

@@ -12,12 +12,21 @@ bool startsWith(const Type *Whole, const Type *Part) {
   return First && (First->Name == Part->Name || startsWith(First, Part));
 }
 
+/// A literal that a variable starts with is that variable's own quantity.
+bool isUnnamedLiteral(const Value *Given) {
+  if (!Given->is(NodeKind::Constant))
+    return false;
+  const Node *User = Given->Expr->Parent;
+  while (User && User->is(NodeKind::Cast))
+    User = User->Parent;
+  return User && !User->is(NodeKind::Declare);
+}
+
 /// Whether the two numbers are the same one, and not just equal.
 bool shareOrigin(const Value *A, const Value *B) {
   return A->Number == B->Number &&
          (A->Expr == B->Expr || !A->Number.constant() ||
-          (A->is(NodeKind::Constant) && B->is(NodeKind::Constant) &&
-           !(A->Expr->Parent && A->Expr->Parent->is(NodeKind::Declare))));
+          (isUnnamedLiteral(A) && B->is(NodeKind::Constant)));
 }
 
 /// Whether the buffer has just this size, and kernels keep inside it.
@@ -67,8 +76,7 @@ bool patchesFreshContents(const ApiCall &Call) {
       Before.Entry->Does == Effect::Fill && Before.Arguments[1]->Number == 0;
   return Before.Destination && Before.Destination->Target == Buffer &&
          Before.Bytes && !IsHabit && Before.total() == *Buffer->Size &&
-         Before.Along == Call.Along && Before.In == Call.In &&
-
+         Before.Along == Call.Along &&
          llvm::none_of(Buffer->Accesses, [&](const Access *Each) {
            return Each->Order > Before.Order && Each->Order < Call.Order;
          });
@@ -85,6 +93,16 @@ bool derivesFromCount(const Value *Size, const Object &Buffer) {
                                                 shareOrigin(&Mine, &Theirs);
                                        });
                   });
+         });
+}
+
+/// Whether the buffer was sized by another constant of the same value.
+bool merelyEqualsCount(const Value *Size, const Object &Buffer) {
+  return Buffer.Request && Size->Number.constant() &&
+         !derivesFromCount(Size, Buffer) &&
+         llvm::any_of(factorsOf(Buffer.Request), [&](const Value *Factor) {
+           return Factor->Number == Size->Number &&
+                  !Factor->is(NodeKind::SizeOf);
          });
 }
 
@@ -119,12 +137,15 @@ bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
     return true;
   if (Fault.Is == Mistake::PointerForBuffer)
     return false;
-  bool Derived = !Fault.Measure;
+  bool Derived = !Fault.Measure, Declared = false, Coincides = false;
   for (const Value *Pointer : pointersOf(Call)) {
     const Object *Buffer = Pointer->Target;
     if (!Buffer)
       continue;
-    Derived |= Buffer->Size && derivesFromCount(Fault.Size, *Buffer);
+    // The length of a declared array has no history to compare.
+    (Buffer->Request ? Derived : Declared) |=
+        Buffer->Size && derivesFromCount(Fault.Size, *Buffer);
+    Coincides |= merelyEqualsCount(Fault.Size, *Buffer);
     if (llvm::any_of(Buffer->Accesses, [&](const Access *Each) {
           return Each->Ty->Size == Unit &&
                  !Each->Address->is(NodeKind::Member) &&
@@ -133,7 +154,7 @@ bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
         }))
       return true;
   }
-  return !Derived;
+  return !Derived && (!Declared || Coincides);
 }
 
 } // namespace cudafix

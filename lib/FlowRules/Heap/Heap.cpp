@@ -155,7 +155,12 @@ bool findLimits(Heap &Which, const Program &Code, const Trace &Run) {
       return false;
     }
   }
-  return true;
+  // A deleter or a callback may reset the device just before the late call.
+  return Which.Late.empty() ||
+         llvm::none_of(Run.Calls, [&](const ApiCall &Call) {
+           return Call.Entry->Does == Effect::Reset &&
+                  Call.In->Root != Which.Root;
+         });
 }
 
 } // namespace

@@ -99,6 +99,11 @@ std::optional<Tolerance> Tolerances::byContext(const Event &Call) const {
     return Tolerance{
         Tolerance::Warn,
         "the program tests the pointer elsewhere, and may do without it", Test};
+  if (Name == "cudaSetDevice" && Call.Next &&
+      Code.calleeName(Call.Next->Node) == "cudaGetDevice")
+    return Tolerance{Tolerance::Warn,
+                     "the program then asks which device it got",
+                     Call.Next->Node};
   const Stmt *Loop = Code.outermostLoop(Call.Node);
   if (Name == "cudaSetDevice" && Loop && variableOf(Arguments.getArg(0)) &&
       llvm::all_of(Slot.events(In), [&](const Event &Step) {

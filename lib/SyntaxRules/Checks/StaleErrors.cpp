@@ -5,7 +5,7 @@ using namespace clang;
 namespace cudafix::syntax {
 namespace {
 
-constexpr size_t MostFailures = 3;
+constexpr size_t MostFailures = 6;
 
 /// True if Into has changed.
 bool merge(Failures &Into, const Failures &More) {

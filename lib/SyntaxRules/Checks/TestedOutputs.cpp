@@ -124,6 +124,31 @@ std::optional<Tolerance> Tolerances::byOutput(const Event &Call) const {
   return std::nullopt;
 }
 
+/// As in "int has = 0; ask(&has); if (!has) exit(2);".
+bool Tolerances::endsIfUnanswered(const Event &Call) const {
+  return llvm::any_of(
+      cast<CallExpr>(Call.Node)->arguments(), [&](const Expr *Argument) {
+        const VarDecl *Output = outputOf(Argument);
+        const Stmt *Next = Output && Output->hasInit()
+                               ? Code.nextMention(Output, Call.Node)
+                               : nullptr;
+        const Stmt *Test = Next ? Code.consumer(Next) : nullptr;
+        bool StartsSet = true;
+        if (!Test || !operandOf(Test, UO_LNot) ||
+            Output->getInit()->isValueDependent() ||
+            !Output->getInit()->EvaluateAsBooleanCondition(StartsSet,
+                                                           Code.Unit.Context) ||
+            StartsSet || Code.outermostLoop(Call.Node))
+          return false;
+        const auto *If = dyn_cast_or_null<IfStmt>(Code.consumer(Test));
+        const FunctionDecl *Last =
+            If && Code.parent(If) == Code.parent(Call.Node)
+                ? Code.callee(lastStatement(If->getThen()))
+                : nullptr;
+        return Last && Last->isNoReturn();
+      });
+}
+
 bool Tolerances::isResultTested(const FunctionOutline &Callee) const {
   auto [Known, IsNew] = TestedResults.try_emplace(&Callee);
   if (IsNew)

@@ -171,12 +171,17 @@ bool Tolerances::isOnWayOut(const Event &Call) const {
   return takesStatus(*In.Decl) && Slot.events(In).size() == 1;
 }
 
+bool Tolerances::mayFailRightly(const Event &Call) const {
+  StringRef Name = Code.calleeName(Call.Node);
+  // Without a later device the program goes on with the first, as it may mean
+  // to.
+  return isPoll(Name) || failureIsAnAnswer(Name) ||
+         setsOptionalLimit(Code, Call) ||
+         (Name == "cudaSetDevice" && firstArgument(Code, Call.Node) > 0);
+}
+
 Tolerance Tolerances::byPurpose(const Event &Call) const {
-  auto MayFail = [&](const Event &Step) {
-    StringRef Name = Code.calleeName(Step.Node);
-    return isPoll(Name) || failureIsAnAnswer(Name) ||
-           setsOptionalLimit(Code, Step);
-  };
+  auto MayFail = [&](const Event &Step) { return mayFailRightly(Step); };
   if (MayFail(Call) ||
       (Call.Callee && llvm::any_of(Slot.events(*Call.Callee), MayFail)))
     return {Tolerance::Leave};
@@ -192,10 +197,6 @@ Tolerance Tolerances::byPurpose(const Event &Call) const {
             "this may be cleaning up after a failure or a reset",
             Trouble->Node};
   StringRef Name = Code.calleeName(Call.Node);
-  // Without that device the program goes on with the first one, as it may mean
-  // to.
-  if (Name == "cudaSetDevice" && firstArgument(Code, Call.Node) > 0)
-    return {Tolerance::Leave};
   // Prefetches and advice are refused where managed memory is limited.
   if (Name.contains("MemPrefetch") || Name.contains("MemAdvise"))
     return {Tolerance::Warn, "this is a hint, which some platforms refuse"};
@@ -218,6 +219,7 @@ bool Tolerances::isSurvived(const Event &Call) const {
     return Call.Use != StatusUse::Stops;
   const FunctionOutline *In = Code.owner(Call.Node);
   return In->Runs == CodeSide::Host && !isOnWayOut(Call) &&
+         !endsIfUnanswered(Call) &&
          (byPurpose(Call).Check != Tolerance::Stop ||
           (Resets && Teardown.contains(In)));
 }

@@ -32,6 +32,8 @@ public:
   Tolerance ofPlace(const Event &Step) const;
   /// Whether a correct run may go on after the call has failed.
   bool isSurvived(const Event &Call) const;
+  /// Whether the call's failure is an answer, whatever the code around it does.
+  bool mayFailRightly(const Event &Call) const;
 
 private:
   bool isOnWayOut(const Event &Call) const;
@@ -42,6 +44,7 @@ private:
   void findExpectations(const FunctionOutline &In);
   std::optional<Tolerance> byContext(const Event &Call) const;
   std::optional<Tolerance> byOutput(const Event &Call) const;
+  bool endsIfUnanswered(const Event &Call) const;
   std::optional<Tolerance> byReader(const Event &Call) const;
   bool isResultTested(const FunctionOutline &Callee) const;
 
