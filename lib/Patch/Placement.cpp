@@ -243,7 +243,7 @@ std::optional<Insertion> placeBelowMacro(const DirectiveOutline &File,
         StringRef(Line.Argument).take_while(isIdentifierCharacter) == Macro;
     if (!IsBelow || !IsOutermost)
       continue;
-    if (!Line.IsAtFileScope ||
+    if (!Line.IsAtFileScope || !Wanted.Includes.empty() ||
         llvm::any_of(Uses, [&](unsigned Use) { return Use < Line.End; }))
       break;
     return Insertion{Line.End, "\n" + Wanted.text()};

@@ -34,7 +34,8 @@ Insertion placePrologue(llvm::StringRef Text, const DirectiveOutline &File,
                         std::vector<unsigned> Uses, Prologue Wanted);
 
 /// Below the definition of Macro, and outside any #if but the file's guard.
-/// Nothing if there is no such place above the uses.
+/// Nothing if there is no such place above the uses, or if an include is
+/// missing, which belongs with the others.
 std::optional<Insertion> placeBelowMacro(const DirectiveOutline &File,
                                          llvm::StringRef Macro,
                                          llvm::ArrayRef<unsigned> Uses,

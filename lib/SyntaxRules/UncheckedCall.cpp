@@ -15,8 +15,8 @@ const RuleInfo UncheckedCallRule = {
     R"(A failed call that nobody notices shows up later, as a crash or a wrong
 result somewhere else. The rule goes by the return type, so it covers the
 runtime, the driver API, cuBLAS, cuFFT, cuRAND, cuSPARSE, cuSOLVER, cuDNN, NCCL
-and the project's own functions that return one of their statuses. A status that goes
-into a local variable which nothing reads again counts as discarded.
+and the project's own functions that return one of their statuses. A status that
+goes into a local variable which nothing reads again counts as discarded.
 
 These are no findings:
 
@@ -27,7 +27,8 @@ These are no findings:
   registering host memory, updating a graph, asking for a zero pivot or a
   cuBLASLt algorithm, selecting a fixed device other than the first, or setting
   a limit that some GPUs refuse;
-- a call of the runtime that a check of the last error follows directly;
+- a call of the runtime that a check of the last error follows directly, and a
+  cache preference for the launch below it, which that launch's check covers;
 - a release or a wait in a handler that is about to give up;
 - a call that the project hands to a check which only some builds turn on.)",
     R"(The call is wrapped in a check, which is safe. The project's own macro or
@@ -274,6 +275,15 @@ bool isCheckedBelow(const Outline &Code, const Event &Call) {
   return false;
 }
 
+/// A cache preference belongs to the launch below it, whose check would see its
+/// failure.
+bool isHintForLaunch(const Outline &Code, const Event &Call) {
+  return Call.Next && Call.Next->Kind == Event::Launch &&
+         Code.parent(Call.Next->Node) == Code.parent(Call.Node) &&
+         isa<CompoundStmt>(Code.parent(Call.Node)) &&
+         Code.calleeName(Call.Node) == "cudaFuncSetCacheConfig";
+}
+
 /// True in "#define CHECK(call) { call; test(cudaGetLastError()); }", and where
 /// the macro tests a status only in some builds or runs.
 bool isCheckedByItsMacro(const Outline &Code, const Event &Call) {
@@ -312,7 +322,8 @@ std::vector<Finding> findUncheckedCalls(const CheckContext &Checks) {
       bool IsStored = isNeverRead(Code, Call);
       if (!IsStored &&
           (Call.Use != StatusUse::Discarded ||
-           isCheckedByItsMacro(Code, Call) || isCheckedBelow(Code, Call)))
+           isCheckedByItsMacro(Code, Call) || isCheckedBelow(Code, Call) ||
+           isHintForLaunch(Code, Call)))
         continue;
       Tolerance Limit = Checks.Limits.ofCall(Call);
       if (Limit.Check == Tolerance::Leave)

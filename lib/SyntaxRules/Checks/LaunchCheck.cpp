@@ -1,5 +1,8 @@
 #include "SyntaxRules/Checks/LaunchCheck.h"
 #include "Conventions/FileFacts.h"
+#include "Core/Text.h"
+#include "Edit/SourceSpan.h"
+#include "Edit/Tokens.h"
 
 using namespace clang;
 
@@ -17,6 +20,29 @@ bool takes(const ProjectCheck &Found, Form Given) {
   return Given != Form::Bare && Found.Checker &&
          Found.Checker->getMinRequiredArguments() <= Count &&
          Count <= Found.Checker->getNumParams();
+}
+
+/// What most of the file's messages for this check say after a kernel's name.
+StringRef usualWording(StringRef File, StringRef Check) {
+  std::map<StringRef, std::set<StringRef>> Subjects;
+  std::vector<RawToken> Tokens = tokenise(File);
+  for (size_t Index = 0; Index + 3 < Tokens.size(); ++Index)
+    if (StringRef Message = Tokens[Index + 2].Text;
+        Tokens[Index] == Check && Tokens[Index + 3] == ")" &&
+        Message.consume_front("\"") && Message.consume_back("\"")) {
+      StringRef Subject = Message.take_while(isIdentifierCharacter);
+      if (!Subject.empty())
+        Subjects[Message.drop_front(Subject.size())].insert(Subject);
+    }
+  // Only a first word that varies is known to be a name.
+  StringRef Best = " launch failed";
+  size_t Most = 1;
+  for (const auto &[Rest, Names] : Subjects)
+    if (Names.size() > Most) {
+      Best = Rest;
+      Most = Names.size();
+    }
+  return Best;
 }
 
 } // namespace
@@ -63,10 +89,17 @@ std::optional<LaunchCheck> LaunchChecks::byMacro(const LaunchHabit &Habit,
     return std::nullopt;
 
   std::string Line = Habit.Name;
-  if (Habit.Takes == Form::Message)
-    Line += ("(\"" + Subject + " launch failed\")").str();
-  else if (Habit.Takes != Form::Bare)
+  if (Habit.Takes == Form::Message) {
+    StringRef File = fileTextAt(
+        Checks.Code.Unit,
+        Checks.Code.Unit.sources().getExpansionLoc(Request.At->getBeginLoc()));
+    auto [Wording, IsFirst] = Wordings.try_emplace({File.data(), Habit.Name});
+    if (IsFirst)
+      Wording->second = usualWording(File, Habit.Name);
+    Line += ("(\"" + Subject + Wording->second + "\")").str();
+  } else if (Habit.Takes != Form::Bare) {
     Line += Habit.Takes == Form::Place ? "(__FILE__, __LINE__)" : "()";
+  }
   if (Habit.HasSemicolon || Found->Shape != CheckShape::Block)
     Line += ";";
   return LaunchCheck{{Habit.Name, Found->Shape, true, Found->Reaction}, {Line}};

@@ -33,6 +33,8 @@ private:
   std::map<std::pair<std::string, const clang::MacroInfo *>,
            std::optional<ProjectCheck>>
       Sound;
+  /// By the text of a file and the name of a check.
+  std::map<std::pair<const char *, std::string>, llvm::StringRef> Wordings;
 };
 
 } // namespace cudafix::syntax

@@ -119,14 +119,19 @@ Need defineOwnCheckBeside(StatusKind Kind, OnError Reaction, StringRef Name,
     return Include == "<stdio.h>" ? Uses("printf") || Uses("fprintf")
                                   : Uses("exit");
   });
-  if (Reaction == OnError::Throw && !Uses("runtime_error"))
-    return Result;
+  if (Reaction == OnError::Throw && !Uses("stdexcept")) {
+    // A header that C may include too needs the guarded form.
+    if (Uses("__cplusplus") || Uses("__CUDACC__") ||
+        !(Uses("__device__") || Uses("template") || Uses("namespace")))
+      return Result;
+    Result.Includes.emplace_back("<stdexcept>");
+  }
   StringRef Action = Reaction == OnError::Throw    ? "Throws"
                      : Reaction == OnError::Log    ? "Warns"
                      : Reaction == OnError::Return ? "Returns"
                                                    : "Stops";
   Result.Code =
-      formatv("/* {0} if {1} fails.  */\n", Action,
+      formatv("/* {0} if {1} fails. */\n", Action,
               Kind.Type == "int" ? "a call of a GPU library"
                                  : "a call that returns a " + Kind.Type.str())
           .str() +
