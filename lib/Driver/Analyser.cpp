@@ -19,14 +19,14 @@ constexpr size_t MaxFilesOfRepeatedRun = 4;
 
 FileResult crashed(std::string How) { return {{{{}, std::move(How)}}, true}; }
 
-/// The longest parse must not be the last to start.
-void sortLargestFirst(std::vector<size_t> &Due, llvm::ArrayRef<FileJob> Jobs) {
-  std::vector<std::uint64_t> Sizes(Jobs.size());
+/// The longest task must not be the last to start.
+void sortCostliestFirst(std::vector<size_t> &Due,
+                        llvm::function_ref<std::uint64_t(size_t)> CostOf) {
+  llvm::DenseMap<size_t, std::uint64_t> Costs;
   for (size_t Index : Due)
-    std::ignore =
-        llvm::sys::fs::file_size(Jobs[Index].Command->File, Sizes[Index]);
+    Costs[Index] = CostOf(Index);
   llvm::stable_sort(Due, [&](size_t Left, size_t Right) {
-    return Sizes[Left] > Sizes[Right];
+    return Costs.lookup(Left) > Costs.lookup(Right);
   });
 }
 
@@ -72,6 +72,18 @@ std::string Analyser::keyOf(const FileJob &Job) {
   for (StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Key.text(llvm::sys::Process::GetEnv(Name).value_or(""));
   return std::move(Key.Bytes);
+}
+
+/// Only orders the work, so a guess will do.
+std::uint64_t Analyser::costOf(const CompileCommand &Command) {
+  constexpr std::uint64_t OfLibrary = 1'000'000;
+  if (auto Known = ParseTimes.find(&Command); Known != ParseTimes.end())
+    return Known->second;
+  StringRef Text = expectedToOptional(Files.current(Command.File)).value_or("");
+  bool HasLibrary = llvm::any_of(
+      std::array{"thrust/", "cub/", "<cuda/", "<cooperative_groups"},
+      [&](StringRef Library) { return Text.contains(Library); });
+  return Text.size() + (HasLibrary ? OfLibrary : 0);
 }
 
 std::string Analyser::parseAndJudge(const FileJob &Job) {
@@ -143,9 +155,10 @@ std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
     else
       Due.push_back(Index);
   }
-  sortLargestFirst(Due, Jobs);
+  sortCostliestFirst(
+      Due, [&](size_t Index) { return costOf(*Jobs[Index].Command); });
   size_t Done = Jobs.size() - Due.size();
-  runInWorkers(
+  std::vector<std::chrono::microseconds> Times = runInWorkers(
       Due.size(), Limits,
       [&](size_t Task) { return parseAndJudge(Jobs[Due[Task]]); },
       [&](size_t Task, llvm::Expected<std::string> Bytes) {
@@ -159,6 +172,8 @@ std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
         if (Request.Progress && Jobs.size() > 1)
           Request.Progress(++Done, Jobs.size());
       });
+  for (auto [Index, Time] : llvm::zip_equal(Due, Times))
+    ParseTimes[Jobs[Index].Command] = Time.count();
   return Results;
 }
 
@@ -198,6 +213,12 @@ Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
     else
       Due.push_back(Index);
   }
+  sortCostliestFirst(Due, [&](size_t Index) {
+    std::uint64_t Size = 0;
+    for (const FileResult *File : Jobs[Index].Files)
+      Size += File->Summary->compressedSize();
+    return Size;
+  });
   runInWorkers(
       Due.size(), Limits,
       [&](size_t Task) { return judgeProgram(Jobs[Due[Task]]); },

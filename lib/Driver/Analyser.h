@@ -68,6 +68,7 @@ public:
 private:
   std::uint64_t digestOf(llvm::StringRef File);
   std::string keyOf(const FileJob &Job);
+  std::uint64_t costOf(const CompileCommand &Command);
   std::string parseAndJudge(const FileJob &Job);
   std::string judgeProgram(const ProgramJob &Job);
   std::optional<FileResult> accept(llvm::StringRef Bytes);
@@ -80,6 +81,8 @@ private:
   ResultCache Earlier{Store};
   /// By the address of a snapshot's text, which is never reused.
   llvm::DenseMap<const char *, std::uint64_t> Digests;
+  /// How long the last parse of each command took, in microseconds.
+  llvm::DenseMap<const CompileCommand *, std::uint64_t> ParseTimes;
 };
 
 } // namespace cudafix

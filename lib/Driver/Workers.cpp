@@ -18,11 +18,14 @@ using llvm::sys::RetryAfterSignal;
 namespace cudafix {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 struct Worker {
   size_t Task;
   pid_t Process;
   int Pipe;
   std::string Output;
+  Clock::time_point Began = Clock::now();
 };
 
 /// A parse touches some hundred MiB once. With huge pages under the heap, the
@@ -101,12 +104,13 @@ llvm::Expected<std::string> finish(Worker Ended, unsigned TimeoutSeconds) {
 
 } // namespace
 
-void runInWorkers(
+std::vector<std::chrono::microseconds> runInWorkers(
     size_t Count, const WorkerLimits &Limits,
     llvm::function_ref<std::string(size_t)> Work,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done) {
   size_t Jobs = llvm::hardware_concurrency(Limits.Jobs).compute_thread_count();
   std::vector<Worker> Running;
+  std::vector<std::chrono::microseconds> Times(Count);
   for (size_t Next = 0; Next < Count || !Running.empty();) {
     if (Next < Count && Running.size() < Jobs) {
       if (auto Started = start(Next, Limits.TimeoutSeconds, Work))
@@ -127,9 +131,12 @@ void runInWorkers(
       Worker Ended = std::move(Running[Index]);
       Running.erase(Running.begin() + Index);
       size_t Task = Ended.Task;
+      Times[Task] =
+          duration_cast<std::chrono::microseconds>(Clock::now() - Ended.Began);
       Done(Task, finish(std::move(Ended), Limits.TimeoutSeconds));
     }
   }
+  return Times;
 }
 
 } // namespace cudafix

@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include <chrono>
+#include <vector>
 
 namespace cudafix {
 
@@ -17,7 +19,8 @@ struct WorkerLimits {
 
 /// Starts tasks 0 to Count - 1 in order. Work runs in a copy of this process,
 /// so only its result comes back. Done runs here, as each task ends.
-void runInWorkers(
+/// Returns how long each task took.
+std::vector<std::chrono::microseconds> runInWorkers(
     size_t Count, const WorkerLimits &Limits,
     llvm::function_ref<std::string(size_t)> Work,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);

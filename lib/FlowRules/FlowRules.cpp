@@ -4,6 +4,7 @@
 #include "Analysis/Followed.h"
 #include "Engine/Engine.h"
 #include "FlowRules/FlowRule.h"
+#include "llvm/Support/BuryPointer.h"
 
 namespace cudafix {
 
@@ -61,7 +62,9 @@ FlowResult runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
       }))
     return {};
   Program Code(Units);
-  std::unique_ptr<Trace> Run = interpret(Code);
+  // The worker ends next, and to free a large trace takes a fifth of its time.
+  const Trace *Run = interpret(Code).release();
+  llvm::BuryPointer(Run);
 
   FlowContext Context{Code, *Run, Chosen, Rewriter(Files)};
   for (const FlowRule *Each : Rules)

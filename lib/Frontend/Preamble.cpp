@@ -42,7 +42,8 @@ public:
     if (std::optional<Preamble> Whole = Preambles.load(All))
       return Whole;
     std::optional<Preamble> Part = largestPart(Headers);
-    if (sight(All) < (Part ? SightingsForLarger : SightingsForNew))
+    // While one worker compiles the set, the next ones should not do so too.
+    if (sight(All) % (Part ? SightingsForLarger : SightingsForNew))
       return Part;
     std::optional<Preamble> Whole = Preambles.obtain(All);
     if (!Whole)

@@ -17,6 +17,7 @@ public:
   /// It serves groupIntoPrograms and openNames.
   const UnitSummary &interface() const { return Interface; }
   std::optional<UnitSummary> unpack() const;
+  size_t compressedSize() const { return Compressed.size(); }
 
 private:
   UnitSummary Interface;
