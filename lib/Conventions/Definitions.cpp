@@ -47,9 +47,11 @@ ArrayRef<RawToken> inside(ArrayRef<RawToken> Group) {
 
 ArrayRef<RawToken> leadingBlock(ArrayRef<RawToken> Tokens) {
   int Depth = 0;
-  for (auto [Index, Next] : llvm::enumerate(Tokens))
-    if ((Depth += (Next == "{") - (Next == "}")) == 0)
+  for (auto [Index, Next] : llvm::enumerate(Tokens)) {
+    Depth += (Next == "{") - (Next == "}");
+    if (Depth == 0)
       return Tokens.take_front(Index + 1);
+  }
   return Tokens;
 }
 

@@ -85,6 +85,7 @@ private:
       finishText();
       std::deque<std::string> Texts;
       std::vector<FileWrite> Writes;
+      Writes.reserve(Result.Rewrites.size());
       for (const Rewrite &Change : Result.Rewrites)
         Writes.push_back({Change.File, oldText(Change),
                           Texts.emplace_back(applyEdits(
