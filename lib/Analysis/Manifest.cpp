@@ -146,18 +146,19 @@ private:
     if (llvm::any_of(Index.opaque(), IsData) ||
         llvm::any_of(Room.opaque(), IsData))
       return false;
+    bool IsIndexed = !Index.Ranged.empty() || !Room.Ranged.empty();
     std::vector<Poly> Kept;
     for (const Poly &Each : Reached) {
       Leaves Tested;
       Tested.add(Each, Atoms);
       if (llvm::none_of(Tested.opaque(), IsData)) {
         Kept.push_back(Each);
-        if (!Tested.Ranged.empty())
+        if (IsIndexed && !Tested.Ranged.empty())
           Index.add(Each, Atoms);
         continue;
       }
       // Atoms grow with time, so data can only depend on the indices before it.
-      if (llvm::any_of(Index.Ranged, [&](Atom Counter) {
+      if (IsIndexed && llvm::any_of(Index.Ranged, [&](Atom Counter) {
             return Tested.Ranged.contains(Counter) ||
                    llvm::any_of(Tested.opaque(), [&](Atom Leaf) {
                      return isData(Leaf) && Leaf > Counter;
@@ -167,10 +168,9 @@ private:
     }
     Reached = std::move(Kept);
     llvm::append_range(Reached, Claim.Expected);
+    llvm::append_range(Reached, Claim.Assumed);
     for (int Axis = 0; Grid && Axis < 3; ++Axis)
-      for (const Value *Count : {Grid->Blocks[Axis], Grid->Threads[Axis]})
-
-      {
+      for (const Value *Count : {Grid->Blocks[Axis], Grid->Threads[Axis]}) {
         Reached.push_back(Atoms.isAtLeastZero(Count->Number - 1));
         Shape.add(Count->Number, Atoms);
       }
@@ -193,7 +193,8 @@ private:
     std::vector<Poly> Rest = std::exchange(Reached, {});
     while (std::erase_if(Rest, [&](const Poly &Each) {
       bool Related = Each.constant() || Atoms.anyLeaf(Each, [&](Atom Leaf) {
-        return Joined.has(Leaf) || Atoms.isRanged(Leaf);
+        return Joined.has(Leaf) || Joined.Ranged.contains(Leaf) ||
+               (Grid && Leaf >= Grid->FirstAtom && Atoms.isRanged(Leaf));
       });
       if (Related) {
         Joined.add(Each, Atoms);

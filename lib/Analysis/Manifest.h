@@ -20,6 +20,8 @@ struct Excess {
   std::vector<Poly> Expected;
   /// The numbers that the witness gives.
   std::vector<Poly> Shown;
+  /// Conditions that hold beside those of the path.
+  std::vector<Poly> Assumed;
 };
 
 /// For each division in Number that rounds up, the condition that it has to.

@@ -167,8 +167,9 @@ struct Object {
   const Loss *Cause = nullptr;
   /// When code that the analysis cannot see first got hold of it.
   std::optional<unsigned> Exposed;
-  /// A pointer that is no longer followed may point at it.
+  /// A pointer that is no longer followed may point at it, within these bytes.
   bool Aliased = false;
+  std::vector<std::pair<int64_t, int64_t>> AliasedBytes;
   /// Its address was stored outside a device thread's own variables.
   bool Published = false;
 
@@ -191,6 +192,11 @@ struct Object {
 
   /// Where it is declared, or else made.
   Span origin() const { return (Var ? Var->Where : Made.Expr->Where).span(); }
+  void alias(int64_t Low = INT64_MIN, int64_t High = INT64_MAX) {
+    Aliased = true;
+    if (!llvm::is_contained(AliasedBytes, std::pair(Low, High)))
+      AliasedBytes.emplace_back(Low, High);
+  }
   bool isAllocated() const { return Born == Birth::Allocation; }
   bool isNowhere() const { return Born == Birth::Null || Born == Birth::Unset; }
 };

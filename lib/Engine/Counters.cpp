@@ -102,6 +102,20 @@ void Counters::learn() {
   for (Counter &Each : Tried)
     if (classify(Each))
       All.push_back(std::move(Each));
+    else if (Each.Ty->Kind == TypeKind::Integer && !Each.First->Target)
+      Others.push_back(std::move(Each));
+}
+
+bool Counters::promote() {
+  size_t Before = All.size();
+  for (Counter &Each : std::exchange(Others, {})) {
+    Each.Step = current(Each)->Number - Each.Now;
+    Each.Moves = Operator::Add;
+    if (Each.Now.atom() && Each.Step != 0 && !Each.Step.isBroken() &&
+        !Wide.dependsOnPass(Each.Step))
+      All.push_back(std::move(Each));
+  }
+  return All.size() > Before;
 }
 
 void Counters::guess(const Snapshot &Latch) {
@@ -151,6 +165,8 @@ const Counters::Counter *Counters::leader(const Node *Condition) const {
 }
 
 void Counters::start(Path &Inside, const Launch *Grid) {
+  for (Counter &Each : Others)
+    Each.Now = current(Each)->Number;
   if (All.empty())
     return;
   const Counter *Leader = leader(

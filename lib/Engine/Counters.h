@@ -28,13 +28,19 @@ public:
   /// At its end: drops those whose step was not fixed after all. Returns
   /// whether all were.
   bool confirm();
+  /// At its end too: adds the variables that an inner loop moves by a fixed
+  /// step, which a trial pass cannot see. Returns whether there were any.
+  bool promote();
   /// Sets Inside.Passes if its guard gives them. Returns the counter's value
   /// at the test that ends the loop.
   Substitution finish(Path &Inside);
   std::vector<Object *> variables() const;
   /// Whether a shifted constant runs beside another counter.
   bool shiftsConstant() const;
-  void clear() { All.clear(); }
+  void clear() {
+    All.clear();
+    Others.clear();
+  }
 
 private:
   struct Counter {
@@ -55,7 +61,8 @@ private:
   Memory &Store;
   Symbols &Atoms;
   Widening &Wide;
-  std::vector<Counter> All;
+  /// Others are the variables that showed no formula in the trial pass.
+  std::vector<Counter> All, Others;
 };
 
 } // namespace cudafix

@@ -7,6 +7,16 @@
 namespace cudafix {
 namespace {
 
+/// A pointer to one of several buffers of unlike sizes says nothing of its own,
+/// so the call is also filed with each of those.
+void fileCall(const ApiCall &Call, Object &Target) {
+  Target.Calls.push_back(&Call);
+  for (const Alternative &Each : Target.Alternatives)
+    if (!Target.Size && Each.Pointer->Target->isAllocated() &&
+        Each.Pointer->Number == 0)
+      Each.Pointer->Target->Calls.push_back(&Call);
+}
+
 void fileEvents(Trace &Run) {
   for (const Access &Each : Run.Accesses) {
     Each.Address->Target->Accesses.push_back(&Each);
@@ -16,7 +26,7 @@ void fileEvents(Trace &Run) {
   for (const ApiCall &Call : Run.Calls)
     for (const Value *Each : {Call.Destination, Call.Source, Call.Buffer})
       if (Each && Each->Target && Call.Entry->Does != Effect::Release)
-        Each->Target->Calls.push_back(&Call);
+        fileCall(Call, *Each->Target);
   for (const Release &Each : Run.Releases)
     Each.Pointer->Target->Releases.push_back(&Each);
 }

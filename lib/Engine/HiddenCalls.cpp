@@ -18,10 +18,11 @@ bool makesThreadsMeet(const Function &Callee) {
 } // namespace
 
 void Interpreter::forgetGlobals(const Function *Callee, const Loss *Cause) {
-  auto Forget = [&](Object *Target) {
+  auto Forget = [&](Object *Target, ByteRange Bytes = AllBytes) {
     if (!Store.contents(*Target))
       return;
-    Store.forget({.Target = Target}, {false, Cause});
+    Store.forget({.Target = Target, .Low = Bytes.first, .High = Bytes.second},
+                 {false, Cause});
     noteAssignment(*Target, nullptr, nullptr);
   };
   auto ForgetAll = [&](const VariableSet &Written) {
@@ -31,12 +32,36 @@ void Interpreter::forgetGlobals(const Function *Callee, const Loss *Cause) {
   };
   const FunctionSummary *Known =
       Callee && Callee->Body ? &Summaries.of(*Callee) : nullptr;
-  if (Known)
+  if (Known) {
+    for (const Variable *Each : Known->WrittenThrough)
+      if (Object *Target =
+              Store.read({.Target = global(*Each)}, Each->Ty)->Target)
+        Forget(Target);
     ForgetAll(Known->WrittenGlobals);
+  }
   if (!Known || Known->CallsUnseenCode)
     ForgetAll(Summaries.writtenByUnseenCode());
-  for (Object *Target : Escaped)
-    Forget(Target);
+  for (auto [Target, Bytes] : Escaped)
+    Forget(Target, Bytes);
+}
+
+bool Interpreter::forgetMembers(const Value *Pointer,
+                                const WrittenMembers &Written,
+                                const Loss *Cause) {
+  Object *Target = Pointer->Target;
+  if (!Written || !Target || Target->isNowhere() || Target->Closure ||
+      !Target->Alternatives.empty() || !Pointer->Number.constant())
+    return false;
+  expose(Pointer, false, DeepestExposure, Cause);
+  for (const WrittenMember &Each : *Written) {
+    const Value *Member = field(Pointer, Each.Offset, Each.Size);
+    Store.forget(*Member, {isRepeated(), Cause});
+    if (Each.Escapes && Target->Born == Birth::Variable)
+      Escaped.insert({Target, {Member->Low, Member->High}});
+  }
+  if (!Written->empty())
+    noteAssignment(*Target, nullptr, nullptr);
+  return true;
 }
 
 void Interpreter::expose(const Value *Pointer, bool Written, unsigned Depth,
@@ -67,7 +92,8 @@ void Interpreter::expose(const Value *Pointer, bool Written, unsigned Depth,
                    (!Part.Parent->is(NodeKind::Load) || Var->Ty->Reference);
           });
       expose(Store.pointerTo(Held), Changes, DeepestExposure, Later);
-      Held->Aliased |= Changes;
+      if (Changes)
+        Held->alias();
     }
     if (Captured->This)
       expose(Captured->This, true, DeepestExposure, Later);
@@ -115,7 +141,15 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
     return Each->Callee && !Each->Callee->Library &&
            Each->Callee->Runs != Side::Kernel;
   });
+  // A constructor or a destructor also does what its body does not show.
+  llvm::ArrayRef<WrittenMembers> Summarised;
+  if (Defined && Site.is(NodeKind::Call) && Site.Callee &&
+      !Callee->Name.starts_with("~") && bool(This) == bool(Callee->Owner))
+    Summarised = Summaries.of(*Callee).ThroughArguments;
   auto Give = [&](const Value *Given, bool Written, bool ByValue) {
+    if (!Summarised.empty() &&
+        forgetMembers(Given, Summarised.consume_front(), Cause))
+      return;
     CallsBack |= Given->Target ? Given->Target->Closure != nullptr
                                : Given->Callee && !Given->Callee->Library &&
                                      Given->Callee->Runs != Side::Kernel;
@@ -127,7 +161,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
                : Cause);
     if (!Standard && Written && Given->Target &&
         Given->Target->Born == Birth::Variable)
-      Escaped.insert(Given->Target);
+      Escaped.insert({Given->Target, AllBytes});
   };
   // A device gives the same answer on every pass of a loop.
   if (Standard && !Arguments.empty() &&

@@ -206,6 +206,10 @@ private:
                           const Value *This, Values Arguments);
   void expose(const Value *Pointer, bool Written, unsigned Depth,
               const Loss *Cause = nullptr);
+  /// Forgets the members that a summary lists. False if it cannot say which
+  /// bytes they are.
+  bool forgetMembers(const Value *Pointer, const WrittenMembers &Written,
+                     const Loss *Cause);
   /// What a call of Callee may change beside its arguments. Null is unseen
   /// code.
   void forgetGlobals(const Function *Callee, const Loss *Cause);
@@ -281,8 +285,9 @@ private:
   /// Each takes back one note that was made on an object.
   std::vector<std::function<void()>> Undo;
   llvm::DenseMap<const Variable *, Object *> Globals;
-  /// Objects that unseen code may have kept a pointer to.
-  llvm::SetVector<Object *> Escaped;
+  /// The objects, or members of them, that unseen code may have kept a pointer
+  /// to.
+  llvm::SetVector<std::pair<Object *, ByteRange>> Escaped;
   llvm::DenseSet<const Object *> Adopted;
 };
 

@@ -39,9 +39,10 @@ const Value *Memory::joinTargets(const Poly &Test, const Value *Then,
     return All[0].Pointer;
   bool TooMany = All.size() > MostAlternatives;
   for (const Alternative &Each : All)
-    Each.Pointer->Target->Aliased |=
+    if (const Value &Option = *Each.Pointer;
         Ty->isScalar() &&
-        (TooMany || Each.Pointer->Target->Memory == Space::DeviceHeap);
+        (TooMany || Option.Target->Memory == Space::DeviceHeap))
+      Option.Target->alias(Option.Low, Option.High);
   if (TooMany || All.empty())
     return unknown(
         Ty, {true, Atoms.lose(Then->Expr,
@@ -94,7 +95,7 @@ const Value *Memory::join(const Poly &Test, const Value *Then,
   if (isNull(*Then) || isNull(*Else)) {
     Result = isNull(*Then) ? *Else : *Then;
   } else if (!Then->Target || !Else->Target) {
-    (Then->Target ? Then : Else)->Target->Aliased = true;
+    (Then->Target ? Then : Else)->Target->alias();
     return unknown(Ty, {true});
   } else if (Then->Target == Else->Target) {
     Result = *Then;

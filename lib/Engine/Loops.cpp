@@ -125,6 +125,7 @@ void Interpreter::runLoop(const ir::Loop &Blocks) {
     if (Last.Latches.empty())
       break;
     bool Stable = Counting.confirm();
+    Stable &= !Counting.promote();
     Latch = Store.save();
     Store.restore(Header);
     std::vector<Object *> Grown = Wide.widen(Latch, Inside->Began);

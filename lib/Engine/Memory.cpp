@@ -6,6 +6,12 @@ namespace {
 
 constexpr size_t MostCells = 256, LongestTable = 12;
 
+bool isAliased(const Value &Address, int64_t Size) {
+  return llvm::any_of(Address.Target->AliasedBytes, [&](ByteRange Bytes) {
+    return overlap(Bytes, rangeOf(Address, Size));
+  });
+}
+
 } // namespace
 
 Interval rangeOf(const Type &Integer) {
@@ -255,7 +261,7 @@ const Value *Memory::readFrom(Object &Target, const Contents &State,
   // Whatever the pointer is, writes through it will not be seen.
   for (const Cell &Each : Rivals)
     if (Each.Held->Target && Ty->Kind == TypeKind::Pointer)
-      Each.Held->Target->Aliased = true;
+      Each.Held->Target->alias(Each.Held->Low, Each.Held->High);
   return unknown(Ty, {true});
 }
 
@@ -272,7 +278,7 @@ const Value *Memory::read(const Value &Address, const Type *Ty) {
   const Contents *State = Target ? contents(*Target) : nullptr;
   if (!State || Target->isNowhere() || Ty->Volatile)
     return unknown(Ty, {true});
-  if (Target->Aliased && Target->Born != Birth::Unknown)
+  if (isAliased(Address, Ty->Size) && Target->Born != Birth::Unknown)
     return unknown(
         Ty,
         {true,
@@ -294,7 +300,7 @@ void Memory::displace(Contents &State, const Value &Address, int64_t Size) {
             : !includes(rangeOf(Address, Size), rangeOf(Each))) {
       if (Object *Lost = Each.Held->Target;
           Lost && Lost->Born == Birth::Variable)
-        Lost->Aliased = true;
+        Lost->alias(Each.Held->Low, Each.Held->High);
       State.cover(freshRegion(rangeOf(Each), {Atoms.varies(Address.Number)}));
     }
     return true;
@@ -318,7 +324,7 @@ void Memory::write(const Value *Address, const Type *Ty, const Value *Held) {
                                     Named->Born == Birth::Variable &&
                                     Named->Ty &&
                                     Named->Ty->Kind == TypeKind::Pointer)
-    Named->Aliased = true;
+    Named->alias();
   // What one thread leaves in shared memory, another may change.
   if (!Held->Target &&
       (Target->Memory == Space::Shared ||
@@ -357,7 +363,7 @@ void Memory::forgetBytes(const Value &Address, int64_t Size,
 
 void Memory::copy(const Value &To, const Value &From, int64_t Size) {
   const Contents *Source =
-      From.Target && !From.Target->Aliased ? contents(*From.Target) : nullptr;
+      From.Target && !isAliased(From, Size) ? contents(*From.Target) : nullptr;
   auto IsWhole = [&](const Value &Address) {
     return Address.Target && Address.Number == 0 &&
            Address.Target->Size == Poly(Size) &&

@@ -182,7 +182,15 @@ void Interpreter::noteAccess(const Node &Expr, const Value *Address,
   Object *Target = Address->Target;
   if (Probing || !Target)
     return;
-  if (!Target->Alternatives.empty() && Target->Memory != Space::Unknown) {
+  // Programs often choose between managed and device memory for one buffer.
+  bool AllOnGpu =
+      onDevice() && !Target->Size &&
+      llvm::all_of(Target->Alternatives, [](const Alternative &Each) {
+        Space Memory = Each.Pointer->Target->Memory;
+        return Memory == Space::Device || Memory == Space::Managed;
+      });
+  if (!Target->Alternatives.empty() &&
+      (Target->Memory != Space::Unknown || AllOnGpu)) {
     for (const Alternative &Each : Target->Alternatives) {
       llvm::SaveAndRestore<const Path *> Chosen(
           Along, Paths.extend(now(&Expr), Each.When));

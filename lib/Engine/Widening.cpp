@@ -132,7 +132,7 @@ const Value *Widening::widenPointer(const Value *Old, const Value *New,
   }
   for (const Value *Each : llvm::concat<const Value *>(Before, After))
     if (Each->Target && Each->Target->Made.Order <= FirstOrder)
-      Each->Target->Aliased = true;
+      Each->Target->alias(Each->Low, Each->High);
   return general(Store.unknown(Ty, {true, Changing}));
 }
 

@@ -36,7 +36,17 @@ bool sharesItsPlace(const Node &Handle) {
   });
 }
 
-bool meansTheContents(const ApiCall &Call, const Value &Taken) {
+/// Whether the size is read from a variable that also sizes an allocation.
+bool isSizeOfBuffer(const Value &Size, const Trace &Run) {
+  const Variable *Holder = Size.Expr ? variableRead(Size.Expr) : nullptr;
+  return Holder && llvm::any_of(Run.Calls, [&](const ApiCall &Other) {
+           return Other.Allocated && Other.Bytes && Other.Bytes->Expr &&
+                  variableRead(Other.Bytes->Expr) == Holder;
+         });
+}
+
+bool meansTheContents(const ApiCall &Call, const Value &Taken,
+                      const Trace &Run) {
   const Node &Handle = *Taken.Expr->child(0);
   if (sharesItsPlace(Handle))
     return false;
@@ -70,7 +80,8 @@ bool meansTheContents(const ApiCall &Call, const Value &Taken) {
       exceeds(Call.total() + Taken.Number, *Whole->Size))
     return Alone || Handle.is(NodeKind::Member) || !HoldsPointers;
   return Alone && !Call.total().constant() &&
-         (Call.total().terms().back().Factor > 1 ||
+         (isSizeOfBuffer(*Call.Bytes, Run) ||
+          Call.total().terms().back().Factor > 1 ||
           llvm::any_of(pointersOf(Call), [&](const Value *Other) {
             return Other->Target && Other->Target->Size == Call.total();
           }));
@@ -117,7 +128,7 @@ void checkPointer(const ApiCall &Call, const Value *Pointer,
                   FlowContext &Context) {
   const Value *Taken = addressOfHandle(Pointer);
   std::optional<Witness> Seen =
-      Taken && meansTheContents(Call, *Taken)
+      Taken && meansTheContents(Call, *Taken, Context.Run)
           ? Context.Proof.find(&Call, {}, Call.total())
           : std::nullopt;
   if (!Seen || blameAllocator(Call, Pointer, *Seen, Context))

@@ -20,17 +20,6 @@ int64_t weightOf(const Node &Part) {
   return Weight;
 }
 
-/// Whether the named place, or a part of it, is read and nothing more.
-bool isOnlyRead(const Node &Name) {
-  const Node *Use = &Name;
-  while (Use->Parent && Use->Parent->child(0) == Use &&
-         (Use->Parent->is(NodeKind::Member) ||
-          Use->Parent->is(NodeKind::Subscript) ||
-          Use->Parent->is(NodeKind::Cast)))
-    Use = Use->Parent;
-  return Use->Parent && Use->Parent->is(NodeKind::Load);
-}
-
 } // namespace
 
 bool FunctionSummary::isWorthFollowing() const {
@@ -97,6 +86,33 @@ void FunctionSummaries::scan(const Function &Defined) {
   Changed.insert_range(Own.WrittenGlobals);
 }
 
+/// A callee that is still open, as in a recursion, may write anything.
+void FunctionSummaries::findWrites(const Function &Defined) {
+  auto OfCall = [&](const Node &Call, size_t Index) -> WrittenMembers {
+    const Function *Callee =
+        Call.Callee && !Call.Variant ? Code.resolve(Call.Callee) : nullptr;
+    if (!Callee || !Callee->Body ||
+        Index >= of(*Callee).ThroughArguments.size())
+      return std::nullopt;
+    return of(*Callee).ThroughArguments[Index];
+  };
+  FunctionSummary &Own = Summaries.find(&Defined)->second;
+  Own.ThroughArguments = writtenThroughArguments(Defined, OfCall);
+  forEachNode(Defined.Body, [&](const Node &Part) {
+    const Variable *Global =
+        Part.is(NodeKind::Load) && Part.child(0)->is(NodeKind::Name)
+            ? Part.child(0)->Var
+            : nullptr;
+    if (!Global || Global->Kind != Storage::Global ||
+        Global->Ty->Kind != TypeKind::Pointer ||
+        Global->Ty->Element->Kind != TypeKind::Record)
+      return;
+    if (WrittenMembers Written = writtenThrough(Part, OfCall);
+        !Written || !Written->empty())
+      Own.WrittenThrough.insert(Code.resolve(Global));
+  });
+}
+
 void FunctionSummaries::visit(const Function &Defined,
                               llvm::DenseSet<const Function *> &Seen) {
   if (!Seen.insert(&Defined).second)
@@ -113,6 +129,7 @@ void FunctionSummaries::visit(const Function &Defined,
     if (of(*Callee).isWorthFollowing())
       Cost += of(*Callee).Cost * Weight;
   }
+  findWrites(Defined);
   inherit(Defined);
   Summaries.find(&Defined)->second.Cost = Cost;
   Order.push_back(&Defined);
@@ -122,14 +139,15 @@ void FunctionSummaries::visit(const Function &Defined,
 bool FunctionSummaries::inherit(const Function &Caller) {
   FunctionSummary &Own = Summaries.find(&Caller)->second;
   auto Size = [&] {
-    return Own.WrittenGlobals.size() + Own.CallsUnseenCode + Own.MayUseGpu +
-           Own.NamesGpu;
+    return Own.WrittenGlobals.size() + Own.WrittenThrough.size() +
+           Own.CallsUnseenCode + Own.MayUseGpu + Own.NamesGpu;
   };
   size_t Before = Size();
   for (auto [Callee, Weight] : Callees.lookup(&Caller)) {
     if (Callee == &Caller)
       continue;
     Own.WrittenGlobals.insert_range(of(*Callee).WrittenGlobals);
+    Own.WrittenThrough.insert_range(of(*Callee).WrittenThrough);
     Own.CallsUnseenCode |= of(*Callee).CallsUnseenCode;
     Own.MayUseGpu |= of(*Callee).MayUseGpu;
     Own.NamesGpu |= of(*Callee).NamesGpu;

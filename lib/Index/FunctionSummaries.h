@@ -5,6 +5,7 @@
 #define CUDAFIX_INDEX_FUNCTIONSUMMARIES_H
 
 #include "Index/Program.h"
+#include "Index/WrittenMembers.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -22,8 +23,12 @@ struct FunctionSummary {
   int64_t Sites = 0;
   /// Its address is kept or passed on, so any code may call it.
   bool Escapes = false;
-  /// The rest is also true of all that it calls.
+  /// The rest is also true of all that it calls. This has an entry for each
+  /// argument, the object first.
+  std::vector<WrittenMembers> ThroughArguments;
   VariableSet WrittenGlobals;
+  /// The global pointers to structs that it may write through.
+  VariableSet WrittenThrough;
   bool CallsUnseenCode = false;
   bool MayUseGpu = false;
   /// It is device code, or names a kernel or a function of CUDA.
@@ -66,6 +71,7 @@ private:
   void findOverriders();
   void scan(const Function &Defined);
   void visit(const Function &Defined, llvm::DenseSet<const Function *> &Seen);
+  void findWrites(const Function &Defined);
   bool inherit(const Function &Caller);
 
   const Program &Code;

@@ -19,8 +19,29 @@ std::vector<Poly> alternativesOf(const Value *Size) {
   return Numbers;
 }
 
+/// Each place that a pointer of the call may point at, and when it does. A
+/// buffer that is made on first use is one of several.
+std::vector<std::pair<Value, Poly>> targetsOf(const ApiCall &Call) {
+  std::vector<std::pair<Value, Poly>> All;
+  for (const Value *Pointer : pointersOf(Call)) {
+    All.emplace_back(*Pointer, 1);
+    if (Pointer->Target && !Pointer->Target->Size)
+      for (const auto &[When, Option] : Pointer->Target->Alternatives)
+        All.emplace_back(Value{.Number = Pointer->Number + Option->Number,
+                               .Target = Option->Target},
+                         When);
+  }
+  return All;
+}
+
+/// A wrapper that only passes its size on is not where that size is given.
 const Node *originOf(const Object &Buffer, const ApiCall &Call) {
-  return Buffer.Made.Expr ? Buffer.Made.Expr : Call.Expr;
+  const Node *Origin = Buffer.Made.Expr ? Buffer.Made.Expr : Call.Expr;
+  for (const Value *Size = Buffer.Request; Size && argumentFor(Size);) {
+    Size = argumentFor(Size);
+    Origin = Size->Expr->Where ? Size->Expr : Origin;
+  }
+  return Origin;
 }
 
 } // namespace
@@ -183,19 +204,27 @@ void SizeFaults::judgeOverrun(const ApiCall &Call) {
   auto Rows = [](const ApiCall &Each) {
     return Each.Height->Number * (Each.Depth ? Each.Depth->Number : 1);
   };
-  for (const Value *Pointer : pointersOf(Call)) {
-    const Object *Buffer = Pointer->Target;
-    std::optional<Poly> Room = room(Call, Pointer);
+  for (const auto &[Pointer, When] : targetsOf(Call)) {
+    const Object *Buffer = Pointer.Target;
+    std::optional<Poly> Room = room(Call, &Pointer);
     if (!Room || ofAllocation(*Buffer))
       continue;
     std::optional<Witness> Seen;
     if (Call.Height && Buffer->Pitch &&
         exceeds(Rows(Call), Rows(*Buffer->Call)))
-      Seen = Proof.find(&Call);
+      Seen = Proof.find(&Call, When);
     std::vector<Poly> Uneven = unevenCounts(Call.total(), Run.Atoms);
-    if (!Seen && !Call.Height && !fits(Call.total(), *Room) && !Uneven.empty())
-      Seen = manifest(
-          {Call, Call.total(), *Room, Uneven, {Call.total(), *Room}}, Proof);
+    if (!Seen && !Call.Height && !fits(Call.total(), *Room) &&
+        !Uneven.empty()) {
+      Poly Copies = Run.Atoms.isAtLeastZero(Call.total() - 1);
+      Seen = manifest({Call,
+                       Call.total(),
+                       *Room,
+                       Uneven,
+                       {Call.total(), *Room},
+                       {When, Copies}},
+                      Proof);
+    }
     if (Seen)
       return add({.Is = Mistake::TooLarge,
                   .At = &Call,

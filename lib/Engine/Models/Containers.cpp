@@ -14,6 +14,16 @@ bool isCount(const Node *Argument) {
          !Argument->IsAddress;
 }
 
+/// Whether the next thing done to Thrust's reference is to take its address.
+bool isAddressTaken(const Node &Reference) {
+  const Node *User = Reference.Parent;
+  while (User && (User->is(NodeKind::Cast) || User->is(NodeKind::Temporary) ||
+                  User->is(NodeKind::Owned)))
+    User = User->Parent;
+  return User && User->is(NodeKind::Call) && User->Callee &&
+         User->Callee->Name == "operator&" && User->Children.size() == 2;
+}
+
 /// The container that a method is called on, which may derive from its owner.
 const Type *containerOf(const Node &Object) {
   const Type *Ty = withoutImplicitCasts(&Object)->Ty;
@@ -97,6 +107,14 @@ const Value *Interpreter::containerCall(const Node &Expr,
                                         const Value *This, Values Arguments) {
   const Type *Ty = containerOf(*Expr.child(1));
   llvm::StringRef Name = Callee.Name;
+  // Thrust's pointers and references are structs that hold one pointer.
+  if (Callee.Namespace == "thrust" && Arguments.empty() &&
+      Ty->Size == PointerType.Size) {
+    if (Name == "operator&" && Ty->Name.contains("device_reference<"))
+      return relabel(Expr, This);
+    if (Name == "get" && Ty->Name.contains("device_ptr<"))
+      return relabel(Expr, Store.read(*This, &PointerType));
+  }
   if (Ty->Model == Container::None)
     return nullptr;
   bool Smart = Ty->Model == Container::SmartPointer;
@@ -126,7 +144,8 @@ const Value *Interpreter::containerCall(const Node &Expr,
                           Name))
     return nullptr;
   const Value *First = elements(This, Ty);
-  if (Iterates || (Ty->Model == Container::DeviceVector && Name != "data")) {
+  if (Iterates || (Ty->Model == Container::DeviceVector && Name != "data" &&
+                   !isAddressTaken(Expr))) {
     expose(First, true, 0);
     return unknown(Expr, {Indexes});
   }

@@ -84,7 +84,42 @@ private:
     return !Others;
   }
 
+  /// A wrapper that knows the type, and to which several callers all give a
+  /// count, is itself the one at fault.
+  std::optional<Edit> scaleInWrapper() const {
+    const Value &Size = *Fault.Size;
+    if (&Size == Argument || !Size.Expr->Editable ||
+        Fault.Typed->In != Size.In ||
+        (!Context.Code.main() && !Size.In->Callee->Key.empty()))
+      return std::nullopt;
+    std::set<Span> Callers;
+    for (const ApiCall &Call : Context.Run.Calls) {
+      if (!Call.Bytes || !Call.Bytes->Expr ||
+          Call.Bytes->Expr->Where != Size.Expr->Where)
+        continue;
+      const SizeFault *Own = Context.Sizes.ofArgument(Call, Call.Bytes);
+      // A buffer whose use is not seen takes no harm from growing.
+      if (!Own && Call.Allocated)
+        if (auto Alike = suspect(Call, Call.Bytes, Call.Count, Call.Typed);
+            Alike && Alike->Is == Mistake::Count)
+          continue;
+      if (!Own || Own->Is != Mistake::Count || Own->Proof.empty() ||
+          Own->Doubtful)
+        return std::nullopt;
+      Callers.insert(
+          writtenArgument(Call.Bytes, Context.Code)->Expr->Where.span());
+    }
+    std::optional<std::string> Unit =
+        Callers.size() > 1 ? sizeOfElement(Fault.Typed, Size.In, Text)
+                           : std::nullopt;
+    if (!Unit)
+      return std::nullopt;
+    return replace(*Size.Expr, Text.factor(*Size.Expr) + " * " + *Unit);
+  }
+
   std::optional<Edit> scale() const {
+    if (std::optional<Edit> Inside = scaleInWrapper())
+      return Inside;
     if (std::optional<Edit> AtOrigin =
             scaleDefinition(Fault, Argument, Context))
       return AtOrigin;
@@ -114,14 +149,15 @@ private:
     if (!Declared)
       return std::nullopt;
 
-    llvm::StringRef Line =
-        Text.file(Declared->Where.File).take_front(Declared->Where.Begin);
-    size_t Start = Line.rfind("__shared__");
-    llvm::StringRef Written =
-        Line.substr(Start).drop_while(isIdentifierCharacter).trim();
-    bool Known = Start != llvm::StringRef::npos && !Written.empty() &&
-                 Text.of(*In->Callee->Body).contains(Written);
-    return Known ? std::optional("sizeof(" + Written.str() + ")")
+    const Type *Element = Declared->Ty->Element;
+    bool Known = Element && !Element->Spelling.empty() &&
+                 anyNode(In->Callee->Body, [&](const Node &Part) {
+                   const Type *Named = Part.Var ? Part.Var->Ty : Part.Subject;
+                   while (Named && Named->Name != Element->Name)
+                     Named = Named->Element;
+                   return Named && Named->Spelling == Element->Spelling;
+                 });
+    return Known ? std::optional("sizeof(" + Element->Spelling.str() + ")")
                  : std::nullopt;
   }
 
