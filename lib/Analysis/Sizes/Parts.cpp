@@ -116,6 +116,10 @@ bool isDeliberatePart(const ApiCall &Call, const SizeFault &Fault,
     if (Each->Target && (isAllThatIsUsed(*Each->Target, Call.total(), Atoms) ||
                          isContinued(Call, *Each, Atoms)))
       return true;
+  // One byte of 1 makes a small number, and more of them a different one.
+  if (Call.Entry->Does == Effect::Fill && Call.total() == 1 &&
+      Call.Arguments[Call.Height ? 2 : 1]->Number.constant() > 0)
+    return true;
   // A column of bytes, one from each element.
   if (Call.Height && Call.DestinationPitch &&
       Call.DestinationPitch->Number == Poly(elementOf(Fault.Typed)->Size))
