@@ -25,8 +25,7 @@ These are no findings:
   reads or clears next;
 - a call whose failure is an answer: counting devices, enabling peer access,
   registering host memory, updating a graph, asking for a zero pivot or a
-  cuBLASLt algorithm, selecting a fixed device other than the first, or setting
-  a limit that some GPUs refuse;
+  cuBLASLt algorithm, or setting a limit that some GPUs refuse;
 - a call of the runtime that a check of the last error follows directly, and a
   cache preference for the launch below it, which that launch's check covers;
 - a release or a wait in a handler that is about to give up;
@@ -186,6 +185,21 @@ bool addCheck(const CheckContext &Checks, const Event &Call,
   return true;
 }
 
+/// False if the call gets an ordinary check.
+bool addClearing(const CheckContext &Checks, const Event &Call,
+                 Finding &Found) {
+  if (Checks.Chosen.Failure != OnError::Auto ||
+      !Checks.Limits.needsClearing(Call))
+    return false;
+  std::vector<Edit> Edits = Checks.clearOnFailure(Call, Found.Where.File);
+  if (Edits.empty())
+    return false;
+  Found.Notes.clear();
+  Found.Repair = Fix{Safety::Safe, "go on with the first device if it fails",
+                     std::move(Edits)};
+  return true;
+}
+
 /// True if the call is a statement that puts its status into a local variable,
 /// which nothing reads afterwards.
 bool isNeverRead(const Outline &Code, const Event &Call) {
@@ -336,7 +350,8 @@ std::vector<Finding> findUncheckedCalls(const CheckContext &Checks) {
           Limit);
       if (Read.contains(Found.Where))
         continue;
-      if ((IsStored ? checkVariable : addCheck)(Checks, Call, Limit, Found))
+      if ((!IsStored && addClearing(Checks, Call, Found)) ||
+          (IsStored ? checkVariable : addCheck)(Checks, Call, Limit, Found))
         Findings.emplace_back(Call.Node, std::move(Found));
     }
   }

@@ -144,37 +144,28 @@ private:
   std::vector<Edit> clearAfter(const Event *Failure, StringRef File) const {
     if (!Failure || Failure->Kind != Event::Call)
       return {};
-    const VisibleChecks &Visible = Checks.Chooser.Visible;
-    std::optional<StringRef> Reader = Visible.spell("cudaGetLastError",
-                                                    Failure->Node),
-                             Success =
-                                 Visible.spell("cudaSuccess", Failure->Node);
     // The program itself may want to read this error.
-    if (!Reader || !Success ||
-        (Failure->Reader && Failure->Reader->Use != StatusUse::Stops))
+    if (Failure->Reader && (Failure->Reader->Use != StatusUse::Stops ||
+                            Failure->Use == StatusUse::Discarded))
       return {};
-    std::string Clear = "(void)" + Reader->str() + "()";
-    if (Failure->Use == StatusUse::Discarded) {
-      std::optional<StatementText> Call =
-          statementText(Code.Unit, *Failure->Node);
-      if (!Call || Call->span().File != File ||
-          !isa<CompoundStmt>(Code.parent(Failure->Node)) ||
-          Failure->Node->getEndLoc().isMacroID() ||
-          !Checks.Limits.mayFailRightly(*Failure))
-        return {};
-      Span Bytes = reportSpan(Code.Unit, Failure->Node->getSourceRange());
-      JumpText Test({Clear}, *Call, *Success);
-      return {insertBefore(Bytes, Test.Open), insertAfter(Bytes, Test.Close)};
-    }
+    if (Failure->Use == StatusUse::Discarded)
+      return Checks.Limits.mayFailRightly(*Failure) ||
+                     (Checks.Chosen.Failure == OnError::Auto &&
+                      Checks.Limits.needsClearing(*Failure))
+                 ? Checks.clearOnFailure(*Failure, File)
+                 : std::vector<Edit>();
+    std::optional<StringRef> Reader =
+        Checks.Chooser.Visible.spell("cudaGetLastError", Failure->Node);
     const auto *Block = dyn_cast_or_null<CompoundStmt>(Failure->OnFailure);
     std::optional<StatementText> First =
         Block && !Block->body_empty() && Block->getBeginLoc().isFileID()
             ? statementText(Code.Unit, *Block->body_front())
             : std::nullopt;
-    if (!First || First->span().File != File ||
+    if (!Reader || !First || First->span().File != File ||
         Failure->Use != StatusUse::Handled)
       return {};
-    return {First->prepend(Clear + "; /* This failure is handled. */")};
+    return {First->prepend("(void)" + Reader->str() +
+                           "(); /* This failure is handled. */")};
   }
 
   /// Adds to Clears what the check needs first.

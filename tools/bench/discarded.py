@@ -11,6 +11,7 @@ import os
 import re
 import subprocess
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from peer import Entry, Peer, read_database
@@ -48,7 +49,9 @@ def discarded_in(entry: Entry, peer: Peer) -> set[Line]:
 def oracle(database: Path, toolkit: Path, saved: Path) -> list[Line]:
     if not saved.exists():
         entries = {entry.file: entry for entry in read_database(database)}.values()
-        found = {line for entry in entries for line in discarded_in(entry, Peer(toolkit))}
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            lists = pool.map(lambda entry: discarded_in(entry, Peer(toolkit)), entries)
+        found = {line for lines in lists for line in lines}
         saved.write_text(json.dumps(sorted(found)))
     return [(file, line) for file, line in json.loads(saved.read_text())]
 

@@ -72,6 +72,22 @@ JumpText::JumpText(const Handler &Jump, const StatementText &At,
     LastLine = "}";
 }
 
+std::vector<Edit> CheckContext::clearOnFailure(const Event &Call,
+                                               StringRef File) const {
+  std::optional<StringRef> Reader =
+      Chooser.Visible.spell("cudaGetLastError", Call.Node);
+  std::optional<StringRef> Success =
+      Chooser.Visible.spell("cudaSuccess", Call.Node);
+  std::optional<StatementText> Text = statementText(Code.Unit, *Call.Node);
+  if (!Reader || !Success || !Text || Text->span().File != File ||
+      !isa<CompoundStmt>(Code.parent(Call.Node)) ||
+      Call.Node->getEndLoc().isMacroID())
+    return {};
+  Span Bytes = reportSpan(Code.Unit, Call.Node->getSourceRange());
+  JumpText Test({"(void)" + Reader->str() + "()"}, *Text, *Success);
+  return {insertBefore(Bytes, Test.Open), insertAfter(Bytes, Test.Close)};
+}
+
 void setCheck(Finding &Found, llvm::Expected<Check> Chosen,
               llvm::function_ref<std::vector<Edit>(const Check &)> Write) {
   if (!Chosen) {

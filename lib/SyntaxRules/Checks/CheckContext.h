@@ -49,6 +49,10 @@ public:
   llvm::Expected<CheckSite> siteOf(const clang::Stmt *Node) const;
   /// The "if", loop or directive whose unbraced body the statement is.
   std::optional<BodyHead> governorOf(const clang::Stmt *Node) const;
+  /// The edits that test a discarded call and clear its error. None unless it
+  /// is a plain statement in File.
+  std::vector<Edit> clearOnFailure(const Event &Call,
+                                   llvm::StringRef File) const;
   /// A finding at Node that explains any limit on its check.
   Finding describe(const clang::Stmt *Node, std::string Message,
                    const Tolerance &Limit) const;

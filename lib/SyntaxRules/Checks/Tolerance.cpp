@@ -173,11 +173,23 @@ bool Tolerances::isOnWayOut(const Event &Call) const {
 
 bool Tolerances::mayFailRightly(const Event &Call) const {
   StringRef Name = Code.calleeName(Call.Node);
-  // Without a later device the program goes on with the first, as it may mean
-  // to.
   return isPoll(Name) || failureIsAnAnswer(Name) ||
-         setsOptionalLimit(Code, Call) ||
-         (Name == "cudaSetDevice" && firstArgument(Code, Call.Node) > 0);
+         setsOptionalLimit(Code, Call);
+}
+
+bool Tolerances::selectsLaterDevice(const Event &Call) const {
+  return Code.calleeName(Call.Node) == "cudaSetDevice" &&
+         firstArgument(Code, Call.Node) > 0;
+}
+
+bool Tolerances::needsClearing(const Event &Call) const {
+  auto Has = [&](Event::EventKind Kind) {
+    return llvm::any_of(Code.functions(), [&](const FunctionOutline &In) {
+      return llvm::any_of(Slot.events(In),
+                          [&](const Event &Step) { return Step.Kind == Kind; });
+    });
+  };
+  return selectsLaterDevice(Call) && Has(Event::Launch) && !Has(Event::Read);
 }
 
 Tolerance Tolerances::byPurpose(const Event &Call) const {
@@ -197,6 +209,9 @@ Tolerance Tolerances::byPurpose(const Event &Call) const {
             "this may be cleaning up after a failure or a reset",
             Trouble->Node};
   StringRef Name = Code.calleeName(Call.Node);
+  if (selectsLaterDevice(Call))
+    return {Tolerance::Warn,
+            "without that device the program goes on with the first one"};
   // Prefetches and advice are refused where managed memory is limited.
   if (Name.contains("MemPrefetch") || Name.contains("MemAdvise"))
     return {Tolerance::Warn, "this is a hint, which some platforms refuse"};

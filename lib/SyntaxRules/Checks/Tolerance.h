@@ -34,8 +34,12 @@ public:
   bool isSurvived(const Event &Call) const;
   /// Whether the call's failure is an answer, whatever the code around it does.
   bool mayFailRightly(const Event &Call) const;
+  /// True for a fixed later device that the program may do without, in a file
+  /// whose launches get their first checks: those must not see that failure.
+  bool needsClearing(const Event &Call) const;
 
 private:
+  bool selectsLaterDevice(const Event &Call) const;
   bool isOnWayOut(const Event &Call) const;
   Tolerance byPurpose(const Event &Call) const;
   bool onlyReleases(const FunctionOutline &In) const;

@@ -6,6 +6,7 @@
 //--- checks.h
 #pragma once
 #include <cstdlib>
+#include <stdio.h>
 #define MUST(call) do { if ((call) != cudaSuccess) exit(1); } while (0)
 // CHECK-FIXES: #define MUST(call)
 // CHECK-FIXES: #define CHECK_CUBLAS_CALL(...)

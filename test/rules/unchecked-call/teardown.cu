@@ -21,7 +21,8 @@ void releaseForOthers(void *p) { cudaFree(p); }
 int main() {
   atexit(atEnd);
   cudaSetDevice(63);
-  // CHECK-FIXES: {{^}}  cudaSetDevice(63);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaSetDevice'
+  // CHECK-FIXES: WARN_CUDA_CALL(cudaSetDevice(63));
   void *p;
   cudaMalloc(&p, 1);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaMalloc'

@@ -143,13 +143,24 @@ TEST_F(Patching, ExtendsTheHeaderOfAnEarlierRun) {
 
 TEST_F(Patching, AHelperCanStayBelowTheMacroOfAnotherFile) {
   start("f;\n");
-  std::string Header = write("own.h", "#if A\n#define OWN\n#endif\nint g;\n");
+  std::string Header =
+      write("own.h", "#include <cstdio>\n#if A\n#define OWN\n#endif\nint g;\n");
   Need Beside = check(Header);
   Beside.Below = "OWN";
   apply({fix({replace("f", "CHECK(f)")}, {Beside})});
   EXPECT_EQ(text(File), "CHECK(f);\n");
-  EXPECT_EQ(text(Header), "#if A\n#define OWN\n#endif\n\n#include "
-                          "<cstdio>\n\n#define CHECK(x) x\nint g;\n");
+  EXPECT_EQ(text(Header), "#include <cstdio>\n#if A\n#define OWN\n#endif\n\n"
+                          "#define CHECK(x) x\nint g;\n");
+}
+
+TEST_F(Patching, AHelperThatNeedsAnIncludeGoesToTheTopOfThatFile) {
+  start("f;\n");
+  std::string Header = write("own.h", "#define OWN\nint g;\n");
+  Need Beside = check(Header);
+  Beside.Below = "OWN";
+  apply({fix({replace("f", "CHECK(f)")}, {Beside})});
+  EXPECT_EQ(text(Header),
+            "#include <cstdio>\n\n#define CHECK(x) x\n\n#define OWN\nint g;\n");
 }
 
 TEST_F(Patching, AnIncludeGoesUnderTheConditionOfItsUse) {
