@@ -148,16 +148,14 @@ private:
     const Variable *Declared = Fault.Allocated ? Fault.Allocated->Var : nullptr;
     if (!Declared)
       return std::nullopt;
-
-    const Type *Element = Declared->Ty->Element;
-    bool Known = Element && !Element->Spelling.empty() &&
-                 anyNode(In->Callee->Body, [&](const Node &Part) {
-                   const Type *Named = Part.Var ? Part.Var->Ty : Part.Subject;
-                   while (Named && Named->Name != Element->Name)
-                     Named = Named->Element;
-                   return Named && Named->Spelling == Element->Spelling;
-                 });
-    return Known ? std::optional("sizeof(" + Element->Spelling.str() + ")")
+    llvm::StringRef Line =
+        Text.file(Declared->Where.File).take_front(Declared->Where.Begin);
+    size_t Start = Line.rfind("__shared__");
+    llvm::StringRef Written =
+        Line.substr(Start).drop_while(isIdentifierCharacter).trim();
+    bool Known = Start != llvm::StringRef::npos && !Written.empty() &&
+                 Text.of(*In->Callee->Body).contains(Written);
+    return Known ? std::optional("sizeof(" + Written.str() + ")")
                  : std::nullopt;
   }
 
