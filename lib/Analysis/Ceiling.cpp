@@ -80,7 +80,7 @@ private:
                        : Table.Var     ? Table.Var->Initial
                                        : nullptr;
     if (!List || !List->is(NodeKind::Aggregate) || Table.Exposed ||
-        Table.Aliased || !Table.Calls.empty() ||
+        Table.isAliased() || !Table.Calls.empty() ||
         llvm::any_of(Table.Accesses, [](auto *Use) { return Use->Writes; }))
       return std::nullopt;
     UpperBound Most = 0;
@@ -93,7 +93,7 @@ private:
 
   /// A variable that different paths set differently.
   UpperBound assigned(const Object *Variable) {
-    if (!Variable || Variable->History.empty() || Variable->Aliased ||
+    if (!Variable || Variable->History.empty() || Variable->isAliased() ||
         !Variable->Made.Expr)
       return std::nullopt;
     UpperBound Most = 0;

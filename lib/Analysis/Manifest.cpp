@@ -158,7 +158,7 @@ private:
         continue;
       }
       // Atoms grow with time, so data can only depend on the indices before it.
-      if (IsIndexed && llvm::any_of(Index.Ranged, [&](Atom Counter) {
+      if (llvm::any_of(Index.Ranged, [&](Atom Counter) {
             return Tested.Ranged.contains(Counter) ||
                    llvm::any_of(Tested.opaque(), [&](Atom Leaf) {
                      return isData(Leaf) && Leaf > Counter;

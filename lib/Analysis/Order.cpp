@@ -67,6 +67,23 @@ std::vector<const Path *> loopsAround(const Moment &At, const Path *Other) {
   return Loops;
 }
 
+void atFirstPass(const Path &Loop, const Symbols &Atoms, Substitution &Into) {
+  for (Atom Counter : Loop.Counters)
+    Into[Counter] =
+        Atoms[Counter].Left ? *Atoms[Counter].Left : *Atoms[Counter].Right;
+  if (std::optional<Atom> Even = Loop.IsEvenPass.atom())
+    Into[*Even] = 1;
+}
+
+Substitution atNextPass(const Path &Loop, const Symbols &Atoms) {
+  Substitution Next;
+  for (Atom Counter : Loop.Counters)
+    Next[Counter] = Poly::of(Counter) + Atoms[Counter].Step;
+  if (std::optional<Atom> Even = Loop.IsEvenPass.atom())
+    Next[*Even] = 1 - Loop.IsEvenPass;
+  return Next;
+}
+
 const Frame *commonFrame(const Frame *A, const Frame *B) {
   while (A && !B->isWithin(A))
     A = A->Caller;
@@ -88,7 +105,7 @@ const Value *valueAt(const Object &Variable, const Moment &At) {
       llvm::partition_point(Variable.History, [&](const Assignment &Each) {
         return Each.Order <= At.Order;
       });
-  if (Later == Variable.History.begin() || Variable.Aliased)
+  if (Later == Variable.History.begin() || Variable.isAliased())
     return nullptr;
   const Assignment &Last = *std::prev(Later);
   return isWithin(At.Along, Last.Along) ? Last.Held : nullptr;
@@ -96,7 +113,7 @@ const Value *valueAt(const Object &Variable, const Moment &At) {
 
 bool isUnchanged(const Object &Variable, unsigned First, unsigned Second) {
   auto [Low, High] = std::minmax(First, Second);
-  return !Variable.Aliased &&
+  return !Variable.isAliased() &&
          llvm::none_of(Variable.History, [&](const Assignment &Each) {
            return Each.Order >= Low && Each.Order < High;
          });

@@ -19,6 +19,14 @@ Poly conditionBelow(const Path *Inner, const Path *Outer, Symbols &Atoms);
 /// The loops around At that do not also hold Other, innermost first.
 std::vector<const Path *> loopsAround(const Moment &At,
                                       const Path *Other = nullptr);
+/// The start of a pass of the loop.
+inline Moment startOf(const Path &Loop) {
+  return {Loop.Began, Loop.Origin, Loop.In, &Loop};
+}
+/// Adds what the counter of the loop is on its first pass, or on the next one.
+void atFirstPass(const Path &Loop, const Symbols &Atoms, Substitution &Into);
+Substitution atNextPass(const Path &Loop, const Symbols &Atoms);
+
 /// The innermost call that holds both; null if they have different roots.
 const Frame *commonFrame(const Frame *A, const Frame *B);
 /// The node of Outer's function that is running at At: At's own, or the call

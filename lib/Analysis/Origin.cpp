@@ -1,4 +1,5 @@
 #include "Analysis/Origin.h"
+#include "Analysis/Order.h"
 #include "Analysis/Trace.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -115,6 +116,24 @@ const Value *findRead(const Value *Pointer,
     if (Pointer->is(NodeKind::Load) && Pointer->From[1] && Wanted(*Pointer))
       return Pointer;
   return nullptr;
+}
+
+std::optional<Poly> slotOf(const Value &Pointer, const Moment &At) {
+  const Moment &Made = Pointer.Target->Made;
+  if (!Pointer.Target->isAllocated() || !Made.Along || !Made.Along->Repeats)
+    return 0;
+  const Value *Entry = findRead(&Pointer, [](const Value &Read) {
+    const Value &Address = *Read.From[1];
+    const Object *Table = Address.Target;
+    return Table &&
+           (Address.is(NodeKind::Subscript) || !Address.Number.constant() ||
+            Table->isAllocated() ||
+            (Table->Ty && !Table->Ty->isScalar() && Table->Ty->Element));
+  });
+  if (Entry)
+    return Entry->From[1]->Number;
+  return loopsAround(Made, At.Along).empty() ? std::optional<Poly>(0)
+                                             : std::nullopt;
 }
 
 std::vector<const Value *> factorsOf(const Value *Size) {

@@ -32,6 +32,11 @@ const Value *missingAddressOf(const ApiCall &Call);
 const Value *findRead(const Value *Pointer,
                       llvm::function_ref<bool(const Value &)> Wanted);
 
+/// One object stands for all that a loop allocates. This tells them apart, by
+/// the offset in the table that Pointer was read from. It is 0 for an object
+/// that is one of a kind at At, and nothing if that cannot be told.
+std::optional<Poly> slotOf(const Value &Pointer, const Moment &At);
+
 /// The values that are multiplied to give Size.
 std::vector<const Value *> factorsOf(const Value *Size);
 /// Whether Test holds for Given or anything that it was computed from.

@@ -11,6 +11,8 @@
 #include "Analysis/Value.h"
 #include "Index/Program.h"
 #include "Solver/Symbols.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include <deque>
 #include <set>
 
@@ -20,6 +22,43 @@ struct Access : Moment {
   const Value *Address = nullptr;
   const Type *Ty = nullptr;
   bool Writes = false;
+  /// What a write stores, or an atomic is given.
+  const Value *Held = nullptr;
+
+  bool isAtomic() const {
+    return Writes && Expr->is(NodeKind::Call) && Expr->Callee &&
+           Expr->Callee->Name.starts_with("atomic");
+  }
+  /// Whether it reads too, as `+=` and most atomics do.
+  bool updates() const {
+    if (isAtomic())
+      return !Expr->Callee->Name.starts_with("atomicExch");
+    return Expr->is(NodeKind::Step) ||
+           (Expr->is(NodeKind::Assign) && Expr->Op != Operator::None);
+  }
+  bool reads() const { return !Writes || updates(); }
+  /// The text that names the memory.
+  const Node &place() const {
+    const Value *Named = Address;
+    while (Named->is(NodeKind::Conditional) && !Named->From[1])
+      Named = Named->From[0];
+    return Named->Expr && !isAtomic() ? *Named->Expr : *Expr;
+  }
+};
+
+/// A point where threads wait for each other.
+struct Barrier : Moment {
+  enum Kind {
+    Block,
+    Warp,
+    /// Code that is not followed, and may hold a barrier of any kind.
+    Unknown,
+  } Is = Block;
+};
+
+/// A buffer, a stream or an event that a CUDA library is given.
+struct LibraryUse : Moment {
+  const Value *Pointer = nullptr;
 };
 
 /// A call of a function in the API table, with its arguments by role.
@@ -39,9 +78,12 @@ struct ApiCall : Moment {
   const Value *Offset = nullptr;
   const Value *Kind = nullptr;
   const Value *Stream = nullptr;
+  const Value *Event = nullptr;
   /// The CUDA array at the end of a copy that has no pointer.
   const Value *Array = nullptr;
   Object *Allocated = nullptr;
+  /// What an allocator of CUDA's returns.
+  const Value *Status = nullptr;
   /// Allocated, seen through the type of pointer that first held it.
   const Value *Typed = nullptr;
 
@@ -90,6 +132,7 @@ struct Launch : Moment {
   /// Why the kernel, or a call in it, was not followed.
   const Loss *Unfollowed = nullptr;
   std::vector<const Access *> Accesses;
+  std::vector<const Barrier *> Barriers;
   /// These are on no path, as they never branch.
   std::vector<PassedTest> Passed;
 
@@ -124,6 +167,12 @@ struct Trace {
   std::deque<ApiCall> Calls;
   std::deque<Release> Releases;
   std::deque<Launch> Launches;
+  std::deque<Barrier> Barriers;
+  std::deque<LibraryUse> LibraryUses;
+  /// Where kernels return, and the host functions that come after a CUDA
+  /// allocation. Expr is the return statement, or a throw that a caller
+  /// catches; null at the end of a body.
+  std::deque<Moment> Returns;
   /// Host calls into code that is not seen and that may use the GPU.
   std::deque<Moment> HiddenCalls;
   /// The program puts work into a stream that may wait for the host.
@@ -140,6 +189,7 @@ struct Trace {
   std::deque<Frame> Frames;
   std::deque<Path> Paths;
   std::deque<Fork> Forks;
+  std::deque<StoredPointer> StoredPointers;
   /// Reads that the program does not have, of what it passes by address.
   std::deque<Node> Reads;
   /// The Order of the latest event.

@@ -112,6 +112,11 @@ struct Path {
   bool Repeats = false;
   /// The times just before a loop's first event, and of its last.
   unsigned Began = 0, Ended = 0;
+  /// The path that goes on to a loop's next pass; null if none does.
+  const Path *Latch = nullptr;
+  /// Holds on a loop's first pass and on every second, where buffers take
+  /// turns.
+  Poly IsEvenPass = 1;
 };
 
 /// A point of the run.
@@ -144,6 +149,14 @@ struct Alternative {
   const Value *Pointer = nullptr;
 };
 
+/// A pointer that was stored in some bytes of an object.
+struct StoredPointer {
+  Object *Holder = nullptr, *Target = nullptr;
+  std::pair<int64_t, int64_t> Bytes;
+  unsigned Order = 0;
+  const Path *Along = nullptr;
+};
+
 /// A variable, a temporary or an allocation.
 struct Object {
   Birth Born = Birth::Unknown;
@@ -168,10 +181,22 @@ struct Object {
   /// When code that the analysis cannot see first got hold of it.
   std::optional<unsigned> Exposed;
   /// A pointer that is no longer followed may point at it, within these bytes.
-  bool Aliased = false;
   std::vector<std::pair<int64_t, int64_t>> AliasedBytes;
   /// Its address was stored outside a device thread's own variables.
   bool Published = false;
+  /// When it could first be written in a way that the trace does not show.
+  std::optional<unsigned> Lent;
+  /// Unseen code or a lost pointer may keep it, or release it.
+  bool Escaped = false;
+  /// Carries a function's result to its caller.
+  bool IsResult = false;
+  /// Where pointers to it were stored, and the pointers that were stored in it
+  /// and have not escaped.
+  std::vector<const StoredPointer *> Holders, Pointees;
+  /// Of an allocation: earlier atoms were known before it.
+  Atom FirstAtom = 0;
+  /// The pinned memory that this is the device's address of.
+  const Value *Mapped = nullptr;
 
   /// Host accesses to scalars and structs are left out.
   std::vector<const Access *> Accesses;
@@ -193,10 +218,12 @@ struct Object {
   /// Where it is declared, or else made.
   Span origin() const { return (Var ? Var->Where : Made.Expr->Where).span(); }
   void alias(int64_t Low = INT64_MIN, int64_t High = INT64_MAX) {
-    Aliased = true;
+    Escaped = true;
+    Lent = 0;
     if (!llvm::is_contained(AliasedBytes, std::pair(Low, High)))
       AliasedBytes.emplace_back(Low, High);
   }
+  bool isAliased() const { return !AliasedBytes.empty(); }
   bool isAllocated() const { return Born == Birth::Allocation; }
   bool isNowhere() const { return Born == Birth::Null || Born == Birth::Unset; }
 };

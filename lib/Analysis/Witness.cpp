@@ -49,6 +49,52 @@ std::string Witness::tell(llvm::StringRef Detail) const {
   return (Inputs.empty() ? ": " : ": with " + Inputs + ", ") + Detail.str();
 }
 
+Witnesses::Witnesses(const Trace &Run) : Run(Run), Decide(Run.Atoms) {
+  for (const Refusal &Each : Run.Refusals)
+    if (Each.Left)
+      EarlyReturns[Each.Left].push_back(&Each);
+}
+
+std::vector<Poly> Witnesses::guardsOf(const Moment &At, const Moment &Other) {
+  Symbols &Atoms = Run.Atoms;
+  std::vector<Poly> Holds;
+  for (const Path *Each = At.Along, *Top = commonPath(At.Along, Other.Along);
+       Each != Top; Each = Each->Outer)
+    if (!Each->IsLoop)
+      Atoms.splitConjunction(Each->Holds, Holds);
+  for (const Frame *Call = At.In; Call && !Other.In->isWithin(Call);
+       Call = Call->Caller)
+    for (const Refusal *Each : EarlyReturns.lookup(Call))
+      if (Each->Order < At.Order && !isWithin(At.Along, Each->Along))
+        Atoms.splitConjunction(
+            1 - conditionBelow(Each->Along, commonPath(Each->Along, At.Along),
+                               Atoms),
+            Holds);
+  return Holds;
+}
+
+std::vector<Poly> Witnesses::successes(llvm::ArrayRef<Poly> Conditions) {
+  std::vector<Poly> Holds;
+  Run.Atoms.anyLeaf(Conditions, [&](Atom Each) {
+    if (Run.Atoms[Each].IsStatus)
+      Holds.push_back(Run.Atoms.isZero(Poly::of(Each)));
+    return false;
+  });
+  return Holds;
+}
+
+bool Witnesses::holdOnSuccess(llvm::ArrayRef<Poly> Conditions) {
+  Substitution Succeeded;
+  Run.Atoms.anyLeaf(Conditions, [&](Atom Each) {
+    if (Run.Atoms[Each].IsStatus)
+      Succeeded[Each] = 0;
+    return false;
+  });
+  return llvm::all_of(Conditions, [&](const Poly &Each) {
+    return Run.Atoms.substitute(Each, Succeeded) == 1;
+  });
+}
+
 llvm::ArrayRef<const Refusal *> Witnesses::refusalsOn(Atom Tested) {
   if (!Refusals) {
     Refusals.emplace();
@@ -118,7 +164,7 @@ Witness Witnesses::describe(Model Values, llvm::ArrayRef<Poly> Shown,
   llvm::SmallSetVector<llvm::StringRef, MostNames> Names;
   for (Atom Each : Parts) {
     const Symbol &Known = Atoms[Each];
-    bool IsInput = !Known.Name.empty() && !Known.Real &&
+    bool IsInput = !Known.Name.empty() && !Known.Real && !Known.IsStatus &&
                    (!Known.Varies || Known.Is == Meaning::Opaque);
     if (auto Number =
             IsInput ? Decide.evaluate(Poly::of(Each), Values) : std::nullopt;

@@ -21,7 +21,7 @@ struct Witness {
 
 class Witnesses {
 public:
-  explicit Witnesses(const Trace &Run) : Run(Run), Decide(Run.Atoms) {}
+  explicit Witnesses(const Trace &Run);
 
   /// One run that passes all of Points and meets Goal. Nothing if there is
   /// none.
@@ -35,6 +35,13 @@ public:
   /// Related and would have ended the run.
   std::vector<Poly> conditionsAt(const Moment &At,
                                  llvm::ArrayRef<Poly> Related);
+  /// The conditions that At needs and Other need not have: of the branches
+  /// around it, and of the early returns that it got past in calls of its own.
+  std::vector<Poly> guardsOf(const Moment &At, const Moment &Other);
+  /// That each CUDA call whose status the conditions test has succeeded.
+  std::vector<Poly> successes(llvm::ArrayRef<Poly> Conditions);
+  /// Whether the conditions hold as long as no CUDA call fails.
+  bool holdOnSuccess(llvm::ArrayRef<Poly> Conditions);
   Witness describe(Model Values, llvm::ArrayRef<Poly> Shown,
                    llvm::ArrayRef<Poly> Conditions);
 
@@ -44,6 +51,7 @@ public:
 private:
   llvm::ArrayRef<const Refusal *> refusalsOn(Atom Tested);
 
+  llvm::DenseMap<const Frame *, std::vector<const Refusal *>> EarlyReturns;
   std::optional<llvm::DenseMap<Atom, std::vector<const Refusal *>>> Refusals;
 };
 

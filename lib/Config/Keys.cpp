@@ -19,13 +19,17 @@ Error checkRules(const Given &From) {
   return Error::success();
 }
 
+Error addRules(const Given &From, Configuration &Into) {
+  for (const std::string &Rule : From.Values)
+    Into.Chosen.DisabledRules.erase(Rule);
+  return checkRules(From);
+}
+
 Error selectRules(const Given &From, Configuration &Into) {
   if (From.Values.empty())
     return createStringError("no rule is named");
   Into.Chosen.DisabledRules = {From.Rules.begin(), From.Rules.end()};
-  for (const std::string &Rule : From.Values)
-    Into.Chosen.DisabledRules.erase(Rule);
-  return checkRules(From);
+  return addRules(From, Into);
 }
 
 Error ignore(const Given &From, Configuration &Into) {
@@ -174,6 +178,8 @@ llvm::ArrayRef<Key> generalKeys() {
   static const Key Keys[] = {
       {"select", Arity::CommaSeparated, "RULES", "Run only these rules",
        selectRules},
+      {"extend-select", Arity::CommaSeparated, "RULES",
+       "Run these as well as the default rules", addRules},
       {"ignore", Arity::CommaSeparated, "RULES", "Leave these rules out",
        ignore},
       {"include", Arity::Many, "GLOB", "Take only the files that match",

@@ -14,7 +14,8 @@ enum class DeviceNew { Limit, Hoist };
 enum class OnError { Exit, Abort, Throw, Log, Return, Auto };
 
 struct Settings {
-  std::set<std::string, std::less<>> DisabledRules;
+  /// At first, the rules that run only when they are asked for.
+  std::set<std::string, std::less<>> DisabledRules{"may-overflow"};
   bool UnsafeFixes = false;
   /// Bytes of arrays that one host frame may hold.
   std::uint64_t StackLimit = 1 << 20;

@@ -18,6 +18,11 @@ constexpr Api Table[] = {
     {"cudaStreamCreate", Allocate, "R", Family::Stream},
     {"cudaStreamCreateWithFlags", Allocate, "R", Family::Stream},
     {"cudaStreamCreateWithPriority", Allocate, "R", Family::Stream},
+    {"cudaEventCreate", Allocate, "R", Family::Event},
+    {"cudaEventCreateWithFlags", Allocate, "R", Family::Event},
+    {"cuStreamCreate", Allocate, "R", Family::Stream},
+    {"cuStreamCreateWithPriority", Allocate, "R", Family::Stream},
+    {"cuEventCreate", Allocate, "R", Family::Event},
     {"cudaMallocHost", Allocate, "RB", Family::Pinned, Space::Pinned},
     {"cudaHostAlloc", Allocate, "RB", Family::Pinned, Space::Pinned},
     {"cuMemAlloc", Allocate, "RB", Family::Device, Space::Device},
@@ -37,6 +42,9 @@ constexpr Api Table[] = {
     {"cudaFreeAsync", Release, "PT", Family::Device},
     {"cudaFreeArray", Release, "P", Family::Array},
     {"cudaStreamDestroy", Release, "P", Family::Stream},
+    {"cudaEventDestroy", Release, "P", Family::Event},
+    {"cuStreamDestroy", Release, "P", Family::Stream},
+    {"cuEventDestroy", Release, "P", Family::Event},
     {"cudaFreeHost", Release, "P", Family::Pinned},
     {"cuMemFree", Release, "P", Family::Device},
     {"cuMemFreeAsync", Release, "PT", Family::Device},
@@ -110,10 +118,20 @@ constexpr Api Table[] = {
 
     {"cudaDeviceSynchronize", Wait, ""},
     {"cudaStreamSynchronize", Wait, "T"},
-    {"cudaEventSynchronize", Wait, ""},
+    {"cudaEventSynchronize", Wait, "V"},
+    {"cudaStreamQuery", Wait, "T"},
+    {"cudaEventQuery", Wait, "V"},
     {"cuCtxSynchronize", Wait, ""},
     {"cuStreamSynchronize", Wait, "T"},
-    {"cuEventSynchronize", Wait, ""},
+    {"cuEventSynchronize", Wait, "V"},
+    {"cuStreamQuery", Wait, "T"},
+    {"cuEventQuery", Wait, "V"},
+    {"cudaEventRecord", RecordEvent, "VT"},
+    {"cudaEventRecordWithFlags", RecordEvent, "VT"},
+    {"cuEventRecord", RecordEvent, "VT"},
+    {"cuEventRecordWithFlags", RecordEvent, "VT"},
+    {"cudaStreamWaitEvent", AwaitEvent, "TV"},
+    {"cuStreamWaitEvent", AwaitEvent, "TV"},
     {"cudaStreamBeginCapture", BeginCapture, "T"},
     {"cudaStreamBeginCaptureToGraph", BeginCapture, "T"},
     {"cuStreamBeginCapture", BeginCapture, "T"},
@@ -128,10 +146,25 @@ constexpr Api Table[] = {
 
 } // namespace
 
-bool Api::waits() const {
-  bool Blocks = Does == Copy || Does == Release;
-  return Does == Wait || Does == Reset ||
-         (isCuda() && Blocks && !Name.ends_with("Async"));
+llvm::StringRef releaserOf(Family Allocator) {
+  switch (Allocator) {
+  case Family::New:
+    return "delete";
+  case Family::NewArray:
+    return "delete[]";
+  case Family::Device:
+    return "cudaFree";
+  case Family::Pinned:
+    return "cudaFreeHost";
+  case Family::Array:
+    return "cudaFreeArray";
+  case Family::Stream:
+    return "cudaStreamDestroy";
+  case Family::Event:
+    return "cudaEventDestroy";
+  default:
+    return "free";
+  }
 }
 
 llvm::ArrayRef<Api> apiTable() { return Table; }

@@ -36,6 +36,7 @@ enum class Role : char {
   Offset = 'O',
   Kind = 'K',
   Stream = 'T',
+  Event = 'V',
   /// A cudaExtent whose width is in bytes.
   Extent = 'E',
   /// A cudaMemcpy3DParms, whose width is in bytes unless it names an array.
@@ -52,7 +53,11 @@ enum class Effect {
   Register,
   /// Reads or writes a file; evidence of a buffer's size, and never judged.
   FileTransfer,
+  /// The host waits for a stream, an event or the device, or asks if it has to.
   Wait,
+  RecordEvent,
+  /// A stream waits for an event.
+  AwaitEvent,
   Reset,
   SelectDevice,
   SetLimit,
@@ -70,6 +75,7 @@ enum class Family {
   Pinned,
   Array,
   Stream,
+  Event,
   Container
 };
 
@@ -97,12 +103,14 @@ struct Api {
   int Unit = 1;
 
   bool isCuda() const { return Name.starts_with("cu"); }
-  /// Whether the host waits for the device's earlier work.
-  bool waits() const;
+  bool isAsync() const { return Name.ends_with("Async"); }
 };
 
 /// The values of cudaMemcpyKind.
 enum CopyKind { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice };
+
+/// The runtime's function, or the operator, that releases such memory.
+llvm::StringRef releaserOf(Family Allocator);
 
 llvm::ArrayRef<Api> apiTable();
 /// Ignores the version suffix that the toolkit's macros append.

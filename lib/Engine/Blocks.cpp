@@ -22,6 +22,7 @@ const Value *Interpreter::runGraph(Frame &Call, const ir::Graph &Graph,
                  std::vector<const Value *>(Graph.Instructions.size())};
   llvm::SaveAndRestore Entered(Active, &Own);
   Own.ResultType = Result && Result->isScalar() ? Result : &PointerType;
+  Own.Began = Run.Clock;
   size_t Height = Departed.size();
   Own.Waiting[0].push_back({Store.save(), Along});
   runBlocks(Graph.Blocks.size());
@@ -60,6 +61,7 @@ void Interpreter::runBlock(const ir::Block &Part) {
   std::optional<State> Before =
       Guarded ? std::optional(State{Store.save(), Along}) : std::nullopt;
   unsigned Thrown = Throws;
+  Active->Returning = nullptr;
   size_t Height = Unwinding.size();
   {
     llvm::SaveAndRestore Fence(Trying, Guarded ? Along : Trying);
@@ -137,6 +139,9 @@ void Interpreter::enter(std::vector<State> States) {
 void Interpreter::goTo(ir::BlockId Target, bool ByTest) {
   const Path *Taken = Along;
   if (returns(Active->Code->Blocks[indexOf(Target)])) {
+    if (Running ? Active->Call == Running->Body && Active->Returning
+                : LastResource > Active->Began)
+      Run.Returns.push_back(now(Active->Returning));
     if (Along != Active->Entry && Along && Along->In == Active->Call)
       refuse(Along->Origin, Active->Call);
     // Nothing runs after a root, so what it leaves in memory is of no use.
@@ -189,6 +194,8 @@ void Interpreter::leave(const Node *At, const ir::Unreachable &) {
 
 void Interpreter::leave(const Node *At, const ir::Throw &) {
   ++Throws;
+  if (Trying && LastResource > Active->Began && At->is(NodeKind::Throw))
+    Run.Returns.push_back(now(At));
   if (Trying)
     Unwinding.push_back(Store.save());
   leave(At, ir::Unreachable{});

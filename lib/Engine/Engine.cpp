@@ -23,6 +23,8 @@ void fileEvents(Trace &Run) {
     if (Each.In->Grid)
       const_cast<Launch *>(Each.In->Grid)->Accesses.push_back(&Each);
   }
+  for (const Barrier &Each : Run.Barriers)
+    const_cast<Launch *>(Each.In->Grid)->Barriers.push_back(&Each);
   for (const ApiCall &Call : Run.Calls)
     for (const Value *Each : {Call.Destination, Call.Source, Call.Buffer})
       if (Each && Each->Target && Call.Entry->Does != Effect::Release)

@@ -1,18 +1,32 @@
 // Calls that are not followed, which are taken to change all that they can
 // reach.
+#include "Cuda/CallKinds.h"
 #include "Engine/Interpreter.h"
 
 namespace cudafix {
 namespace {
 
-bool makesThreadsMeet(const Function &Callee) {
-  llvm::StringRef Name = Callee.Name;
-  return llvm::is_contained({"cooperative_groups", "cub", "nvcuda", "cuda"},
-                            Callee.Namespace) ||
-         Name.contains("sync") || Name.contains("shfl") ||
-         Name.contains("barrier") ||
-         llvm::is_contained({"__ballot", "__any", "__all", "__activemask"},
-                            Name);
+bool isOfCuda(const Function *Callee) {
+  return isStandard(Callee) && Callee->Namespace.empty() &&
+         (Callee->Name.starts_with("cu") || Callee->Name.starts_with("nccl") ||
+          Callee->Name.starts_with("npp"));
+}
+
+bool isStatus(const Type &Result) {
+  return Result.Kind == TypeKind::Integer &&
+         llvm::any_of(std::array{"error", "status", "result"},
+                      [&](llvm::StringRef Word) {
+                        return Result.Name.contains_insensitive(Word);
+                      });
+}
+
+/// Whether a function of CUDA may hold on to what it is given, or release it.
+bool keepsArguments(llvm::StringRef Name) {
+  return isRelease(Name) ||
+         llvm::any_of(
+             std::array{"Set", "Create", "Bind", "Graph", "Ipc", "Attach",
+                        "Export", "Init", "Plan"},
+             [&](llvm::StringRef Verb) { return Name.contains(Verb); });
 }
 
 } // namespace
@@ -64,8 +78,17 @@ bool Interpreter::forgetMembers(const Value *Pointer,
   return true;
 }
 
+void Interpreter::noteExposure(Object &Target) {
+  for (const Alternative &Each : Target.Alternatives)
+    noteExposure(*Each.Pointer->Target);
+  if (Target.Exposed || Probing || Target.isNowhere())
+    return;
+  Target.Exposed = Run.Clock;
+  Undo.emplace_back([&Target] { Target.Exposed.reset(); });
+}
+
 void Interpreter::expose(const Value *Pointer, bool Written, unsigned Depth,
-                         const Loss *Cause) {
+                         const Loss *Cause, bool Keeps) {
   if (Pointer->Callee && Pointer->Callee->Runs != Side::Kernel &&
       !Pointer->Callee->Library)
     forgetGlobals(
@@ -75,11 +98,12 @@ void Interpreter::expose(const Value *Pointer, bool Written, unsigned Depth,
   if (!Target || Target->isNowhere())
     return;
   for (const Alternative &Each : Target->Alternatives)
-    expose(Store.resolve(*Pointer, Each), false, Depth, Cause);
-  if (!Target->Exposed && !Probing) {
-    Target->Exposed = Run.Clock;
-    Undo.emplace_back([Target] { Target->Exposed.reset(); });
-  }
+    expose(Store.resolve(*Pointer, Each), false, Depth, Cause, Keeps);
+  noteExposure(*Target);
+  if (Keeps)
+    Store.escape(*Pointer);
+  else
+    Store.lend(*Pointer);
   if (const Frame *Captured = std::exchange(Target->Closure, nullptr)) {
     // The lambda may run at any time from now on.
     const Loss *Later =
@@ -141,6 +165,8 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
     return Each->Callee && !Each->Callee->Library &&
            Each->Callee->Runs != Side::Kernel;
   });
+  bool Keeps =
+      !isOfCuda(Callee) || TakesCallback || keepsArguments(Callee->Name);
   // A constructor or a destructor also does what its body does not show.
   llvm::ArrayRef<WrittenMembers> Summarised;
   if (Defined && Site.is(NodeKind::Call) && Site.Callee &&
@@ -158,7 +184,11 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
            Given->Target && Given->Target->Ty &&
                    Given->Target->Ty->Kind == TypeKind::Integer
                ? OfResults
-               : Cause);
+               : Cause,
+           Keeps);
+    if (isOfCuda(Callee) && Given->Target && Given->Target->isAllocated() &&
+        mayUseGpu(*Callee))
+      Run.LibraryUses.push_back({now(&Site), Given});
     if (!Standard && Written && Given->Target &&
         Given->Target->Born == Birth::Variable)
       Escaped.insert({Given->Target, AllBytes});
@@ -170,7 +200,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
       !Atoms.varies(Arguments.back()->Number) && Arguments[0]->Target) {
     Store.forget(*Arguments[0]);
     noteAssignment(*Arguments[0]->Target, nullptr, nullptr);
-    return unknown(Site, {isRepeated()});
+    return status(Site);
   }
   if (This)
     Give(This, !Callee || !Callee->Owner || !Callee->Owner->Const, false);
@@ -207,15 +237,19 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
   if (Running) {
     Running->Polls |= Polls;
     Running->PartlyHidden |= !Standard;
-    Running->Cooperates |= Standard && makesThreadsMeet(*Callee);
+    noteCooperation(Site, Callee);
   } else if (!onDevice() && (!Callee || CallsBack || RunsStoredCode || Polls ||
                              (Defined ? Summaries.of(*Callee).MayUseGpu
                                       : mayUseGpu(*Callee)))) {
     Run.HiddenCalls.push_back(now(&Site));
+    if (!Standard || CallsBack || RunsStoredCode)
+      Store.escapeGlobalPointers();
   }
   if (Callee && (Callee->NoReturn || Callee->Name == "__trap" ||
                  Callee->Name == "__assert_fail"))
     leave(&Site, ir::Unreachable{});
+  if (isOfCuda(Callee) && isStatus(*Site.Ty))
+    return status(Site);
   bool Fetches = Standard && (Callee->Name.starts_with("tex") ||
                               Callee->Name.starts_with("surf"));
   if (!Cause && !This && Site.Ty->Kind != TypeKind::Void &&

@@ -65,8 +65,10 @@ const Value *Interpreter::run(const Node &At, const ir::MemberAddress &Does) {
 const Value *Interpreter::run(const Node &At, const ir::ElementAddress &Does) {
   const Value *Base = get(Does.Pointer), *Index = get(Does.Index);
   if (!Base->Target || Index->Target ||
-      At.child(0)->Ty->Kind != TypeKind::Pointer)
+      At.child(0)->Ty->Kind != TypeKind::Pointer) {
+    Store.escape(*Base);
     return unknown(At, {true});
+  }
   return pointerArithmetic(At, Operator::Add, At.child(0)->Ty, Base, Index);
 }
 
@@ -157,8 +159,10 @@ const Value *Interpreter::run(const Node &At, const ir::Opaque &Does) {
                                 : "this kind of expression is not modelled");
   for (const Value *Each : Operands)
     expose(Each, true, 0, Cause);
-  if (Running)
-    Running->PartlyHidden |= Assembly;
+  if (Running && Assembly) {
+    Running->PartlyHidden = true;
+    meet(At, Barrier::Unknown);
+  }
   if (Does.MayLeave)
     Along = Paths.restrict(
         now(&At),
@@ -182,6 +186,7 @@ const Value *Interpreter::run(const Node &At, const ir::Declare &Does) {
 
 const Value *Interpreter::run(const Node &At, const ir::SetResult &Does) {
   const Value *Result = get(Does.Value);
+  Active->Returning = At.is(NodeKind::Return) ? &At : nullptr;
   if (Does.Elided) {
     Result = Store.pointerTo(create(Birth::Temporary, &At, Does.Elided->Ty));
     copy(Result, Store.pointerTo(lookup(*Does.Elided)), Does.Elided->Ty);
@@ -194,6 +199,7 @@ const Value *Interpreter::run(const Node &At, const ir::SetResult &Does) {
     Active->Result = Store.pointerTo(create(Birth::Temporary, &At, nullptr));
   // Other paths may have made the place, with nothing in it on this one.
   Store.clear(*Active->Result->Target);
+  Active->Result->Target->IsResult = true;
   Store.write(Active->Result, Active->ResultType, Result);
   return nullptr;
 }

@@ -13,7 +13,9 @@ Interpreter::Interpreter(const Program &Code,
                          const FunctionSummaries &Summaries, Trace &Run,
                          llvm::DenseSet<const Function *> &Followed)
     : Code(Code), Summaries(Summaries), Run(Run), Atoms(Run.Atoms),
-      Followed(Followed), Store(Run), Paths(Run) {}
+      Followed(Followed), Store(Run), Paths(Run) {
+  Store.Along = &Along;
+}
 
 Moment Interpreter::now(const Node *At) {
   return {++Run.Clock, At, Active->Call, Along};
@@ -63,6 +65,13 @@ const Value *Interpreter::unmodelled(const Node &Expr, Values Operands) {
   return unknown(Expr, Known);
 }
 
+const Value *Interpreter::status(const Node &Call) {
+  Value Result = derive(Call);
+  Result.Number = Atoms.fresh(
+      {.Varies = isRepeated(), .IsStatus = true, .Range = rangeOf(*Call.Ty)});
+  return Store.keep(Result);
+}
+
 const Loss *Interpreter::giveUp(const Node &At, llvm::StringRef Reason) {
   const Loss *Cause = Run.GiveUps.emplace_back(Atoms.lose(&At, Reason));
   if (Running && !Running->Unfollowed)
@@ -74,7 +83,8 @@ Interpreter::Checkpoint Interpreter::checkpoint() const {
   return {Run.Objects.size(),  Run.Accesses.size(), Run.Calls.size(),
           Run.Releases.size(), Run.Launches.size(), Run.HiddenCalls.size(),
           Run.Refusals.size(), Run.GiveUps.size(),  Departed.size(),
-          Undo.size()};
+          Undo.size(),         Run.Barriers.size(), Run.LibraryUses.size(),
+          Run.Returns.size()};
 }
 
 void Interpreter::rollBack(const Checkpoint &To) {
@@ -90,6 +100,9 @@ void Interpreter::rollBack(const Checkpoint &To) {
   Run.HiddenCalls.resize(To.HiddenCalls);
   Run.Refusals.resize(To.Refusals);
   Run.GiveUps.resize(To.GiveUps);
+  Run.Barriers.resize(To.Barriers);
+  Run.LibraryUses.resize(To.LibraryUses);
+  Run.Returns.resize(To.Returns);
   Departed.resize(To.Departed);
   for (; Undo.size() > To.Undo; Undo.pop_back())
     Undo.back()();

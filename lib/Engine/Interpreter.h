@@ -55,11 +55,14 @@ private:
     /// Where each path leaves its result, so that results join as memory does.
     const Value *Result = nullptr;
     const Type *ResultType = nullptr;
+    unsigned Began = 0;
+    /// The return statement of the block that is running, if it has one.
+    const Node *Returning = nullptr;
   };
   /// The length of each of the trace's lists.
   struct Checkpoint {
     size_t Objects, Accesses, Calls, Releases, Launches, HiddenCalls, Refusals,
-        GiveUps, Departed, Undo;
+        GiveUps, Departed, Undo, Barriers, LibraryUses, Returns;
   };
 
   // Interpreter.cpp
@@ -71,6 +74,8 @@ private:
   /// The result of an operation that has no formula. It is data if an operand
   /// is.
   const Value *unmodelled(const Node &Expr, Values Operands);
+  /// What a call of CUDA, or of one of its libraries, returns.
+  const Value *status(const Node &Call);
   const Loss *giveUp(const Node &At, llvm::StringRef Reason);
   std::optional<bool> decide(const Value &Condition) {
     return PathTree::decide(Store.truth(Condition), Along);
@@ -175,7 +180,7 @@ private:
              const Value *Held);
   void copy(const Value *To, const Value *From, const Type *Ty);
   void noteAccess(const Node &Expr, const Value *Address, const Type *Ty,
-                  bool Writes);
+                  bool Writes, const Value *Held = nullptr);
   void noteAssignment(Object &Target, const Node *At, const Value *Held);
   /// For a change that no one assignment made.
   void noteChange(Object &Target);
@@ -205,7 +210,8 @@ private:
   const Value *hiddenCall(const Node &Site, const Function *Callee,
                           const Value *This, Values Arguments);
   void expose(const Value *Pointer, bool Written, unsigned Depth,
-              const Loss *Cause = nullptr);
+              const Loss *Cause = nullptr, bool Keeps = true);
+  void noteExposure(Object &Target);
   /// Forgets the members that a summary lists. False if it cannot say which
   /// bytes they are.
   bool forgetMembers(const Value *Pointer, const WrittenMembers &Written,
@@ -216,6 +222,11 @@ private:
 
   // Launches.cpp
   const Value *runKernel(const Node &Expr, Launch Described);
+
+  // Models/Barriers.cpp
+  /// For a call on the device that is not followed.
+  void noteCooperation(const Node &Site, const Function *Callee);
+  void meet(const Node &At, Barrier::Kind Is);
 
   // Lifetimes.cpp
   Object *allocate(const Node &At, Family Allocator, Space Memory,
@@ -271,6 +282,9 @@ private:
   Activation *Active = nullptr;
   const Path *Along = nullptr;
   Launch *Running = nullptr;
+  Snapshot BeforeLaunch;
+  /// When the host last made something that CUDA has to release.
+  unsigned LastResource = 0;
   bool Alive = true;
   /// Running a loop only to learn what it writes.
   bool Probing = false;

@@ -57,6 +57,8 @@ const Value *Interpreter::runKernel(const Node &Expr, Launch Described) {
 
   llvm::SaveAndRestore Inside(Running, &Grid);
   const Snapshot Before = Store.save();
+  llvm::SaveAndRestore Began(BeforeLaunch, Before);
+  llvm::SaveAndRestore Dated(Store.LaunchBegan, Grid.Order);
   llvm::StringRef Obstacle =
       !Grid.Kernel ? "the kernel that is launched is not known"
       : Grid.Arguments.size() < Grid.Kernel->Parameters.size()
@@ -70,6 +72,7 @@ const Value *Interpreter::runKernel(const Node &Expr, Launch Described) {
   } else {
     giveUp(Expr, Obstacle);
     Grid.PartlyHidden = true;
+    Store.escapeGlobalPointers();
     for (const Value *Each : Grid.Arguments)
       expose(Each, true, DeepestExposure);
     for (const Variable *Each : Code.globals())

@@ -68,6 +68,9 @@ const Value *Interpreter::run(const Node &At, const ir::Closure &Does) {
       Captured.Locals[Capture->Var] = lookup(*Capture->Var);
     } else {
       adopt(Held);
+      // The closure may outlive its maker.
+      if (Held->Target)
+        Held->Target->Escaped = true;
       Object *Outer = Active->Call->Locals.lookup(Capture->Var);
       Captured.Locals[Capture->Var] = bind(*Capture->Var, Capture, Held);
       Active->Call->Locals[Capture->Var] = Outer;
@@ -84,6 +87,9 @@ Object *Interpreter::allocate(const Node &At, Family Allocator, Space Memory,
   Fresh->Allocator = Allocator;
   Fresh->Memory = onDevice() ? Space::DeviceHeap : Memory;
   Fresh->Request = Request;
+  Fresh->FirstAtom = Atoms.next();
+  if (Allocator >= Family::Device && Allocator != Family::Container)
+    LastResource = Run.Clock;
   if (!Size.isBroken())
     Fresh->Size = Size;
   return Fresh;

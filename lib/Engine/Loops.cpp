@@ -44,6 +44,8 @@ Interpreter::Pass Interpreter::runPass(const ir::Loop &Blocks, Path *Inside) {
   runBlocks(Blocks.End);
   if (!Done.Latches.empty())
     enter(Done.Latches);
+  if (Inside && Alive)
+    Inside->Latch = Along;
   return Done;
 }
 
@@ -141,6 +143,7 @@ void Interpreter::runLoop(const ir::Loop &Blocks) {
 
   Path &Inside = *Last.Inside;
   Inside.Ended = Run.Clock;
+  Inside.IsEvenPass = Wide.isEvenPass();
   Inside.MayBreak = llvm::any_of(
       Last.Exits, [](const Pass::Exit &Each) { return !Each.ByTest; });
   Substitution Final = Probing ? Substitution() : Counting.finish(Inside);

@@ -214,6 +214,10 @@ const Value *Memory::background(Object &Target, const Contents &State,
   if (!Same && Known.Varies && Ty->Kind == TypeKind::Integer)
     Same = keep({Atoms.fresh(
         {.Varies = true,
+         .IsInCommonMemory =
+             Target.Memory != Space::Thread &&
+             (Indexed || Target.Memory == Space::Shared) &&
+             (Target.Born != Birth::Unknown || Target.Made.Order < LaunchBegan),
          .Left = Indexed ? std::optional(Address.Number) : std::nullopt,
          .Range = rangeOf(*Ty),
          .Cause = Known.Cause})});
@@ -275,6 +279,14 @@ const Value *Memory::read(const Value &Address, const Type *Ty) {
     }
     return Any;
   }
+  const Value *Held = readObject(Address, Ty);
+  if (Target && !Target->Pointees.empty())
+    noteRead(Address, *Ty, *Held);
+  return Held;
+}
+
+const Value *Memory::readObject(const Value &Address, const Type *Ty) {
+  Object *Target = Address.Target;
   const Contents *State = Target ? contents(*Target) : nullptr;
   if (!State || Target->isNowhere() || Ty->Volatile)
     return unknown(Ty, {true});
@@ -310,13 +322,15 @@ void Memory::displace(Contents &State, const Value &Address, int64_t Size) {
 void Memory::write(const Value *Address, const Type *Ty, const Value *Held) {
   Object *Target = Address->Target;
   if (!Target || Target->isNowhere())
-    return;
+    return escape(*Held);
   for (const Alternative &Each : Target->Alternatives) {
     const Value *Possible = resolve(*Address, Each);
     write(Possible, Ty, join(Each.When, Held, read(*Possible, Ty), Ty));
   }
   if (!Target->Alternatives.empty())
     return;
+  if (Held->Target && !Held->Target->isNowhere())
+    noteStore(*Address, Ty->Size, *Held->Target);
   if (Held->Target && Target->Memory != Space::Thread)
     Held->Target->Published = true;
   // Any unknown pointer may be this one, read back from where it is put here.

@@ -73,6 +73,20 @@ public:
   }
   unsigned lastGeneration() const { return Generations; }
 
+  // Escapes.cpp
+  /// Unseen code may write through the pointer now, but does not keep it.
+  void lend(const Value &Pointer);
+  /// Unseen code, or a pointer that is not followed, has it from now on.
+  void escape(const Value &Pointer);
+  /// The same, for the pointers that were stored where Address may reach.
+  void escapeContents(const Value &Address);
+  /// The same, for those in globals and in the caller's objects.
+  void escapeGlobalPointers();
+  /// The interpreter's path, by which stored pointers are dated.
+  const Path *const *Along = nullptr;
+  /// A pointer that is read after this time may differ between threads.
+  unsigned LaunchBegan = 0;
+
   // Join.cpp
   /// The value that is Then if Test holds, and otherwise Else.
   const Value *join(const Poly &Test, const Value *Then, const Value *Else,
@@ -82,6 +96,9 @@ public:
   std::vector<Object *> join(const Poly &Test, const Snapshot &Other);
 
 private:
+  void noteStore(const Value &Address, int64_t Size, Object &Target);
+  void noteRead(const Value &Address, const Type &Ty, const Value &Result);
+  const Value *readObject(const Value &Address, const Type *Ty);
   const Value *readFrom(Object &Target, const Contents &State,
                         const Value &Address, const Type *Ty);
   const Value *readTable(const Contents &State, const Value &Address,
@@ -99,6 +116,8 @@ private:
   Snapshot Now;
   ObjectMap::Arena Shared;
   std::vector<Object *> MadeObjects, GivenObjects;
+  /// The given objects that pointers were stored in.
+  std::vector<Object *> GlobalHolders;
   std::deque<Contents> States;
   /// What was read from each unknown region, so that it reads the same again.
   std::map<std::tuple<const Object *, unsigned, TypeKind, int64_t, Poly>,

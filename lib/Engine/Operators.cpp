@@ -130,8 +130,10 @@ const Value *Interpreter::pointerArithmetic(const Node &Expr, Operator Op,
                                             const Value *Right) {
   if (!Right->Target && (Op == Operator::Add || Op == Operator::Subtract)) {
     if (const Loss *Cause = Atoms.lossIn(Right->Number);
-        Cause && derivesFrom(Right, isDistanceBetweenObjects))
+        Cause && derivesFrom(Right, isDistanceBetweenObjects)) {
+      Store.escape(*Left);
       return unknown(Expr, {isRepeated(), Cause});
+    }
     Value Result = derive(Expr, Left, Right);
     int64_t Stride = strideOf(LeftType);
     Poly Step =
@@ -157,6 +159,10 @@ const Value *Interpreter::pointerArithmetic(const Node &Expr, Operator Op,
       Result.Number =
           Atoms.apply(Operator::Divide, Result.Number, strideOf(LeftType));
   } else {
+    // The result may become a pointer again, unless it only tests alignment.
+    if (!isComparison(Op) && Op != Operator::Remainder)
+      for (const Value *Each : {Left, Right})
+        Store.escape(*Each);
     bool Varies = Atoms.varies(Left->Number) || Atoms.varies(Right->Number);
     const Loss *Cause =
         Atoms.lose(&Expr, "the value depends on where a buffer lies");

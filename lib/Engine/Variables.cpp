@@ -156,12 +156,15 @@ void Interpreter::copy(const Value *To, const Value *From, const Type *Ty) {
       if (Element->Size && Part->Size / Element->Size <= MostElementsCopied)
         for (int64_t At = 0; At < Part->Size; At += Element->Size)
           Self(Self, Offset + At, Element);
+      else
+        Store.escapeContents(*field(From, Offset, Part->Size));
     } else {
       for (const Variable *Member : Part->Fields)
         Self(Self, Offset + Member->Offset, Member->Ty);
     }
   };
   if (Ty->Kind == TypeKind::Record && Ty->Size > LargestCopyByMember) {
+    Store.escapeContents(*From);
     Store.copy(*To, *From, Ty->Size);
   } else {
     Gather(Gather, 0, Ty);
@@ -178,7 +181,7 @@ void Interpreter::copy(const Value *To, const Value *From, const Type *Ty) {
 }
 
 void Interpreter::noteAccess(const Node &Expr, const Value *Address,
-                             const Type *Ty, bool Writes) {
+                             const Type *Ty, bool Writes, const Value *Held) {
   Object *Target = Address->Target;
   if (Probing || !Target)
     return;
@@ -194,10 +197,12 @@ void Interpreter::noteAccess(const Node &Expr, const Value *Address,
     for (const Alternative &Each : Target->Alternatives) {
       llvm::SaveAndRestore<const Path *> Chosen(
           Along, Paths.extend(now(&Expr), Each.When));
-      noteAccess(Expr, Store.resolve(*Address, Each), Ty, Writes);
+      noteAccess(Expr, Store.resolve(*Address, Each), Ty, Writes, Held);
     }
     return;
   }
+  for (const Alternative &Each : Target->Alternatives)
+    Store.lend(*Each.Pointer);
   if (Target->Born == Birth::Unknown && !onDevice() && !Target->Size)
     return;
   bool Own = Target->Memory == (onDevice() ? Space::Thread : Space::Host);
@@ -205,7 +210,7 @@ void Interpreter::noteAccess(const Node &Expr, const Value *Address,
       !(Target->Ty->Kind == TypeKind::Array ||
         Target->Ty->Model == Container::FixedArray))
     return;
-  Run.Accesses.push_back({now(&Expr), Address, Ty, Writes});
+  Run.Accesses.push_back({now(&Expr), Address, Ty, Writes, Held});
 }
 
 void Interpreter::noteAssignment(Object &Target, const Node *At,
@@ -267,7 +272,7 @@ const Value *Interpreter::load(const Node &Expr, const Value *Address,
 
 void Interpreter::store(const Node &Expr, const Value *Address, const Type *Ty,
                         const Value *Held) {
-  noteAccess(Expr, Address, Ty, true);
+  noteAccess(Expr, Address, Ty, true, Held);
   if (Ty->isScalar())
     Store.write(Address, Ty, Held);
   else

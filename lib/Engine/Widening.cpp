@@ -223,6 +223,7 @@ void Widening::leave(Substitution Final, bool StillRepeated, bool EndsByData) {
       Final[Each] = Atoms.fresh(
           {.Varies = StillRepeated,
            .Real = Known.Real,
+           .IsStatus = Known.IsStatus,
            .Range = Known.Range,
            .Cause = IsCounter && !EndsByData ? Changing : Known.Cause});
     return false;

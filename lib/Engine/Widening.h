@@ -30,6 +30,7 @@ public:
   /// in it but what the loop itself carries.
   bool followsData(const Poly &Number) const;
   bool dependsOnPass(const Poly &Number) const;
+  const Poly &isEvenPass() const { return Parity; }
 
 private:
   bool widenCell(Object &Target, const Cell &Written);

@@ -125,7 +125,7 @@ void check(FlowContext &Context) {
   for (const Release &Freed : Context.Run.Releases) {
     const Object &Buffer = *Freed.Pointer->Target;
     std::optional<Moment> Temporary = temporaryOf(Freed);
-    if (!Temporary || !Buffer.isAllocated() || Buffer.Aliased)
+    if (!Temporary || !Buffer.isAllocated() || Buffer.isAliased())
       continue;
     const Node &Owner = *Temporary->Expr;
     const Node *Assignment = assignmentOf(Owner);
@@ -152,6 +152,7 @@ void check(FlowContext &Context) {
                        "reference, or give its class a copy constructor";
       continue;
     }
+    Context.Explained.insert(&Buffer);
     Found.Repair = Assignment
                        ? constructInPlace(*Assignment, Owner, Context.Text)
                        : nameTheOwner(*Temporary, *Use, Context.Text);

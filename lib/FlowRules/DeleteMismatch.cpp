@@ -26,25 +26,6 @@ std::string allocatorOf(const Object &Buffer) {
   return Buffer.Allocator == Family::NewArray ? "new[]" : "new";
 }
 
-llvm::StringRef releaserOf(Family Allocator) {
-  switch (Allocator) {
-  case Family::New:
-    return "delete";
-  case Family::NewArray:
-    return "delete[]";
-  case Family::Device:
-    return "cudaFree";
-  case Family::Pinned:
-    return "cudaFreeHost";
-  case Family::Array:
-    return "cudaFreeArray";
-  case Family::Stream:
-    return "cudaStreamDestroy";
-  default:
-    return "free";
-  }
-}
-
 /// The allocation that is released, or one that stands for all that it may be.
 const Object *allocationOf(const Release &Freed, const Trace &Run) {
   const Object *Buffer = Freed.Pointer->Target;
@@ -90,17 +71,6 @@ bool isChosenAtRunTime(const Release &Freed, const Object &Buffer) {
       });
 }
 
-/// The release, or the statement that only wraps a check around it.
-const Node *wholeRelease(const Node &Old, const Rewriter &Text) {
-  if (isDiscarded(Old))
-    return &Old;
-  const Node *Statement = statementOf(&Old);
-  llvm::StringRef Inside =
-      Statement ? Text.of(*Statement).split('(').second.trim() : "";
-  return Inside.consume_back(")") && Inside.trim() == Text.of(Old) ? Statement
-                                                                   : nullptr;
-}
-
 std::optional<Edit> matchingRelease(const Release &Freed, const Object &Buffer,
                                     const Rewriter &Text) {
   const Node &Old = *Freed.Expr;
@@ -112,7 +82,7 @@ std::optional<Edit> matchingRelease(const Release &Freed, const Object &Buffer,
     return std::nullopt;
   std::string Name = releaserOf(Buffer.Allocator).str();
   bool HasStatus = Buffer.Allocator >= Family::Device;
-  const Node *Whole = HasStatus || !WasCall ? &Old : wholeRelease(Old, Text);
+  const Node *Whole = HasStatus || !WasCall ? &Old : Text.wholeStatement(Old);
   if (!Whole)
     return std::nullopt;
   if (Buffer.Allocator >= Family::Malloc)

@@ -2,7 +2,9 @@
 #ifndef CUDAFIX_FLOWRULES_FLOWRULE_H
 #define CUDAFIX_FLOWRULES_FLOWRULE_H
 
+#include "Analysis/HappensBefore.h"
 #include "Analysis/Sizes/SizeFaults.h"
+#include "Analysis/Threads/Hazards.h"
 #include "Analysis/Witness.h"
 #include "Core/Coverage.h"
 #include "Core/RuleInfo.h"
@@ -22,8 +24,22 @@ public:
   /// A place may be reported once for each time that the run passes it. Such
   /// findings are merged, and keep their repair only if they agree on it.
   std::vector<Finding> Findings;
+  /// The buffers whose fault has a finding, which no later rule repeats.
+  llvm::DenseSet<const Object *> Explained;
   /// Where a rule stopped looking.
   std::vector<GiveUp> GiveUps;
+
+  /// These two are worked out when a rule first asks for them.
+  std::optional<HappensBefore> Order;
+  std::optional<BlockHazards> Hazards;
+
+  HappensBefore &order() { return Order ? *Order : Order.emplace(Proof); }
+  const BlockHazards &hazards() {
+    if (!Hazards)
+      llvm::append_range(GiveUps,
+                         Hazards.emplace(findBlockHazards(Proof)).GiveUps);
+    return *Hazards;
+  }
 
   /// The result is good until the next report.
   Finding &report(const RuleInfo &Rule, const Node &At, std::string Message) {

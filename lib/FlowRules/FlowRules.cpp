@@ -13,23 +13,36 @@ extern const FlowRule CopySize;
 extern const FlowRule DanglingTemporary;
 extern const FlowRule DeleteMismatch;
 extern const FlowRule DeviceHeap;
+extern const FlowRule DivergentBarrier;
+extern const FlowRule DoubleFree;
 extern const FlowRule HostDevicePointer;
+extern const FlowRule IndexOverflow;
 extern const FlowRule KernelBounds;
 extern const FlowRule LaunchConfig;
 extern const FlowRule MallocAddressOf;
 extern const FlowRule ManagedSync;
+extern const FlowRule MayOverflow;
 extern const FlowRule MemcpyAddressOf;
 extern const FlowRule MemcpyDirection;
+extern const FlowRule MemsetValue;
+extern const FlowRule ResourceLeak;
+extern const FlowRule SharedRace;
 extern const FlowRule SizeOverflow;
+extern const FlowRule StreamOrder;
 extern const FlowRule UnallocatedPointer;
+extern const FlowRule UninitialisedRead;
+extern const FlowRule UseAfterFree;
 
 namespace {
 
+/// Of two rules that could report one fault, the earlier one does.
 constexpr const FlowRule *Rules[] = {
     &AllocSize,       &CopySize,           &DanglingTemporary, &DeleteMismatch,
     &DeviceHeap,      &HostDevicePointer,  &KernelBounds,      &LaunchConfig,
     &MallocAddressOf, &ManagedSync,        &MemcpyAddressOf,   &MemcpyDirection,
-    &SizeOverflow,    &UnallocatedPointer,
+    &SizeOverflow,    &UnallocatedPointer, &DivergentBarrier,  &DoubleFree,
+    &IndexOverflow,   &MayOverflow,        &MemsetValue,       &ResourceLeak,
+    &SharedRace,      &StreamOrder,        &UninitialisedRead, &UseAfterFree,
 };
 
 void mergeInto(Finding &Kept, const Finding &Again) {

@@ -1,6 +1,5 @@
 #include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
-#include "Analysis/Waits.h"
 #include "FlowRules/FlowRule.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -55,21 +54,6 @@ const Node *statementToFollow(const Launch &Started, const Access &Read) {
   return statementOf(Loops.empty() ? Started.Expr : Loops.back()->Origin);
 }
 
-/// A kernel that waits for the host would never end under a wait of the host's.
-bool mayAwaitHost(const Launch &Started) {
-  return Started.Polls ||
-         llvm::any_of(Started.Accesses, [](const Access *Each) {
-           Space Memory = Each->Address->Target->Memory;
-           std::vector<const Path *> Loops =
-               loopsAround(*Each, Each->In->Grid->Along);
-           return (Memory == Space::Managed || Memory == Space::Pinned ||
-                   Memory == Space::Unknown) &&
-                  (Each->Ty->Volatile || Each->Expr->is(NodeKind::Call)) &&
-                  llvm::any_of(Loops,
-                               [](const Path *Loop) { return !Loop->Passes; });
-         });
-}
-
 void report(const Access &Write, const Access &Read, const Witness &Seen,
             FlowContext &Context) {
   const Launch &Started = *Write.In->Grid;
@@ -91,32 +75,57 @@ void report(const Access &Write, const Access &Read, const Witness &Seen,
             Context.Text.after(*Statement, {"cudaDeviceSynchronize();"})};
 }
 
-void check(FlowContext &Context) {
-  const Trace &Run = Context.Run;
-  Waits Host(Run);
-  llvm::DenseMap<const Object *, std::vector<const Access *>> Reads;
-  for (const Access &Each : Run.Accesses)
-    if (!Each.In->OnDevice && !Each.Writes && !Each.Ty->Volatile &&
-        Each.Address->Target->Memory == Space::Managed)
-      Reads[Each.Address->Target].push_back(&Each);
-  auto Races = [&](const Launch &Started, const Access &Write) {
-    for (const Access *Read :
-         Host.unwaited(Started, Reads[Write.Address->Target]))
-      if (auto Seen = overlaps(Write, *Read, Run.Atoms)
-                          ? Context.Proof.find({&Write, Read})
-                          : std::nullopt) {
-        report(Write, *Read, *Seen, Context);
-        return true;
-      }
-    return false;
+/// Whether each pass of the loop launches, and then reads the same place again.
+bool comesNextPass(const Launch &Started, const Access &Read, const Path &Loop,
+                   const Symbols &Atoms) {
+  auto Unconditional = [&](const Path *Each) {
+    while (Each != &Loop && Each->IsLoop)
+      Each = Each->Outer;
+    return Each == &Loop;
   };
-  for (const Launch &Started : Run.Launches)
-    for (const Access *Write : Started.Accesses)
-      // A captured launch does not run yet, and a wait would spoil the capture.
-      if (Write->Writes && Reads.contains(Write->Address->Target) &&
-          !Started.In->OnDevice && !Started.Deferred &&
-          (openCapture(Started, Run) || Races(Started, *Write)))
-        break;
+  return !Loop.MayBreak && Loop.Passes != Poly(1) &&
+         Unconditional(Started.Along) && Unconditional(Read.Along) &&
+         Read.Address->Target->Made.Order <= Loop.Began &&
+         !Atoms.anyLeaf(Read.Address->Number, [&](Atom Each) {
+           return llvm::is_contained(Loop.Counters, Each) ||
+                  (Atoms[Each].Varies && !Atoms.isRanged(Each));
+         });
+}
+
+void judge(const Step &Kernel, FlowContext &Context) {
+  const Launch &Started = *Kernel.Started;
+  const Symbols &Atoms = Context.Run.Atoms;
+  auto Writes = llvm::to_vector(
+      llvm::make_filter_range(Started.Accesses, [](const Access *Each) {
+        return Each->Writes && Each->Address->Target->Memory == Space::Managed;
+      }));
+  // A captured launch does not run yet, and a wait would spoil the capture.
+  if (Writes.empty() || openCapture(Started, Context.Run))
+    return;
+  bool Whole =
+      Context.order().forEachUnordered(Kernel, [&](const Unordered &Pair) {
+        const Access *Read = Pair.Later.Made;
+        if (!Read || Read->Writes ||
+            (Pair.Loop && !comesNextPass(Started, *Read, *Pair.Loop, Atoms)))
+          return false;
+        for (const Access *Write : Writes)
+          if (auto Seen = Write->Address->Target == Read->Address->Target &&
+                                  overlaps(*Write, *Read, Atoms)
+                              ? Context.Proof.find({Write, Read})
+                              : std::nullopt) {
+            report(*Write, *Read, *Seen, Context);
+            return true;
+          }
+        return false;
+      });
+  if (!Whole)
+    Context.GiveUps.push_back({Started.Expr->Where.span(), TooManySteps});
+}
+
+void check(FlowContext &Context) {
+  for (const Step &Each : Context.order().steps())
+    if (Each.Started)
+      judge(Each, Context);
 }
 
 } // namespace

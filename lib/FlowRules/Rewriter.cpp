@@ -57,6 +57,18 @@ const Node *statementOf(const Node *Part) {
   return nullptr;
 }
 
+const Node *statementIn(const Node &Block, const Node *Part) {
+  while (Part && Part->Parent != &Block)
+    Part = Part->Parent;
+  return Part && statementOf(Part) == Part ? Part : nullptr;
+}
+
+bool mentions(const Node *Part, const Variable *Var) {
+  return anyNode(Part, [&](const Node &Each) {
+    return Each.is(NodeKind::Name) && Each.Var == Var;
+  });
+}
+
 bool isDiscarded(const Node &Expression) {
   return Expression.Parent &&
          (isInSequence(Expression) || isLoneBody(Expression));
@@ -123,6 +135,33 @@ std::vector<Edit> Rewriter::around(const Node &First, const Node &Last,
   if (!After.empty())
     Edits.push_back(layoutOf(Last).append(After));
   return Edits;
+}
+
+std::optional<Edit> Rewriter::toggleStrictness(const Node &Comparison) const {
+  const Node &Left = *Comparison.child(0), &Right = *Comparison.child(1);
+  if (!Comparison.Editable || !Left.Editable || !Right.Editable ||
+      Left.Where.End > Right.Where.Begin)
+    return std::nullopt;
+  Place Between{Left.Where.File, Left.Where.End, Right.Where.Begin};
+  size_t Sign = of(Between).find_first_of("<>");
+  if (Sign == llvm::StringRef::npos)
+    return std::nullopt;
+  unsigned After = Between.Begin + Sign + 1;
+  if (Comparison.is(Operator::Less) || Comparison.is(Operator::Greater))
+    return insertAt(Between.File, After, "=");
+  return Edit{{Between.File.str(), After, After + 1}, ""};
+}
+
+const Node *Rewriter::wholeStatement(const Node &Call) const {
+  if (isDiscarded(Call) && !Call.InMacroArgument)
+    return &Call;
+  const Node *Statement = statementOf(&Call);
+  auto [Check, Inside] = (Statement ? of(*Statement) : "").split('(');
+  Inside = Inside.trim();
+  return Inside.consume_back(")") && Inside.trim() == of(Call) &&
+                 wordsOf(Check).size() == 1 && !Statement->is(NodeKind::Return)
+             ? Statement
+             : nullptr;
 }
 
 Edit Rewriter::remove(const Node &Statement) const {

@@ -10,6 +10,10 @@ namespace cudafix {
 
 /// The whole statement around Part, if text can go before and after it.
 const Node *statementOf(const Node *Part);
+/// The statement of Block that holds Part; null if none does.
+const Node *statementIn(const Node &Block, const Node *Part);
+/// Whether Var is named or declared anywhere in Part.
+bool mentions(const Node *Part, const Variable *Var);
 /// Whether nothing reads the result of Expression.
 bool isDiscarded(const Node &Expression);
 /// Whether Expression needs parentheses to be multiplied.
@@ -54,6 +58,10 @@ public:
     return around(Statement, Statement, {}, New);
   }
   Edit remove(const Node &Statement) const;
+  /// Turns `<` into `<=`, and the like, or back.
+  std::optional<Edit> toggleStrictness(const Node &Comparison) const;
+  /// The statement that is Call, or only wraps a check around it; else null.
+  const Node *wholeStatement(const Node &Call) const;
 
 private:
   StatementText layoutOf(const Node &Statement) const;

@@ -1,6 +1,5 @@
 #include "Analysis/Origin.h"
-#include "FlowRules/FlowRule.h"
-#include "FlowRules/Sizes/Wrappers.h"
+#include "FlowRules/WideArithmetic.h"
 
 namespace cudafix {
 namespace {
@@ -38,54 +37,6 @@ bool findWrap(const Value *Size, std::vector<const Value *> &Route) {
   return false;
 }
 
-std::optional<Edit> widenOperand(const Node &Operation, FlowContext &Context) {
-  if (!Operation.is(NodeKind::Binary))
-    return std::nullopt;
-  const Node *First = &Operation;
-  while (First->is(Operator::Multiply) && First->child(0)->Editable &&
-         First->child(0)->is(Operator::Multiply))
-    First = First->child(0);
-  const Node *Operand = First->child(0);
-  if (!Operand->Editable && !First->is(Operator::ShiftLeft))
-    Operand = First->child(1);
-  if (!Operand->Editable)
-    return std::nullopt;
-  return replace(*Operand, Context.Code.isC(Operand->Where.File)
-                               ? "(size_t)" + Context.Text.postfix(*Operand)
-                               : "static_cast<size_t>(" +
-                                     Context.Text.of(*Operand).str() + ")");
-}
-
-/// Widens the operation that wraps, and all that carries its result.
-std::optional<Fix> widen(llvm::ArrayRef<const Value *> Route,
-                         FlowContext &Context) {
-  Fix Repair{Safety::Safe, "compute the size in 64 bits"};
-  for (const Value *Step : Route) {
-    const Node &Expr = *Step->Expr;
-    if (Expr.Ty->Size >= 8)
-      continue;
-    if (Expr.is(NodeKind::Call) || (Expr.is(NodeKind::Cast) && !Expr.Implicit))
-      return std::nullopt;
-    if (Expr.is(NodeKind::Load)) {
-      const Variable *Holder = variableRead(&Expr);
-      if (!Holder || !Holder->TypeText ||
-          (Holder->Kind == Storage::Parameter &&
-           Context.Code.prototypes(Step->In->Callee).size() > 1))
-        return std::nullopt;
-      Repair.Edits.push_back({Holder->TypeText.span(), "size_t"});
-      if (Holder->Kind != Storage::Local ||
-          !isOnlyASize(*Holder, *Step->In->Callee, Context.Code))
-        Repair.Level = Safety::Unsafe;
-    } else if (Step == Route.back() && !Expr.is(NodeKind::Cast)) {
-      std::optional<Edit> Cast = widenOperand(Expr, Context);
-      if (!Cast)
-        return std::nullopt;
-      Repair.Edits.push_back(*Cast);
-    }
-  }
-  return Repair.Edits.empty() ? std::nullopt : std::optional(Repair);
-}
-
 void judge(const Moment &Call, const Value *Size, bool Transfers,
            FlowContext &Context) {
   std::vector<const Value *> Route;
@@ -107,7 +58,7 @@ void judge(const Moment &Call, const Value *Size, bool Transfers,
           ", which does not fit in '" + Route.back()->Expr->Ty->Name.str() +
           "'" + Seen->tell());
   Found.Notes.push_back(note(*Route.back()->Expr, "it wraps here"));
-  Found.Repair = widen(Route, Context);
+  Found.Repair = computeIn64Bits(Route, "size", Context);
   // The wrapped size may be the one that fits the buffer.
   if (Found.Repair && Unsigned && Transfers)
     Found.Repair->Level = Safety::Unsafe;

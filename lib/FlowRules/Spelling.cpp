@@ -200,6 +200,28 @@ std::optional<Spelled> spell(const Value *Number, const Moment &Known,
   return Speller(Known, At, Text).spell(Number);
 }
 
+std::optional<std::string> spellPointer(const Value *Pointer,
+                                        const Moment &Known, const Moment &At,
+                                        const Rewriter &Text) {
+  auto Differs = [&](const Node &Part) {
+    if (Part.is(NodeKind::Call))
+      return !Part.Callee || !Part.Callee->Owner ||
+             !(Part.Callee->Owner->Const || Part.Callee->Name == "operator[]");
+    if (!Part.is(NodeKind::Name) || Part.Var->Kind >= Storage::Global)
+      return Part.is(NodeKind::Assign) || Part.is(NodeKind::Step) ||
+             Part.is(NodeKind::Unknown);
+    const Object *Read = At.In->Locals.lookup(Part.Var);
+    return !Read || !isVisible(*Read, At) ||
+           !isUnchanged(*Read, Known.Order, At.Order);
+  };
+  for (; Pointer; Pointer = passedOn(Pointer))
+    if (const Node *Expr = Pointer->Expr; Expr && Pointer->In == At.In &&
+                                          Expr->Editable &&
+                                          !anyNode(Expr, Differs))
+      return Text.of(*Expr).str();
+  return std::nullopt;
+}
+
 std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
                                          const Rewriter &Text,
                                          const Node *Earlier) {

@@ -41,6 +41,11 @@ const Variable *findVariable(const Moment &At,
 std::optional<Spelled> spell(const Value *Number, const Moment &Known,
                              const Moment &At, const Rewriter &Text);
 
+/// The same, for a pointer, a stream or an event.
+std::optional<std::string> spellPointer(const Value *Pointer,
+                                        const Moment &Known, const Moment &At,
+                                        const Rewriter &Text);
+
 /// `sizeof` of what Pointer, a result of typedPointer, points at, in a form
 /// that is right at At for every instantiation. With Earlier, it is also right
 /// at that node, where the pointer may not be declared yet.

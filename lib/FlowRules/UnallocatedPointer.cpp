@@ -110,6 +110,7 @@ bool blameHelper(const Use &First, FlowContext &Context, Finding &Found) {
       continue;
     Found.Notes.push_back(
         note(*Call.Expr, "this allocates into a copy of the pointer"));
+    Context.Explained.insert(Call.Allocated);
     const Function *Helper = Copy->Made.In->Callee;
     size_t Index =
         llvm::find(Helper->Parameters, Copy->Var) - Helper->Parameters.begin();

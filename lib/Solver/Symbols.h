@@ -55,6 +55,10 @@ struct Symbol {
   bool Dense = true;
   /// The index of the element that a range-for has reached.
   bool IsPlaceInRange = false;
+  /// What a CUDA call returned; 0 if it succeeded.
+  bool IsStatus = false;
+  /// Read from memory that all of a block's threads see.
+  bool IsInCommonMemory = false;
   uint8_t Depth = 0;
   /// A Ranged symbol lacks the end that only its loop's condition limits.
   std::optional<Poly> Left, Right;

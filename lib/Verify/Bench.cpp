@@ -208,6 +208,39 @@ void Bench::sanitize(const FixSet &Fixes, ArrayRef<size_t> Which,
     else
       pass(Due, Check);
   }
+  if (!Due.empty() && !World.Machine.Sanitizer.empty() &&
+      !World.Request.Options.Sanitizers.empty())
+    sanitizeRepairs(Fixes, Due);
+}
+
+void Bench::sanitizeRepairs(const FixSet &Fixes, ArrayRef<size_t> Due) {
+  Trial &Subject = Trials.at(Fixes);
+  std::map<StringRef, std::pair<const RuleTool *, std::vector<Span>>> ByTool;
+  for (size_t Index : Own) {
+    const CandidateFix &Fix = World.Request.Fixes[Index];
+    if (const RuleTool *Judge = toolFor(Fix.Rule);
+        Judge && !is_contained(World.Request.Options.Sanitizers, Judge->Name)) {
+      ByTool[Judge->Name].first = Judge;
+      ByTool[Judge->Name].second.push_back(Fix.Where);
+    }
+  }
+  for (const auto &[Judge, Places] : make_second_range(ByTool)) {
+    auto IsAtFault = [&](const StackFrame &At) {
+      std::string File = At.Line ? realPath(Tree.unshadow(At.File)) : "";
+      return any_of(Places, [&](const Span &Where) {
+        unsigned Line =
+            Where.File == File ? Subject.Text->originalLine(File, At.Line) : 0;
+        return World.Texts.lineOf(Where) <= Line &&
+               Line <= World.Texts.lineOf({File, Where.End, Where.End});
+      });
+    };
+    if (load(Fixes, Subject))
+      pass(Due, [&](size_t Index) {
+        survives(Sanitizer(World.Machine, World.Runs)
+                     .checkPlaces(Programs[Index], *Judge, IsAtFault)
+                     .moveInto(Subject.Seen.at(Index).Checks.emplace_back()));
+      });
+  }
 }
 
 void Bench::observe(const FixSet &Fixes, ArrayRef<size_t> Which,

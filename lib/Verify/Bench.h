@@ -99,6 +99,8 @@ private:
   Run runPlainly(const VerifiedProgram &What);
   void sanitize(const FixSet &Fixes, llvm::ArrayRef<size_t> Which,
                 bool EvenFailing);
+  /// Runs the tools that the repairs call for.
+  void sanitizeRepairs(const FixSet &Fixes, llvm::ArrayRef<size_t> Due);
 
   const Setting &World;
   Recipe &How;

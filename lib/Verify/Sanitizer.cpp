@@ -8,6 +8,16 @@ namespace cudafix::verifier {
 namespace {
 
 constexpr unsigned Slowdown = 10;
+constexpr char ApiErrors[] = "--report-api-errors=explicit";
+
+constexpr RuleTool RuleTools[] = {
+    {"shared-race", "racecheck", "racecheck"},
+    {"divergent-barrier", "synccheck", "synccheck"},
+    {"uninitialised-read", "initcheck", "initcheck"},
+    {"leak", "the leak check", "memcheck", "--leak-check=full", true},
+    {"double-free", "the API check", "memcheck", ApiErrors, true},
+    {"use-after-free", "the API check", "memcheck", ApiErrors, true},
+};
 
 /// Memcheck takes the constructors that a correct device `new T[n]` runs for an
 /// overrun of the heap. A true overrun has no such `new` among its callers.
@@ -49,8 +59,10 @@ Expected<Sanitizer::Session> Sanitizer::run(const VerifiedProgram &What,
       "--log-file=" + LogFile,  "--target-processes=all",
       "--require-cuda-init=no", "--strip-paths=no",
       "--demangle=simple"};
+  if (Tool == "memcheck" && !is_contained(Flags, ApiErrors))
+    Wrapper.emplace_back("--report-api-errors=no");
   if (Tool == "memcheck")
-    append_values(Wrapper, "--report-api-errors=no", "--padding=256");
+    Wrapper.emplace_back("--padding=256");
   append_range(Wrapper, Flags);
   Expected<ProcessResult> Ended = Runs.run(What, Wrapper, Slowdown);
   if (!Ended)
@@ -85,6 +97,35 @@ Expected<SanitizerResult> Sanitizer::check(const VerifiedProgram &What,
   Result.ErrorCount = std::max<std::uint64_t>(Seen->Log.Summary.value_or(0),
                                               Seen->Log.Errors.size());
   Result.Errors = std::move(Seen->Log.Errors);
+  return Result;
+}
+
+const RuleTool *toolFor(StringRef Rule) {
+  const RuleTool *Found = find_if(
+      RuleTools, [&](const RuleTool &Each) { return Each.Rule == Rule; });
+  return Found == std::end(RuleTools) ? nullptr : Found;
+}
+
+Expected<SanitizerResult>
+Sanitizer::checkPlaces(const VerifiedProgram &What, const RuleTool &Judge,
+                       function_ref<bool(const StackFrame &)> IsAtFault) {
+  std::vector<std::string> Flags{"--print-limit=10000"};
+  if (!Judge.Flag.empty())
+    Flags.push_back(Judge.Flag.str());
+  Expected<Session> Seen = run(What, Judge.Tool, Flags);
+  if (!Seen)
+    return Seen.takeError();
+  append_range(Seen->Log.Errors, Seen->Log.Leaks);
+  SanitizerResult Result{.Tool = Judge.Name.str(),
+                         .Unchecked = whyNoConclusion(Seen->Ended, Seen->Log)};
+  Result.Concluded = Result.Unchecked.empty();
+  for (SanitizerRecord &Each : Seen->Log.Errors)
+    if (Result.Concluded &&
+        (Judge.OnHost || Each.Device.empty()
+             ? any_of(Each.Host, IsAtFault)
+             : any_of(concat<StackFrame>(Each.Device, Each.Rivals), IsAtFault)))
+      Result.Errors.push_back(std::move(Each));
+  Result.ErrorCount = Result.Errors.size();
   return Result;
 }
 

@@ -19,6 +19,16 @@ struct SanitizerResult {
   std::string Unchecked;
 };
 
+/// A tool that can show the fault of one rule, where plain memcheck cannot.
+struct RuleTool {
+  llvm::StringRef Rule, Name, Tool, Flag;
+  /// Its reports stand at a host call, and not in a kernel.
+  bool OnHost = false;
+};
+
+/// Null if memcheck or the program's output is all that can judge the rule.
+const RuleTool *toolFor(llvm::StringRef Rule);
+
 class Sanitizer {
 public:
   using LineText = llvm::function_ref<llvm::StringRef(const StackFrame &)>;
@@ -29,6 +39,12 @@ public:
   /// Source gives the text that was compiled at a frame.
   llvm::Expected<SanitizerResult> check(const VerifiedProgram &What,
                                         llvm::StringRef Tool, LineText Source);
+
+  /// Counts only the reports with a frame at which IsAtFault holds, as what the
+  /// tool says of other code neither blames nor credits a repair.
+  llvm::Expected<SanitizerResult>
+  checkPlaces(const VerifiedProgram &What, const RuleTool &Judge,
+              llvm::function_ref<bool(const StackFrame &)> IsAtFault);
 
   /// A memcheck log with leaks too. After a fault nothing can be freed, so they
   /// tell where the allocation that an access missed was made.

@@ -1,5 +1,6 @@
 // What the functions of the API table do to memory.
 #include "Analysis/Origin.h"
+#include "Cuda/CallKinds.h"
 #include "Engine/Interpreter.h"
 
 namespace cudafix {
@@ -76,6 +77,9 @@ void Interpreter::assignRoles(ApiCall &Call) {
       break;
     case Role::Stream:
       Call.Stream = Given;
+      break;
+    case Role::Event:
+      Call.Event = Given;
       break;
     case Role::Array:
       Call.Array = Given;
@@ -154,7 +158,7 @@ const Value *Interpreter::apiAllocate(ApiCall &Call) {
     Store.forget(*field(Call.Result, 8, 24));
     Store.write(field(Call.Result, 8, 8), &LengthType, Store.keep({Pitch}));
   }
-  return unknown(Expr, {isRepeated()});
+  return Call.Status = status(Expr);
 }
 
 void Interpreter::apiCopy(const ApiCall &Call) {
@@ -167,14 +171,18 @@ void Interpreter::apiCopy(const ApiCall &Call) {
     Size.reset();
   std::vector<Cell> Copied;
   if (From && From->Target && Size && *Size <= LargestFollowedCopy &&
-      !From->Target->Aliased)
+      !From->Target->isAliased())
     Copied = Store.cells(*From->Target);
-  else if (From)
-    expose(From, false, 0);
+  else if (From && From->Target)
+    noteExposure(*From->Target);
+  if (From)
+    Store.escapeContents(*From);
+  for (const Alternative &Each : To->Target->Alternatives)
+    Store.lend(*Each.Pointer);
 
   // A copy that overruns a pointer is reported; the pointer is still followed.
   if (addressOfHandle(To) && Size != PointerType.Size)
-    return;
+    return Store.escapeContents(*To);
   if (Size >= 0)
     Store.forgetBytes(*To, *Size, {isRepeated()});
   else
@@ -217,7 +225,8 @@ const Value *Interpreter::apiCall(const Node &Expr, const Api &Entry,
   default:
     apiCopy(Call);
   }
-  return unknown(Expr, {isRepeated()});
+  return Entry.isCuda() && !isPoll(Entry.Name) ? status(Expr)
+                                               : unknown(Expr, {isRepeated()});
 }
 
 } // namespace cudafix

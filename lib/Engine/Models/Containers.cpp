@@ -79,6 +79,7 @@ bool Interpreter::constructContainer(const Node &Expr, const Value *This,
   const Node *First = Expr.child(0);
   if (Expr.Ty->Model == Container::SmartPointer && First &&
       First->Ty->Kind == TypeKind::Pointer && !First->IsAddress) {
+    Store.escape(*Arguments[0]);
     Store.write(This, &PointerType, Arguments[0]);
     return true;
   }
@@ -90,13 +91,16 @@ bool Interpreter::constructContainer(const Node &Expr, const Value *This,
   }
   if (isCount(First)) {
     resize(Expr, This, Expr.Ty, Arguments[0]);
-    if (Expr.child(1) && !Expr.child(1)->Implicit)
+    if (Expr.child(1) && !Expr.child(1)->Implicit) {
       expose(elements(This, Expr.Ty), false, 0);
+      Store.escapeContents(*Arguments[1]);
+    }
     return true;
   }
   const Type *Other = withoutImplicitCasts(First)->Ty;
   if (!isVector(Other) || !Expr.Callee->Parameters[0]->Ty->Element->Const)
     return false;
+  Store.escapeContents(*elements(Arguments[0], Other));
   resize(Expr, This, Expr.Ty, length(Arguments[0], Other));
   expose(elements(This, Expr.Ty), false, 0);
   return true;
@@ -127,11 +131,15 @@ const Value *Interpreter::containerCall(const Node &Expr,
   }
   if (isVector(Ty) && (Name == "resize" || Name == "assign") &&
       isCount(Expr.child(2))) {
+    for (const Value *Each : Arguments.drop_front())
+      Store.escapeContents(*Each);
+    Store.escapeContents(*elements(This, Ty));
     resize(Expr, This, Ty, Arguments[0]);
     return unknown(Expr);
   }
   if (Smart && Name == "reset" && Arguments.size() == 1 &&
       !Expr.child(2)->IsAddress) {
+    Store.escape(*Arguments[0]);
     Store.write(field(This, 0, 8), &PointerType, Arguments[0]);
     return unknown(Expr);
   }

@@ -85,6 +85,13 @@ const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
           Store.keep({*Atoms.call("exponent", Arguments[0]->Number)}));
     return unmodelled(Expr, Arguments[0]);
   }
+  if (Name.ends_with("HostGetDevicePointer") && Arguments.size() == 3) {
+    const Value *OnDevice = Store.unknown(&PointerType, {});
+    OnDevice->Target->Mapped = Arguments[1];
+    expose(Arguments[1], true, 0);
+    store(Expr, Arguments[0], &PointerType, OnDevice);
+    return status(Expr);
+  }
   if (Name == "raw_pointer_cast")
     return relabel(Expr, First.Ty->isScalar()
                              ? Arguments[0]
@@ -109,11 +116,13 @@ const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
   }
   bool Atomic = Name.starts_with("atomic") && Callee.Namespace.empty();
   if ((Atomic || Name == "__ldg") && First.Ty->Kind == TypeKind::Pointer) {
-    noteAccess(Expr, Arguments[0], First.Ty->Element, Atomic);
+    noteAccess(Expr, Arguments[0], First.Ty->Element, Atomic, Arguments.back());
     if (Atomic)
       Store.forgetBytes(*Arguments[0], First.Ty->Element->Size, {true});
-    if (Object *Stored = Atomic ? Arguments.back()->Target : nullptr)
+    if (Object *Stored = Atomic ? Arguments.back()->Target : nullptr) {
       Stored->Published = true;
+      Store.escape(*Arguments.back());
+    }
     return unknown(Expr, {true});
   }
   return nullptr;

@@ -4,21 +4,6 @@
 namespace cudafix {
 namespace {
 
-std::optional<Edit> flip(const Node &Comparison, const Rewriter &Text) {
-  const Node &Left = *Comparison.child(0), &Right = *Comparison.child(1);
-  if (!Comparison.Editable || !Left.Editable || !Right.Editable ||
-      Left.Where.End > Right.Where.Begin)
-    return std::nullopt;
-  Place Between{Left.Where.File, Left.Where.End, Right.Where.Begin};
-  size_t Sign = Text.of(Between).find_first_of("<>");
-  if (Sign == llvm::StringRef::npos)
-    return std::nullopt;
-  unsigned After = Between.Begin + Sign + 1;
-  if (Comparison.is(Operator::Less) || Comparison.is(Operator::Greater))
-    return insertAt(Between.File, After, "=");
-  return Edit{{Between.File.str(), After, After + 1}, ""};
-}
-
 /// Whether some access needs the last index that the guard lets through.
 bool isExactElsewhere(const Node *Comparison, const Trace &Run) {
   return llvm::any_of(Run.Accesses, [&](const Access &Other) {
@@ -94,7 +79,7 @@ std::optional<Fix> tightenGuard(const Overrun &Fault, FlowContext &Context) {
   Fix Repair{Safety::Safe, "exclude the bound itself"};
   for (const Guard *Each : *Enough) {
     const Node &Comparison = *Each->Comparison->Expr;
-    std::optional<Edit> Change = flip(Comparison, Context.Text);
+    std::optional<Edit> Change = Context.Text.toggleStrictness(Comparison);
     // `i <= n - 1` is right as a guard; it is the index that strays.
     bool Deliberate = llvm::any_of(Comparison.Children, [](const Node *Side) {
       return withoutCasts(Side)->is(Operator::Subtract);

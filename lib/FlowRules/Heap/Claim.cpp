@@ -87,7 +87,7 @@ void findEnd(Claim &Held, llvm::ArrayRef<const Release *> Blind,
              const Trace &Run) {
   const Object &Block = *Held.Block;
   std::vector<const Release *> Possible = Block.Releases;
-  if (Block.Published || Block.Aliased || Block.Releases.empty())
+  if (Block.Published || Block.isAliased() || Block.Releases.empty())
     llvm::copy_if(Blind, std::back_inserter(Possible), [&](auto *Each) {
       return Each->In->Root == Block.Made.In->Root &&
              (Block.Releases.empty() || Each->Order < Block.Made.Order);

@@ -61,7 +61,7 @@ bool isBelow(const Poly &Limit, const Poly &Demand) {
 bool isEndless(const Claim &Held) {
   const Path *Loop = Held.Live.Uncounted;
   return Loop && !Loop->In->OnDevice && !Held.End && !Held.Block->Published &&
-         !Held.Block->Aliased;
+         !Held.Block->isAliased();
 }
 
 /// The fewest claims of Live without which the rest fit.

@@ -5,12 +5,6 @@
 namespace cudafix::heap {
 namespace {
 
-bool names(const Node *Part, const Variable *Var) {
-  return anyNode(Part, [&](const Node &Each) {
-    return Each.is(NodeKind::Name) && Each.Var == Var;
-  });
-}
-
 /// The braces that a local is declared in; null if it is in a for or an if.
 const Node *scopeOf(const Object &Local) {
   const Node *Group = Local.Made.Expr->Parent;
@@ -25,7 +19,7 @@ const Node *scopeOf(const Object &Local) {
 /// the same scope, and keeps it for as long as the block is used.
 bool owns(const Object &Local, const Object &Block) {
   if (Local.Var->Kind != Storage::Local || Local.Var->Ty->Reference ||
-      Local.Born != Birth::Variable || Local.Aliased ||
+      Local.Born != Birth::Variable || Local.isAliased() ||
       Local.History.size() != 1)
     return false;
   const Assignment &Only = Local.History[0];
@@ -78,7 +72,7 @@ bool followsFailure(const Node &Jump, const Variable *Holder) {
 
 /// Whether evaluating a returned value may read the block.
 bool mayRead(const Node *Result, const Variable *Holder) {
-  return names(Result, Holder) || anyNode(Result, [](const Node &Part) {
+  return mentions(Result, Holder) || anyNode(Result, [](const Node &Part) {
            return Part.Ty->Kind == TypeKind::Pointer || Part.Callee;
          });
 }
@@ -125,7 +119,7 @@ bool isLeaked(const Claim &Held) {
     return Copy->Order == Block.Exposed;
   });
   return Held.launch() && !Held.End && Block.Releases.empty() &&
-         !Block.Published && !Block.Aliased &&
+         !Block.Published && !Block.isAliased() &&
          (!Block.Exposed || (OnlyCopied && !Held.launch()->PartlyHidden));
 }
 
@@ -138,7 +132,7 @@ Attempt freeLeak(llvm::ArrayRef<const Claim *> Passes,
       return decline("the block is never freed, and no one local variable "
                      "owns it");
     if (anyNode(scopeOf(*Owner), [&](const Node &Part) {
-          return isRelease(Part) && names(&Part, Owner->Var);
+          return isRelease(Part) && mentions(&Part, Owner->Var);
         }))
       return decline("the block is freed only on a path that is not taken");
     Attempt Next = freeInScope(*Owner, *Each->Block, Context.Text);

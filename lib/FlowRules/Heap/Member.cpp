@@ -43,7 +43,7 @@ bool mayDiffer(const Slot &Read, const Moment &Since) {
             Change.Expr != Since.Expr) ||
            (Change.Order < High && !loopsAround(Change, Since.Along).empty());
   };
-  return Read.Home->Aliased || llvm::any_of(Read.Home->History, Disturbs) ||
+  return Read.Home->isAliased() || llvm::any_of(Read.Home->History, Disturbs) ||
          llvm::any_of(Read.Home->Accesses, [&](const Access *Use) {
            std::optional<int64_t> Start = Use->Address->Number.constant();
            bool Overlaps = !Start || (*Start <= Read.Offset &&

@@ -71,7 +71,7 @@ private:
       return Each->isAllocated();
     });
     bool Reachable = llvm::any_of(Passes, [&](const Claim *Each) {
-      return Each->Block->Published || Each->Block->Aliased ||
+      return Each->Block->Published || Each->Block->isAliased() ||
              Each->Block->Releases.empty();
     });
     return (AllKnown && !Own) || !Reachable ? Whose::Others : Whose::Unknown;
@@ -144,10 +144,10 @@ private:
         Life.End = Each;
     if (Life.End)
       Life.LastUse = Releases.back()->In->Grid;
-    else if (Block.Published || Block.Aliased)
+    else if (Block.Published || Block.isAliased())
       keepToTheEnd(Life);
 
-    if ((Block.Aliased && !Shared) ||
+    if ((Block.isAliased() && !Shared) ||
         (Block.Exposed && Held.launch()->PartlyHidden))
       Result.Doubt = "the block's address reaches code that is not followed";
     for (const Launch &Each : Run.Launches)

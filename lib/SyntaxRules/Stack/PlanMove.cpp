@@ -41,7 +41,6 @@ bool isDividedByDirective(const Declaration &Whole, const Declarator &Part) {
 StringRef obstacleTo(const MoveSetting &Setting, const DeclStmt &Statement,
                      const VarDecl &Array) {
   const Scope &Around = Setting.Around;
-  ASTContext &Context = Around.Code.Unit.Context;
   QualType Type = Array.getType();
   const Stmt *Parent = Around.Code.parent(&Statement);
 

@@ -30,14 +30,15 @@ std::string toolkitHeaders() {
 TEST(Api, RolesMatchTheToolkitsParameters) {
   const std::map<char, const char *> Declared = {
       {'R',
-       R"((void \*\*|CUdeviceptr \*|cudaArray_t \*|cudaStream_t \*|cudaPitchedPtr ?\*))"},
+       R"((void \*\*|CUdeviceptr \*|cudaArray_t \*|(cudaStream_t|cudaEvent_t|CUstream|CUevent) \*|cudaPitchedPtr ?\*))"},
       {'A', "cudaArray_(const_)?t"},
       {'N', "int n$"},
       {'r', R"(size_t \*p?pitch)"},
       {'D',
        R"((void ?\* ?|CUdeviceptr |cudaPitchedPtr )(dst|.*devPtr|devicePtr|hostPtr|y))"},
       {'S', R"((const void ?\* ?|CUdeviceptr )(src|hostPtr|devicePtr|x))"},
-      {'P', R"((void \*|CUdeviceptr |cudaArray_t |cudaStream_t ))"},
+      {'P',
+       R"((void \*|CUdeviceptr |cudaArray_t |cudaStream_t |cudaEvent_t |CUstream |CUevent ))"},
       {'d', R"(void \*symbol)"},
       {'s', R"(void \*symbol)"},
       {'B', "(size_t|int) "
@@ -48,6 +49,7 @@ TEST(Api, RolesMatchTheToolkitsParameters) {
       {'O', "size_t offset"},
       {'K', "cudaMemcpyKind"},
       {'T', "(cudaStream_t|CUstream)"},
+      {'V', "(cudaEvent_t|CUevent)"},
       {'E', "cudaExtent"},
       {'X', "cudaMemcpy3D(Peer)?Parms"},
       {'-', "."}};

@@ -1,0 +1,182 @@
+// Chooses the launches and the buffers that are worth a replay.
+#include "Analysis/Threads/Hazards.h"
+#include "Analysis/Order.h"
+#include "Analysis/Origin.h"
+#include "Analysis/Threads/Replay.h"
+#include "llvm/ADT/MapVector.h"
+#include <numeric>
+
+namespace cudafix {
+namespace {
+
+/// Further launches of a kernel seldom differ.
+constexpr unsigned MostShapesOfKernel = 3;
+
+/// Whether all threads that name the object mean the same memory by it.
+bool isCommon(const Access &Made, const Launch &Started) {
+  const Object &Buffer = *Made.Address->Target;
+  if (Buffer.Memory == Space::Shared)
+    return true;
+  return !Buffer.isNowhere() && Buffer.Born != Birth::Temporary &&
+         Buffer.Memory != Space::Thread && Buffer.Memory != Space::Host &&
+         Buffer.Made.Order < Started.Order && !Made.Ty->Volatile &&
+         slotOf(*Made.Address, Made) == Poly(0) &&
+         !(Buffer.isAllocated() &&
+           !loopsAround(Buffer.Made, Made.Along).empty());
+}
+
+/// The usual case, in which each thread keeps to one element.
+bool isPrivate(llvm::ArrayRef<const Access *> Accesses, const Launch &Started,
+               const Symbols &Atoms) {
+  const Poly &Offset = Accesses[0]->Address->Number;
+  if (llvm::all_of(Accesses,
+                   [](const Access *Each) { return Each->isAtomic(); }) ||
+      llvm::none_of(Accesses, [](const Access *Each) { return Each->Writes; }))
+    return true;
+  return llvm::all_of(Accesses,
+                      [&](const Access *Each) {
+                        return Each->Address->Number == Offset;
+                      }) &&
+         llvm::all_of(Started.ThreadIdx,
+                      [&](const Poly &Index) {
+                        return !Index.atom() || Offset.mentions(*Index.atom());
+                      }) &&
+         !Offset.anyAtom([&](Atom Each) {
+           return Atoms[Each].Varies && Each >= Started.FirstAtom &&
+                  !llvm::is_contained(Started.ThreadIdx, Poly::of(Each)) &&
+                  !llvm::is_contained(Started.BlockIdx, Poly::of(Each));
+         });
+}
+
+bool isHandshake(const Access &Made) {
+  llvm::StringRef Name = Made.isAtomic() ? Made.Expr->Callee->Name : "";
+  if (Name.starts_with("atomicCAS") || Name.starts_with("atomicExch"))
+    return true;
+  return (Made.isAtomic() || Made.Ty->Volatile) &&
+         llvm::any_of(loopsAround(Made, Made.In->Grid->Along),
+                      [](const Path *Loop) { return Loop->Counters.empty(); });
+}
+
+ReplayPlan plan(const Launch &Started, llvm::ArrayRef<const Moment *> Returns,
+                const Symbols &Atoms) {
+  ReplayPlan Plan{Started};
+  if (Started.Polls)
+    Plan.Handshake = 0;
+  llvm::MapVector<const Object *, std::vector<const Access *>> ByBuffer;
+  for (const Access *Each : Started.Accesses) {
+    if (isHandshake(*Each))
+      Plan.Handshake = std::min(Plan.Handshake, Each->Order);
+    if (Each->Ty->Size && isCommon(*Each, Started))
+      ByBuffer[Each->Address->Target].push_back(Each);
+  }
+  llvm::DenseMap<const Value *, const Access *> SharedReads;
+  for (const Access *Each : Started.Accesses)
+    if (!Each->Writes && Each->Address->Target->Memory == Space::Shared)
+      SharedReads[Each->Address] = Each;
+  auto SourcesOf = [&](const Access &Made) {
+    std::vector<const Access *> Sources;
+    if (Made.Held && !SharedReads.empty())
+      derivesFrom(Made.Held, [&](const Value &Each) {
+        if (const Access *Read = Each.is(NodeKind::Load)
+                                     ? SharedReads.lookup(Each.From[1])
+                                     : nullptr)
+          Sources.push_back(Read);
+        return false;
+      });
+    return Sources;
+  };
+  for (const auto &[Target, Accesses] : ByBuffer) {
+    if (Target->Memory != Space::Shared &&
+        isPrivate(Accesses, Started, Atoms)) {
+      for (const Access *Each : Accesses)
+        if (std::vector<const Access *> Sources = SourcesOf(*Each);
+            !Sources.empty())
+          Plan.Events.push_back({Each, Each, nullptr, std::nullopt, Sources});
+      continue;
+    }
+    int64_t Grain = 0;
+    for (const Access *Each : Accesses) {
+      Grain = std::gcd(Grain, Each->Ty->Size);
+      Plan.Events.push_back({Each, Each, nullptr, unsigned(Plan.Buffers.size()),
+                             SourcesOf(*Each)});
+    }
+    Plan.Buffers.push_back({Target, Grain});
+  }
+  for (const Barrier *Each : Started.Barriers)
+    Plan.Events.push_back({Each, nullptr, Each});
+  if (Plan.Events.empty())
+    return Plan;
+  for (const Moment *Each : Returns)
+    Plan.Events.push_back({Each});
+  for (BlockEvent &Each : Plan.Events) {
+    Each.Loops = loopsAround(*Each.At, Started.Along);
+    std::ranges::reverse(Each.Loops);
+  }
+  llvm::sort(Plan.Events, [](const BlockEvent &A, const BlockEvent &B) {
+    return A.At->Order < B.At->Order;
+  });
+  return Plan;
+}
+
+BlockHazards sample(const ReplayPlan &Plan, bool Second, Witnesses &Proof,
+                    bool &UsedInputs) {
+  BlockHazards Found;
+  const Launch &Started = Plan.Started;
+  std::optional<BlockSample> Block =
+      BlockSample::choose(Started, Second, Proof);
+  if (!Block)
+    return Found;
+  bool Whole = replay(Plan, *Block, Proof.Run.Atoms, Found);
+  // Only the last block can be partly outside the data.
+  if (Whole && !Started.Barriers.empty() && Block->takeLastBlock())
+    Whole = replay(Plan, *Block, Proof.Run.Atoms, Found);
+  if (!Whole)
+    Found.GiveUps.push_back({Started.Expr->Where.span(),
+                             "the kernel is too long to search for races"});
+  UsedInputs = Block->UsedInputs;
+  return Found;
+}
+
+} // namespace
+
+BlockHazards findBlockHazards(Witnesses &Proof) {
+  const Trace &Run = Proof.Run;
+  llvm::DenseMap<const Launch *, std::vector<const Moment *>> Returns;
+  for (const Moment &Each : Run.Returns)
+    if (Each.In->Grid)
+      Returns[Each.In->Grid].push_back(&Each);
+
+  BlockHazards All;
+  llvm::DenseMap<const Function *, std::set<std::vector<Poly>>> Shapes;
+  for (const Launch &Started : Run.Launches) {
+    if (!Started.Body || Started.threadsPerBlock() == 1)
+      continue;
+    std::vector<Poly> Shape{Started.threadsPerBlock(), Started.threadCount(),
+                            int64_t(Started.Accesses.size())};
+    auto &Seen = Shapes[Started.Kernel];
+    if (Seen.size() == MostShapesOfKernel || !Seen.insert(Shape).second)
+      continue;
+    ReplayPlan Plan = plan(Started, Returns.lookup(&Started), Run.Atoms);
+    if (Plan.Events.empty())
+      continue;
+    bool UsedInputs = false;
+    BlockHazards Found = sample(Plan, false, Proof, UsedInputs);
+    // Two unrelated inputs are taken to fit each other, so a race has to show
+    // whichever of them is the larger.
+    if (UsedInputs && !Found.Races.empty()) {
+      BlockHazards Again = sample(Plan, true, Proof, UsedInputs);
+      std::erase_if(Found.Races, [&](const Race &Each) {
+        return llvm::none_of(Again.Races, [&](const Race &Other) {
+          return Other.First == Each.First && Other.Second == Each.Second;
+        });
+      });
+    }
+    llvm::append_range(All.Races, Found.Races);
+    llvm::append_range(All.Divergences, Found.Divergences);
+    llvm::append_range(All.UnsetCells, Found.UnsetCells);
+    llvm::append_range(All.GiveUps, Found.GiveUps);
+  }
+  return All;
+}
+
+} // namespace cudafix

@@ -1,0 +1,92 @@
+// The values of the trace's terms for each thread of one block, with sample
+// values for the inputs.
+#ifndef CUDAFIX_ANALYSIS_THREADS_LANES_H
+#define CUDAFIX_ANALYSIS_THREADS_LANES_H
+
+#include "Analysis/Witness.h"
+
+namespace cudafix {
+
+/// What a value rests on, from the most certain to the least.
+enum class Basis : uint8_t {
+  /// The launch's shape, and the inputs that set its grid.
+  Exact,
+  /// A sample of some other input.
+  Input,
+  /// A sample of data that all threads read in the same place.
+  BlockData,
+  /// Data that each thread reads in a place of its own; taken to be zero.
+  ThreadData,
+  /// Any other result that follows from data.
+  Opaque,
+  Lost,
+};
+
+struct Lane {
+  int64_t Number = 0;
+  Basis From = Basis::Exact;
+
+  /// Of a condition: whether it can be told for this thread.
+  bool isDecided() const { return From <= Basis::BlockData; }
+  bool isFalse() const { return isDecided() && !Number; }
+  bool isTrue() const { return isDecided() && Number; }
+};
+
+/// One value for each thread, or one for all.
+struct Lanes : llvm::SmallVector<Lane, 1> {
+  using SmallVector::SmallVector;
+  const Lane &of(unsigned Thread) const {
+    return (*this)[size() == 1 ? 0 : Thread];
+  }
+};
+
+/// Where both conditions hold.
+Lanes both(const Lanes &A, const Lanes &B);
+
+class BlockSample {
+public:
+  /// Nothing if the block's shape was lost, or no inputs reach the launch. The
+  /// second sample puts the inputs in the opposite order of size.
+  static std::optional<BlockSample> choose(const Launch &Started, bool Second,
+                                           Witnesses &Proof);
+
+  unsigned threads() const { return Shape[0] * Shape[1] * Shape[2]; }
+  /// Moves to the grid's last block. False if that is the first.
+  bool takeLastBlock();
+  /// Gives a loop's counter a value. What was computed from it is dropped.
+  void set(Atom Counter, Lanes Values);
+  Lanes evaluate(const Poly &Number);
+
+  /// "5", or "(5, 2)".
+  std::string nameOf(unsigned Thread) const;
+  Witness witness();
+
+  bool UsedInputs = false;
+  /// The values that were computed, which bounds the work on a launch.
+  uint64_t Effort = 0;
+
+private:
+  BlockSample(const Launch &Started, bool Second, Witnesses &Proof)
+      : Started(Started), Proof(Proof), Atoms(Proof.Run.Atoms), Second(Second) {
+  }
+  int64_t preferred(Atom Input) const;
+  bool solveForHost();
+  const Lanes &lanesOf(Atom Unknown);
+  Lanes leaf(Atom Unknown);
+  Lanes compute(Atom Unknown);
+
+  const Launch &Started;
+  Witnesses &Proof;
+  Symbols &Atoms;
+  bool Second;
+  Model Inputs;
+  llvm::DenseSet<Atom> OfGrid, OfBlock;
+  std::array<int64_t, 3> Shape = {};
+  /// The thread and block indices, and the counters of the loops that run.
+  std::map<Atom, Lanes> Indices;
+  std::map<Atom, Lanes> Computed;
+};
+
+} // namespace cudafix
+
+#endif

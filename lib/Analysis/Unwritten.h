@@ -1,0 +1,22 @@
+// Reads of device or shared memory that nothing at all has written yet.
+#ifndef CUDAFIX_ANALYSIS_UNWRITTEN_H
+#define CUDAFIX_ANALYSIS_UNWRITTEN_H
+
+#include "Analysis/Witness.h"
+
+namespace cudafix {
+
+struct UnwrittenRead {
+  const Object *Buffer;
+  /// A kernel's access; or else a download whose result the host reads.
+  const Access *Read;
+  const ApiCall *Download;
+  Witness Seen;
+};
+
+/// The first such read of each buffer. Loops are taken on their first pass.
+std::vector<UnwrittenRead> findUnwrittenReads(Witnesses &Proof);
+
+} // namespace cudafix
+
+#endif

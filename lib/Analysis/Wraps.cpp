@@ -1,0 +1,168 @@
+#include "Analysis/Wraps.h"
+#include "Analysis/Origin.h"
+#include "Analysis/Reach.h"
+
+namespace cudafix {
+namespace {
+
+constexpr int64_t LargestMemory = int64_t(80) << 30, UsualBlock = 16;
+constexpr size_t MostVisited = 96;
+
+using Route = std::vector<const Value *>;
+
+bool isNarrow(const Value &Number) {
+  return Number.Expr && !Number.Target &&
+         Number.Expr->Ty->Kind == TypeKind::Integer &&
+         Number.Expr->Ty->Size == 4;
+}
+
+int64_t limitOf(const Value &Narrow) {
+  return Narrow.Expr->Ty->Signed ? INT32_MAX : UINT32_MAX;
+}
+
+/// The routes to the 32-bit operations that add up to an address or a size.
+/// Operands come before what is computed from them.
+void findOperations(const Value *Next, Route &Way, std::vector<Route> &Found,
+                    size_t &Visited) {
+  if (!Next || !Next->Expr || Next->Number.constant() ||
+      ++Visited > MostVisited)
+    return;
+  Way.push_back(Next);
+  bool Computes = Next->is(Operator::Multiply) || Next->is(Operator::Add) ||
+                  Next->is(Operator::Subtract) || Next->is(Operator::ShiftLeft);
+  if (Computes || Next->is(NodeKind::Subscript))
+    for (const Value *Operand : {Next->From[0], Next->From[1]})
+      findOperations(Operand, Way, Found, Visited);
+  else
+    findOperations(Next->Target ? Next->From[0] : passedOn(Next), Way, Found,
+                   Visited);
+  bool Narrows = Next->is(NodeKind::Cast) && Next->Expr->Implicit &&
+                 Next->Expr->child(0)->Ty->Kind == TypeKind::Integer;
+  // A small step past the limit is the fault of the counter that got there.
+  bool Steps = (Next->is(Operator::Add) || Next->is(Operator::Subtract)) &&
+               Next->From[1] && Next->From[1]->Number.constant();
+  if (isNarrow(*Next) && ((Computes && !Steps) || Narrows))
+    Found.push_back(Way);
+  Way.pop_back();
+}
+
+/// Gives all inputs one value, the largest for which Bytes still fits a GPU.
+std::optional<Model> largestInputs(const Poly &Bytes,
+                                   llvm::ArrayRef<Poly> Others,
+                                   const Launch *Grid, Witnesses &Proof) {
+  Symbols &Atoms = Proof.Run.Atoms;
+  Model Fixed;
+  if (Grid)
+    Atoms.anyLeaf(Grid->threadsPerBlock(), [&](Atom Each) {
+      if (!Atoms.isRanged(Each))
+        Fixed[Each] = UsualBlock;
+      return false;
+    });
+  std::vector<Atom> Inputs;
+  Atoms.anyLeaf(Bytes, [&](Atom Each) {
+    if (!Fixed.contains(Each))
+      Inputs.push_back(Each);
+    return false;
+  });
+  // An input that has no part in the size is taken to fit it.
+  if (Atoms.anyLeaf(Proof.Decide.withRanges(Others), [&](Atom Each) {
+        return !Atoms.isRanged(Each) && !Fixed.contains(Each) &&
+               !llvm::is_contained(Inputs, Each) &&
+               !Atoms.isCondition(Poly::of(Each));
+      }))
+    return std::nullopt;
+  std::optional<Model> Best;
+  for (int64_t Size = 8; Size < LargestMemory; Size += Size / 4) {
+    for (Atom Each : Inputs)
+      Fixed[Each] = std::min(Size, Atoms[Each].Range.High);
+    if (Proof.Decide.evaluate(Bytes, Fixed).value_or(INT64_MAX) > LargestMemory)
+      break;
+    Best = Fixed;
+    if (Inputs.empty())
+      break;
+  }
+  return Best;
+}
+
+std::optional<Wrap> solve(const Moment &At, const Value &Used,
+                          const Poly &Bytes, std::vector<Poly> Goal,
+                          Witnesses &Proof) {
+  Symbols &Atoms = Proof.Run.Atoms;
+  Route Way;
+  std::vector<Route> Routes;
+  size_t Visited = 0;
+  findOperations(&Used, Way, Routes, Visited);
+  std::erase_if(Routes, [&](const Route &Each) {
+    return Atoms.rangeOf(Each.back()->Number).High <= limitOf(*Each.back());
+  });
+  if (Routes.empty() || Atoms.lossIn(Used.Number) || Atoms.lossIn(Bytes) ||
+      Atoms.anyLeaf(Bytes, [&](Atom Each) { return Atoms.isRanged(Each); }))
+    return std::nullopt;
+  std::optional<Model> Inputs =
+      largestInputs(Bytes, Used.Number, At.In->Grid, Proof);
+  if (!Inputs || Proof.Decide.evaluate(Bytes, *Inputs) <= INT32_MAX)
+    return std::nullopt;
+  llvm::append_range(Goal, Proof.conditionsAt(At, {Used.Number, Bytes}));
+  for (Route &Each : Routes) {
+    // An unsigned sum may wrap back, so the last 32-bit number must be wrong
+    // too.
+    const Value &Inner = *Each.back();
+    const Value &Outer = **llvm::find_if(
+        Each, [](const Value *Step) { return isNarrow(*Step); });
+    std::vector<Poly> All = Goal;
+    for (const Value *Number : {&Inner, &Outer})
+      All.push_back(Atoms.isAtLeastZero(Number->Number - limitOf(*Number) - 1));
+    for (const Value *Operand : {Inner.From[0], Inner.From[1]})
+      if (Operand && isNarrow(*Operand))
+        All.push_back(Atoms.isAtLeastZero(limitOf(*Operand) - Operand->Number));
+    if (Answer Found = Proof.Decide.solve(All, *Inputs))
+      if (std::optional<int64_t> Needed =
+              Proof.Decide.evaluate(Inner.Number, Found.Values))
+        return Wrap{std::move(Each), *Needed,
+                    Proof.describe(Found.Values, {}, Bytes)};
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Wrap> findWrap(const Access &Made, Witnesses &Proof) {
+  Symbols &Atoms = Proof.Run.Atoms;
+  const Object &Buffer = *Made.Address->Target;
+  auto Within = [&](const Poly &Bytes) {
+    return solve(Made, *Made.Address, Bytes,
+                 {Atoms.isAtLeastZero(Bytes - Made.Address->Number - 1)},
+                 Proof);
+  };
+  std::optional<Wrap> Found = Buffer.Size ? Within(*Buffer.Size) : std::nullopt;
+  // Where the size is some other input, the index itself shows what is needed.
+  std::optional<Reach> End =
+      Found || isMeantToBeHuge(Buffer) ? std::nullopt : endOf(Made, Atoms);
+  return End ? Within(End->Extreme) : Found;
+}
+
+std::optional<Wrap> findWrap(const Moment &Call, const Value &Size,
+                             Witnesses &Proof) {
+  return solve(Call, Size, Size.Number, {}, Proof);
+}
+
+bool isMeantToBeHuge(const Object &Buffer) {
+  if (!Buffer.Size || !Buffer.Request || Buffer.Pitch)
+    return false;
+  if (std::optional<int64_t> Bytes = Buffer.Size->constant())
+    return *Bytes > INT32_MAX;
+  auto IsSizeOf = [](const Value &Each) { return Each.is(NodeKind::SizeOf); };
+  auto Widens = [](const Value &Each) {
+    return Each.is(NodeKind::Cast) && !Each.Expr->Implicit &&
+           Each.Expr->Ty->Size == 8 && !Each.Number.constant();
+  };
+  // A leading sizeof makes any product wide, and shows nothing.
+  return derivesFrom(Buffer.Request, [&](const Value &Each) {
+    return Each.is(Operator::Multiply) && Each.Expr->Ty->Size == 8 &&
+           Each.From[1] && !Each.From[0]->Number.constant() &&
+           !Each.From[1]->Number.constant() &&
+           (!derivesFrom(&Each, IsSizeOf) || derivesFrom(&Each, Widens));
+  });
+}
+
+} // namespace cudafix
