@@ -40,7 +40,7 @@ bool overlap(const Footprint &A, const Footprint &B, const Unordered &Pair,
                       Other = slotOf(*B.Pointer, *B.At);
   if (!Slot || !Other ||
       (Pair.Loop && A.Buffer->Made.Order > Pair.Loop->Began) ||
-      (A.Buffer->Born == Birth::Unknown &&
+      (A.Buffer->Kind == ObjectKind::Unknown &&
        (A.Buffer->Cause || !A.Buffer->Alternatives.empty()) &&
        (Pair.Loop ||
         !loopsAround(A.At->In->Grid ? *A.At->In->Grid : *A.At, B.At->Along)
@@ -121,10 +121,10 @@ std::vector<Footprint> footprintsOf(const Step &Work) {
       New.Pointer = Host;
     }
     const Object &Buffer = *(New.Buffer = New.Pointer->Target);
-    bool OnDevice =
-        Buffer.Memory == Space::Device ||
-        (Buffer.Memory == Space::Unknown && Buffer.Born == Birth::Unknown &&
-         New.At->In->Grid && Buffer.Made.Order < Work.At->Order);
+    bool OnDevice = Buffer.Memory == Space::Device ||
+                    (Buffer.Memory == Space::Unknown &&
+                     Buffer.Kind == ObjectKind::Unknown && New.At->In->Grid &&
+                     Buffer.Made.Order < Work.At->Order);
     size_t Known = 0;
     for (const Footprint &Each : All)
       if (Each.Buffer == &Buffer && Each.Writes == New.Writes)

@@ -12,7 +12,7 @@ const Loss *firstLoss(const Launch &Started, const Symbols &Atoms) {
     Note(Atoms.lossIn(Count->Number));
   for (const Access *Each : Started.Accesses) {
     const Object &Buffer = *Each->Address->Target;
-    if (Buffer.Born == Birth::Temporary)
+    if (Buffer.Kind == ObjectKind::Temporary)
       continue;
     Note(Buffer.Size ? Atoms.lossIn(*Buffer.Size) : Buffer.Cause);
     Note(Atoms.lossIn(Each->Address->Number));

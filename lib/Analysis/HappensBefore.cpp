@@ -57,7 +57,7 @@ bool mayAwaitHost(const Launch &Started) {
 Handle HappensBefore::handleOf(const Value *Given, const Moment &At) const {
   const Object *Target = Given ? Given->Target : nullptr;
   if (!Given ||
-      (Given->Number == 0 && (!Target || Target->Born == Birth::Null)))
+      (Given->Number == 0 && (!Target || Target->Kind == ObjectKind::Null)))
     return {DefaultIsPerThread ? Handle::PerThread : Handle::Legacy, Given};
   if (Given->Number == LegacyHandle || Given->Number == PerThreadHandle)
     return {Given->Number == LegacyHandle ? Handle::Legacy : Handle::PerThread,

@@ -32,7 +32,7 @@ public:
       Releases[Target].push_back(&Each);
       for (const Alternative &Option : Target->Alternatives)
         Releases[Option.Pointer->Target].push_back(&Each);
-      if (Target->Born == Birth::Unknown)
+      if (Target->Kind == ObjectKind::Unknown)
         Unclear.push_back(&Each);
     }
     for (const ApiCall &Each : Run.Calls) {
@@ -149,7 +149,7 @@ private:
     }
     const Value *Slot = Resource.Call->Result;
     return &Holder != Slot->Target || !Slot->Number.constant() ||
-           Holder.Born != Birth::Variable ||
+           Holder.Kind != ObjectKind::Variable ||
            llvm::any_of(Unclear, [&](const Moment *Each) {
              return isWithin(Each->Along, &Loop);
            });

@@ -106,7 +106,8 @@ const Value *missingAddressOf(const ApiCall &Call) {
   bool NoRoom = Held.Kind == TypeKind::Float ||
                 (Held.Kind == TypeKind::Integer && Held.Size == 4);
   bool PointsNowhere = Read->Target && Read->Target->isNowhere();
-  bool PointsAtVariable = Read->Target && Read->Target->Born == Birth::Variable;
+  bool PointsAtVariable =
+      Read->Target && Read->Target->Kind == ObjectKind::Variable;
   return PointsNowhere || (NoRoom && !PointsAtVariable) ? Read : nullptr;
 }
 

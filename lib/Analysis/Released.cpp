@@ -23,7 +23,7 @@ bool ends(const Release &Freed) {
   return !Freed.In->OnDevice && !Replaces && Freed.Pointer->Number == 0 &&
          Freed.Allocator != Family::Container &&
          (Buffer.isAllocated() ? Buffer.Allocator == Freed.Allocator
-                               : Buffer.Born == Birth::Unknown);
+                               : Buffer.Kind == ObjectKind::Unknown);
 }
 
 std::optional<Poly> firstSlotOf(const Value &Pointer, const Moment &At,

@@ -132,7 +132,7 @@ struct Assignment : Moment {
   const Value *Held = nullptr;
 };
 
-enum class Birth {
+enum class ObjectKind {
   /// Reached through a pointer that nothing is known about.
   Unknown,
   Variable,
@@ -159,7 +159,7 @@ struct StoredPointer {
 
 /// A variable, a temporary or an allocation.
 struct Object {
-  Birth Born = Birth::Unknown;
+  ObjectKind Kind = ObjectKind::Unknown;
   Space Memory = Space::Unknown;
   Family Allocator = Family::None;
   Moment Made;
@@ -224,8 +224,10 @@ struct Object {
       AliasedBytes.emplace_back(Low, High);
   }
   bool isAliased() const { return !AliasedBytes.empty(); }
-  bool isAllocated() const { return Born == Birth::Allocation; }
-  bool isNowhere() const { return Born == Birth::Null || Born == Birth::Unset; }
+  bool isAllocated() const { return Kind == ObjectKind::Allocation; }
+  bool isNowhere() const {
+    return Kind == ObjectKind::Null || Kind == ObjectKind::Unset;
+  }
 };
 
 } // namespace cudafix

@@ -1,5 +1,6 @@
 #include "Config/Baseline.h"
 #include "Core/JsonFile.h"
+#include "Core/Paths.h"
 #include "Core/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -111,10 +112,7 @@ llvm::Error Baseline::save(StringRef Path, llvm::ArrayRef<Finding> Found,
                                      {"context", Context}});
   json::Value Document = json::Object{{"version", FormatVersion},
                                       {"findings", std::move(Records)}};
-  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &OS) {
-    OS << llvm::formatv("{0:2}\n", Document);
-    return llvm::Error::success();
-  });
+  return replaceFile(Path, {llvm::formatv("{0:2}\n", Document).str()});
 }
 
 void Baseline::dropKnown(std::vector<Finding> &Found, Snapshots &Files) const {

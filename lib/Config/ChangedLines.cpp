@@ -11,7 +11,9 @@ namespace cudafix {
 static llvm::Expected<std::string> git(StringRef Folder,
                                        std::vector<std::string> Arguments) {
   Arguments.insert(Arguments.begin(), {"git", "--literal-pathspecs"});
-  auto Ran = runProcess({std::move(Arguments), Folder.str()});
+  // The variable would overrule --unified.
+  auto Ran =
+      runProcess({std::move(Arguments), Folder.str(), {{"GIT_DIFF_OPTS", ""}}});
   if (!Ran)
     return Ran.takeError();
   if (!Ran->succeeded())

@@ -94,6 +94,14 @@ Error runs(const Given &From, Configuration &Into) {
   return Error::success();
 }
 
+Error originalNvcc(const Given &From, Configuration &Into) {
+  llvm::SmallString<128> Path(From.Values[0]);
+  if (!Path.empty())
+    llvm::sys::path::make_absolute(From.Folder, Path);
+  Into.Verify.OriginalNvcc = Path.str();
+  return Error::success();
+}
+
 Error timeout(const Given &From, Configuration &Into) {
   unsigned &Seconds = Into.Verify.TimeoutSeconds;
   if (!llvm::to_integer(From.Values[0], Seconds, 10) || Seconds == 0)
@@ -219,6 +227,8 @@ llvm::ArrayRef<Key> verifyKeys() {
       {"launcher", Arity::One, "CMD",
        "Prefix of every run, such as srun --gres=gpu:1",
        into(&Configuration::Verify, &VerifyOptions::Launcher)},
+      {"original-nvcc", Arity::One, "PATH",
+       "An older nvcc that builds the original program", originalNvcc},
       {"require-gpu", Arity::Flag, "", "Fail if the program was only compiled",
        into(&Configuration::Verify, &VerifyOptions::RequireGpu)},
       {"timeout", Arity::One, "SECONDS", "Time limit of one run (default 60)",

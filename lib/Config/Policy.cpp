@@ -111,10 +111,13 @@ void Policy::filterFile(const std::string &File, std::vector<Finding> &Found) {
     Baselines.at(Local->Baseline).dropKnown(Found, Files);
   if (!Changed)
     return;
-  LineTable Lines(Text);
+  // To git, a lone CR ends no line.
+  auto LineOf = [&](unsigned Offset) {
+    return 1 + llvm::StringRef(Text).take_front(Offset).count('\n');
+  };
   std::erase_if(Found, [&](const Finding &Each) {
-    return !Changed->touches(File, Lines.position(Each.Where.Begin).Line,
-                             Lines.position(Each.Where.End).Line);
+    return !Changed->touches(File, LineOf(Each.Where.Begin),
+                             LineOf(Each.Where.End));
   });
 }
 

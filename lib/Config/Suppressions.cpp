@@ -19,7 +19,9 @@ StringRef through(StringRef Text, StringRef Closer, size_t From) {
 /// Up to an unescaped Closer. A line's end closes what was left open.
 StringRef delimited(StringRef Text, char Closer) {
   size_t At = 1;
-  for (; At < Text.size() && Text[At] != Closer && Text[At] != '\n'; ++At)
+  for (; At < Text.size() && Text[At] != Closer && Text[At] != '\n' &&
+         Text[At] != '\r';
+       ++At)
     if (Text[At] == '\\')
       At += Text.substr(At + 1).starts_with("\r\n") ? 2 : 1;
   return Text.take_front(At + 1);

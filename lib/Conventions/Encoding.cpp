@@ -103,7 +103,12 @@ void decode(ByteReader &In, FileFacts &Facts) {
 void encode(ByteWriter &Out, const Conventions &Learned) {
   const auto &[CallChecks, LaunchChecks, ErrorReaders, CheckedByCallers,
                FatalFunctions, Header, HelperHome, ProgramFolder, Throws,
-               SurvivesFailures, HasEmptyLaunch] = Learned;
+               SurvivesFailures, HasEmptyLaunch, Masks] = Learned;
+  for (const auto &[Site, Lanes] : Masks) {
+    Out.text(Site.File);
+    for (unsigned Number : {Site.Begin, Site.End, Lanes})
+      Out.number(Number);
+  }
   Out.texts(CallChecks);
   Out.number(LaunchChecks.size());
   for (const LaunchHabit &Habit : LaunchChecks)

@@ -1,7 +1,7 @@
 #include "Conventions/ProjectFiles.h"
 #include "Core/Paths.h"
 #include "Project/IncludeScan.h"
-#include "Project/Ownership.h"
+#include "Project/OwnFiles.h"
 #include <deque>
 
 using llvm::ArrayRef;

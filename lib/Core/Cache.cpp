@@ -1,4 +1,5 @@
 #include "Core/Cache.h"
+#include "Core/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"
@@ -29,15 +30,6 @@ bool isPrivate(StringRef Folder) {
   return !fs::status(Folder, Status) && fs::is_directory(Status) &&
          Status.getUser() == geteuid() &&
          !(Status.permissions() & (fs::group_write | fs::others_write));
-}
-
-bool writeAll(int Descriptor, StringRef Bytes) {
-  llvm::raw_fd_ostream Stream(Descriptor, /*shouldClose=*/true);
-  Stream << Bytes << checksum(Bytes);
-  Stream.close();
-  bool Failed = Stream.has_error();
-  Stream.clear_error();
-  return !Failed;
 }
 
 } // namespace
@@ -83,16 +75,8 @@ std::optional<CacheEntry> Cache::load(StringRef Key) const {
 bool Cache::store(StringRef Key, StringRef Bytes) const {
   if (!isEnabled())
     return false;
-  std::string Path = pathOf(Key);
-  int Descriptor = -1;
-  llvm::SmallString<256> Draft;
-  if (fs::createUniqueFile(Path + "-%%%%%%%%", Descriptor, Draft, fs::OF_None,
-                           fs::owner_read | fs::owner_write))
+  if (errorToBool(replaceFile(pathOf(Key), {Bytes, checksum(Bytes)})))
     return false;
-  if (!writeAll(Descriptor, Bytes) || fs::rename(Draft, Path)) {
-    std::ignore = fs::remove(Draft);
-    return false;
-  }
   llvm::CachePruningPolicy Policy;
   Policy.MaxSizeBytes = MaxBytes;
   // Pruning reads the whole folder, so only a large entry forces it.

@@ -2,7 +2,9 @@
 #ifndef CUDAFIX_CORE_CONVENTIONS_H
 #define CUDAFIX_CORE_CONVENTIONS_H
 
+#include "Core/Finding.h"
 #include "Core/Settings.h"
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <vector>
@@ -58,6 +60,10 @@ struct CheckHeader {
   std::map<std::string, std::vector<std::string>> Names;
 };
 
+/// The lanes that reach each warp-wide call, where they can be shown.
+using WarpMasks = std::map<Span, std::uint32_t>;
+constexpr std::uint32_t AllLanes = 0xffffffff;
+
 struct Conventions {
   /// The names that the project hands CUDA calls to, the most used first.
   std::vector<std::string> CallChecks;
@@ -81,6 +87,7 @@ struct Conventions {
   bool SurvivesFailures = false;
   /// The program makes a launch whose grid is empty, which CUDA refuses.
   bool HasEmptyLaunch = false;
+  WarpMasks Masks;
 };
 
 } // namespace cudafix

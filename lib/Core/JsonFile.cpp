@@ -24,15 +24,19 @@ static bool nestsTooDeeply(StringRef Text) {
   return Depth > MaxBracketDepth;
 }
 
+llvm::Expected<llvm::json::Value> parseJson(StringRef Text) {
+  if (nestsTooDeeply(Text))
+    return llvm::createStringError("brackets nest deeper than the limit of %u",
+                                   MaxBracketDepth);
+  return llvm::json::parse(Text);
+}
+
 llvm::Expected<llvm::json::Value> readJsonFile(StringRef Path) {
   auto Buffer = llvm::MemoryBuffer::getFile(Path);
   if (!Buffer)
     return llvm::errorCodeToError(Buffer.getError());
   StringRef Text = (*Buffer)->getBuffer();
-  if (nestsTooDeeply(Text))
-    return llvm::createStringError("brackets nest deeper than the limit of %u",
-                                   MaxBracketDepth);
-  return llvm::json::parse(Text.drop_front(textStart(Text)));
+  return parseJson(Text.drop_front(textStart(Text)));
 }
 
 } // namespace cudafix

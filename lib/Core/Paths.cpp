@@ -2,9 +2,12 @@
 #include "Core/Limits.h"
 #include "Core/Text.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
@@ -80,6 +83,32 @@ llvm::Expected<std::string> readText(StringRef Path) {
     return llvm::createFileError(Path, Buffer.getError());
   StringRef Text = (*Buffer)->getBuffer();
   return Text.drop_front(textStart(Text)).str();
+}
+
+llvm::Error replaceFile(StringRef Path, llvm::ArrayRef<StringRef> Parts) {
+  bool IsStream =
+      Path == "-" || (fs::exists(Path) && !fs::is_regular_file(Path));
+  std::string Draft =
+      IsStream ? Path.str()
+               : Path.str() + "-" +
+                     llvm::utohexstr(llvm::sys::Process::GetRandomNumber() ^
+                                     llvm::get_threadid());
+  std::error_code Failure;
+  {
+    llvm::raw_fd_ostream Out(Draft, Failure,
+                             IsStream ? fs::CD_OpenAlways : fs::CD_CreateNew);
+    if (Failure)
+      return llvm::createFileError(Path, Failure);
+    for (StringRef Part : Parts)
+      Out << Part;
+    Out.flush();
+    Failure = Out.error();
+    Out.clear_error();
+  }
+  if (!IsStream && (Failure || (Failure = fs::rename(Draft, Path))))
+    std::ignore = fs::remove(Draft);
+  return Failure ? llvm::createFileError(Path, Failure)
+                 : llvm::Error::success();
 }
 
 } // namespace cudafix

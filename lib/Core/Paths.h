@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_CORE_PATHS_H
 #define CUDAFIX_CORE_PATHS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -35,6 +36,11 @@ bool isSourceName(llvm::StringRef Path);
 
 /// The text of a regular file within the size limit, less any byte order mark.
 llvm::Expected<std::string> readText(llvm::StringRef Path);
+
+/// Replaces a file whole or not at all. llvm::writeToOutput would take a "%" in
+/// the path for a pattern.
+llvm::Error replaceFile(llvm::StringRef Path,
+                        llvm::ArrayRef<llvm::StringRef> Parts);
 
 } // namespace cudafix
 

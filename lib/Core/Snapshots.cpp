@@ -1,4 +1,5 @@
 #include "Core/Snapshots.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace cudafix {
@@ -32,13 +33,23 @@ void Snapshots::revert(llvm::StringRef Path) {
   Replacements.erase(Path.str());
 }
 
-std::vector<std::string> Snapshots::replaced() const {
+void Snapshots::preload(llvm::StringRef Path, std::string Text) {
   std::lock_guard Guard(Lock);
-  std::vector<std::string> Paths;
-  Paths.reserve(Replacements.size());
-  for (const auto &[Path, Text] : Replacements)
-    Paths.push_back(Path);
+  Originals[Preloaded.emplace_back(Path)] = Texts.emplace_back(std::move(Text));
+}
+
+std::vector<std::string> Snapshots::notOnDisk() const {
+  std::lock_guard Guard(Lock);
+  std::vector<std::string> Paths = Preloaded;
+  llvm::append_range(Paths, llvm::make_first_range(Replacements));
+  llvm::sort(Paths);
   return Paths;
+}
+
+std::vector<std::string> Snapshots::read() const {
+  std::lock_guard Guard(Lock);
+  auto Paths = llvm::make_first_range(Originals);
+  return {Paths.begin(), Paths.end()};
 }
 
 } // namespace cudafix

@@ -24,13 +24,18 @@ public:
   void replace(llvm::StringRef Path, std::string Text);
   /// Forgets the replacement.
   void revert(llvm::StringRef Path);
-  /// The files that have a replacement, sorted.
-  std::vector<std::string> replaced() const;
+  /// Takes an editor's unsaved text for the original. Call it before any read.
+  void preload(llvm::StringRef Path, std::string Text);
+  /// The files that are replaced or preloaded, sorted.
+  std::vector<std::string> notOnDisk() const;
+  /// The files whose original has been read, sorted.
+  std::vector<std::string> read() const;
 
 private:
   mutable std::mutex Lock;
   std::deque<std::string> Texts;
   std::map<std::string, llvm::StringRef, std::less<>> Originals, Replacements;
+  std::vector<std::string> Preloaded;
 };
 
 } // namespace cudafix

@@ -27,7 +27,7 @@ unsigned lineAbove(StringRef File, unsigned Line) {
 bool putsBracesBelow(StringRef File) {
   int Balance = 0;
   bool FollowsHead = false;
-  for (StringRef Line : llvm::split(File, '\n')) {
+  for (StringRef Line : linesOf(File)) {
     Line = Line.trim();
     bool IsHead = llvm::is_contained({"if", "for", "while"},
                                      Line.take_while(isIdentifierCharacter));

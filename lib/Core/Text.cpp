@@ -10,9 +10,8 @@ using llvm::StringRef;
 namespace cudafix {
 
 LineTable::LineTable(StringRef Text) : Text(Text), Starts{textStart(Text)} {
-  for (size_t At = Text.find('\n'); At != StringRef::npos;
-       At = Text.find('\n', At + 1))
-    Starts.push_back(At + 1);
+  for (unsigned At = 0; lineEnd(Text, At) < Text.size();)
+    Starts.push_back(At = nextLineStart(Text, At));
 }
 
 Position LineTable::position(unsigned Offset) const {
@@ -35,21 +34,34 @@ unsigned textStart(StringRef Text) {
   return Text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
 }
 
+/// Moves an offset from the middle of a CRLF to its start.
+static unsigned outsideBreak(StringRef Text, unsigned Offset) {
+  return Offset - (Offset > 0 && Text.substr(Offset - 1).starts_with("\r\n"));
+}
+
 unsigned lineStart(StringRef Text, unsigned Offset) {
-  size_t Break = Text.take_front(Offset).rfind('\n');
+  size_t Break =
+      Text.take_front(outsideBreak(Text, Offset)).find_last_of("\r\n");
   return Break == StringRef::npos ? textStart(Text) : Break + 1;
 }
 
 unsigned lineEnd(StringRef Text, unsigned Offset) {
-  size_t Break = Text.find('\n', Offset);
-  if (Break == StringRef::npos)
-    return Text.size();
-  return Text.take_front(Break).ends_with("\r") ? Break - 1 : Break;
+  return std::min(Text.find_if([](char C) { return C == '\n' || C == '\r'; },
+                               outsideBreak(Text, Offset)),
+                  Text.size());
 }
 
 unsigned nextLineStart(StringRef Text, unsigned Offset) {
-  size_t Break = Text.find('\n', Offset);
-  return Break == StringRef::npos ? Text.size() : Break + 1;
+  unsigned End = lineEnd(Text, Offset);
+  return End +
+         Text.substr(End, Text.substr(End).starts_with("\r\n") ? 2 : 1).size();
+}
+
+std::vector<StringRef> linesOf(StringRef Text) {
+  std::vector<StringRef> Lines;
+  for (unsigned At = 0; At < Text.size(); At = nextLineStart(Text, At))
+    Lines.push_back(Text.slice(At, lineEnd(Text, At)));
+  return Lines;
 }
 
 StringRef indentationAt(StringRef Text, unsigned Offset) {
@@ -61,7 +73,7 @@ StringRef indentationAt(StringRef Text, unsigned Offset) {
 std::string indentUnit(StringRef Text) {
   std::map<StringRef, unsigned> Votes;
   StringRef Previous;
-  for (StringRef Line : llvm::split(Text, '\n')) {
+  for (StringRef Line : linesOf(Text)) {
     if (Line.trim().empty())
       continue;
     StringRef Step = indentationAt(Line, 0);

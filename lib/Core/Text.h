@@ -1,5 +1,5 @@
 // Lines, indentation and identifiers in source text, as people save it: with
-// CRLF, a byte-order mark, tabs or no final newline.
+// CRLF or CR, a byte-order mark, tabs or no final newline.
 #ifndef CUDAFIX_CORE_TEXT_H
 #define CUDAFIX_CORE_TEXT_H
 
@@ -37,10 +37,13 @@ private:
 unsigned textStart(llvm::StringRef Text);
 /// The start of the line that holds Offset.
 unsigned lineStart(llvm::StringRef Text, unsigned Offset);
-/// The end of the line that holds Offset, before its "\r\n" or "\n".
+/// The end of the line that holds Offset, before its line ending.
 unsigned lineEnd(llvm::StringRef Text, unsigned Offset);
 /// The start of the next line; the end of the text if there is none.
 unsigned nextLineStart(llvm::StringRef Text, unsigned Offset);
+
+/// Without their line endings.
+std::vector<llvm::StringRef> linesOf(llvm::StringRef Text);
 
 /// The spaces and tabs that open the line that holds Offset.
 llvm::StringRef indentationAt(llvm::StringRef Text, unsigned Offset);

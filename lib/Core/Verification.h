@@ -16,6 +16,8 @@ struct VerifyOptions {
   /// Empty for the current folder.
   std::string Folder;
   std::string Launcher;
+  /// Builds the original program, if the installed nvcc no longer does.
+  std::string OriginalNvcc;
   bool RequireGpu = false;
   unsigned TimeoutSeconds = 60;
   /// compute-sanitizer tools; empty for none.

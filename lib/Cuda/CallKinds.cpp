@@ -40,6 +40,12 @@ bool isRelease(StringRef Call) {
          });
 }
 
+bool isMasklessWarpCall(StringRef Call) {
+  return llvm::is_contained({"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor",
+                             "__ballot", "__any", "__all"},
+                            Call);
+}
+
 bool isDeviceProbe(StringRef Call) {
   return llvm::is_contained({"GetDeviceCount", "DeviceGetCount", "Init"},
                             action(Call));

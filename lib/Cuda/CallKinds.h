@@ -14,6 +14,8 @@ bool isPoll(llvm::StringRef Call);
 bool isWait(llvm::StringRef Call);
 bool isRelease(llvm::StringRef Call);
 bool isReset(llvm::StringRef Call);
+/// A shuffle or a vote from before they took a mask.
+bool isMasklessWarpCall(llvm::StringRef Call);
 /// Programs call it to learn whether there is a GPU.
 bool isDeviceProbe(llvm::StringRef Call);
 /// A correct program may see it fail, and learns something from that.

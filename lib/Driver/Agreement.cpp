@@ -1,5 +1,5 @@
 #include "Driver/Agreement.h"
-#include "Driver/Rules.h"
+#include "Driver/FixOrder.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
 
@@ -9,6 +9,18 @@ namespace {
 bool bringsOwnHelper(const Finding *Found) {
   return llvm::any_of(Found->Repair->Needs,
                       [](const Need &Wanted) { return !Wanted.Code.empty(); });
+}
+
+bool agreeInCommonFiles(const Fix &One, const Fix &Other) {
+  auto Covers = [](const Fix &Whole, const Fix &Part) {
+    return llvm::all_of(Part.Edits, [&](const Edit &Change) {
+      return llvm::is_contained(Whole.Edits, Change) ||
+             llvm::none_of(Whole.Edits, [&](const Edit &Each) {
+               return Each.Range.File == Change.Range.File;
+             });
+    });
+  };
+  return Covers(One, Other) && Covers(Other, One);
 }
 
 Finding agree(const std::vector<const Finding *> &Views) {
@@ -34,7 +46,13 @@ Finding agree(const std::vector<const Finding *> &Views) {
 
   Finding Agreed = *Views.front();
   for (const Finding *View : llvm::drop_begin(Views)) {
-    if (View->Repair->Edits != Agreed.Repair->Edits) {
+    // A port of a header takes along each includer's own uses of it.
+    if (Agreed.Rule == "removed-api" &&
+        agreeInCommonFiles(*View->Repair, *Agreed.Repair)) {
+      for (const Edit &Change : View->Repair->Edits)
+        if (!llvm::is_contained(Agreed.Repair->Edits, Change))
+          Agreed.Repair->Edits.push_back(Change);
+    } else if (View->Repair->Edits != Agreed.Repair->Edits) {
       Agreed.Repair.reset();
       Agreed.Declined = "the files or configurations that compile this code "
                         "need different repairs";
@@ -59,13 +77,13 @@ std::string repairedElsewhere(const Finding &Found) {
   return Found.Repair->Edits.front().Range.File;
 }
 
-std::vector<Finding> reconcile(const std::vector<Sighting> &Sightings) {
+std::vector<Finding> reconcile(const std::vector<Occurrence> &Occurrences) {
   struct Place {
     std::vector<const Finding *> Views;
     bool IsNamed = false;
   };
   std::map<std::tuple<Span, std::string, std::string>, Place> Places;
-  for (const auto &[Found, IsFromNamed] : Sightings) {
+  for (const auto &[Found, IsFromNamed] : Occurrences) {
     Place &Same =
         Places[{Found->Where, Found->Rule, repairedElsewhere(*Found)}];
     Same.Views.push_back(Found);

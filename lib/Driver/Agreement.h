@@ -7,7 +7,7 @@
 
 namespace cudafix {
 
-struct Sighting {
+struct Occurrence {
   const Finding *Found;
   /// If not, it comes from a file that was only read, and merely has a say.
   bool IsFromNamed;
@@ -18,7 +18,7 @@ struct Sighting {
 std::string repairedElsewhere(const Finding &Found);
 
 /// Sorted by place.
-std::vector<Finding> reconcile(const std::vector<Sighting> &Sightings);
+std::vector<Finding> reconcile(const std::vector<Occurrence> &Occurrences);
 
 } // namespace cudafix
 

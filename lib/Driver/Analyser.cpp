@@ -191,6 +191,12 @@ std::string Analyser::judgeProgram(const ProgramJob &Job) {
   encode(Out, Result.Findings);
   encode(Out, Result.Covered);
   Out.number(Result.HasEmptyLaunch);
+  Out.number(Result.Masks.size());
+  for (const auto &[Site, Lanes] : Result.Masks) {
+    Out.text(Site.File);
+    for (unsigned Number : {Site.Begin, Site.End, Lanes})
+      Out.number(Number);
+  }
   Store.store(Job.key(), Out.Bytes);
   return std::move(Out.Bytes);
 }
@@ -203,6 +209,10 @@ Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
     decode(In, Results[Index].Findings);
     decode(In, Results[Index].Covered);
     Results[Index].HasEmptyLaunch = In.number();
+    for (size_t Left = In.count(); Left > 0; --Left) {
+      Span Site{In.text().str(), unsigned(In.number()), unsigned(In.number())};
+      Results[Index].Masks[Site] = In.number();
+    }
     if (!In.isWhole())
       Results[Index] = {.Error = "the analysis gave no result"};
   };

@@ -51,6 +51,7 @@ struct ProgramResult {
   std::vector<Finding> Findings;
   Coverage Covered;
   bool HasEmptyLaunch = false;
+  WarpMasks Masks;
   /// How the worker failed.
   std::string Error;
 };

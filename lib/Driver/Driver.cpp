@@ -16,12 +16,12 @@ class Run {
 public:
   Run(const RunRequest &Request, const Plan &Project, Snapshots &Files)
       : Request(Request), Project(Project), Files(Files),
-        Limits(Request, Project),
+        Scope(Request, Project),
         Habits(Project, Cache(Request.Project.CacheFolder)),
-        Sources(Request, Project, Limits, Habits, Files),
+        Sources(Request, Project, Scope, Habits, Files),
         Patches(Files, helperPolicy(Request, Project, Habits)),
-        Findings(Request, Limits, Patches, Files),
-        Loop(Request, Limits, Sources, Patches, Findings) {}
+        Findings(Request, Scope, Patches, Files),
+        Loop(Request, Scope, Sources, Patches, Findings) {}
 
   Outcome perform() {
     Findings.update(Sources.findings());
@@ -67,8 +67,7 @@ private:
   }
 
   llvm::Error verify() {
-    auto Tried =
-        verifyFixes(Request, Project, Limits, Findings, Patches, Files);
+    auto Tried = verifyFixes(Request, Project, Scope, Findings, Patches, Files);
     if (!Tried)
       return Tried.takeError();
     if (!Tried->Culprits.empty())
@@ -111,15 +110,19 @@ private:
   }
 
   void diff() {
-    std::string Here = realPath(".");
+    std::string Base = realPath(".");
+    // git apply refuses a path that starts with "../".
     for (const Rewrite &Change : Result.Rewrites)
-      Result.Diff += unifiedDiff(Change, oldText(Change).value_or(""), Here);
+      if (!isWithin(Change.File, Base))
+        Base = Project.Root;
+    for (const Rewrite &Change : Result.Rewrites)
+      Result.Diff += unifiedDiff(Change, oldText(Change).value_or(""), Base);
   }
 
   void listFindings(bool Succeeded) {
     for (ReportedFinding &Each : Findings.report()) {
       Each.Applied = Succeeded && (runsLoop() ? Each.Applied
-                                              : Limits.wantsRepair(Each.Found));
+                                              : Scope.wantsRepair(Each.Found));
       Result.Findings.push_back(std::move(Each));
     }
     llvm::stable_sort(Result.Findings, [](const auto &Left, const auto &Right) {
@@ -135,17 +138,23 @@ private:
     for (const FileOutcome &Failed :
          llvm::concat<const FileOutcome>(Project.Failed, Unwritten))
       Outcomes[Failed.File] = Failed;
+    if (Project.GuessesFlags && llvm::any_of(Outcomes, [](const auto &Each) {
+          return StringRef(Each.second.Error).contains("file not found");
+        }))
+      Result.Warnings.insert(
+          "no compile commands were found; give flags after '--', a build "
+          "folder with -p, or the output of 'make -nBw' with --build-log");
     llvm::append_range(Result.Files, llvm::make_second_range(Outcomes));
   }
 
   const RunRequest &Request;
   const Plan &Project;
   Snapshots &Files;
-  Remit Limits;
+  RunScope Scope;
   Survey Habits;
   Workspace Sources;
   PatchSet Patches;
-  Ledger Findings;
+  FindingTracker Findings;
   FixLoop Loop;
   std::vector<FileOutcome> Unwritten;
   Outcome Result;
@@ -158,7 +167,7 @@ Outcome failure(llvm::Error Cause) {
 } // namespace
 
 Outcome run(const RunRequest &Request, Snapshots &Files) {
-  llvm::Expected<Plan> Project = makePlan(Request.Project);
+  llvm::Expected<Plan> Project = makePlan(Request.Project, Files.notOnDisk());
   if (!Project)
     return failure(Project.takeError());
   return Run(Request, *Project, Files).perform();

@@ -25,6 +25,8 @@ struct RunRequest {
   bool Verbose = false;
   /// Put helper code into each file that needs it, never into a new header.
   bool InlineHelpers = false;
+  /// A fix may reach into the project's files that were not named.
+  bool EditsUnnamed = false;
   std::optional<VerifyOptions> Verify;
   /// Nothing for a file that the configuration excludes.
   std::function<llvm::Expected<std::optional<Settings>>(llvm::StringRef File)>

@@ -1,6 +1,6 @@
 #include "Driver/FixLoop.h"
 #include "Core/Paths.h"
-#include "Driver/Rules.h"
+#include "Driver/FixOrder.h"
 
 namespace cudafix {
 namespace {
@@ -17,7 +17,7 @@ std::set<std::string> filesOf(const Fix &Repair) {
   return Paths;
 }
 
-void close(LedgerEntry &Entry, const std::string &Reason) {
+void close(TrackedFinding &Entry, const std::string &Reason) {
   if (std::exchange(Entry.IsClosed, true))
     return;
   Entry.Reported.Repair.reset();
@@ -26,15 +26,15 @@ void close(LedgerEntry &Entry, const std::string &Reason) {
 
 } // namespace
 
-bool FixLoop::isDue(const LedgerEntry &Entry) {
+bool FixLoop::isDue(const TrackedFinding &Entry) {
   return Entry.Current && !Entry.IsClosed && Entry.IsApproved != false &&
-         Limits.wantsRepair(*Entry.Current);
+         Scope.wantsRepair(*Entry.Current);
 }
 
 /// A file that includes an edited header has a say, even if it was not named.
 bool FixLoop::readIncluders() {
   std::set<std::string> Paths;
-  for (const LedgerEntry *Entry : Findings.entries())
+  for (const TrackedFinding *Entry : Findings.entries())
     if (isDue(*Entry))
       Paths.merge(filesOf(*Entry->Current->Repair));
   if (!Sources.readIncluders(std::move(Paths)))
@@ -47,13 +47,13 @@ bool FixLoop::readIncluders() {
 /// analysis has failed since.
 bool FixLoop::backOutFailures() {
   std::vector<Blamed> Culprits;
-  for (const LedgerEntry *Entry : Findings.entries())
+  for (const TrackedFinding *Entry : Findings.entries())
     if (Entry->Current && Findings.isApplied(*Entry) &&
         (!isDue(*Entry) || Entry->Fixes.size() >= MaxAttempts))
       Culprits.push_back(
           {Entry->Fixes.front(), "backed out: the fault remains after it"});
   for (const std::string &File : Patches.editedFiles())
-    if (const std::string &Why = Limits.terms(File).Unprovable; !Why.empty())
+    if (const std::string &Why = Scope.of(File).Unprovable; !Why.empty())
       for (FixId Id : Patches.fixesIn(File))
         if (Patches.hasEditsIn(Id, File))
           Culprits.push_back(
@@ -63,7 +63,7 @@ bool FixLoop::backOutFailures() {
   return !Culprits.empty();
 }
 
-bool FixLoop::approve(LedgerEntry &Entry) {
+bool FixLoop::approve(TrackedFinding &Entry) {
   if (!Entry.IsApproved && Request.Confirm) {
     auto [Answer, IsNew] = Answers.try_emplace(Entry.Reported.Repair->Edits);
     if (IsNew)
@@ -75,19 +75,19 @@ bool FixLoop::approve(LedgerEntry &Entry) {
 }
 
 /// In the order in which they win a conflict.
-std::vector<LedgerEntry *> FixLoop::chooseEntries() {
-  std::map<Stage, std::vector<LedgerEntry *>> ByStage;
-  for (LedgerEntry *Entry : Findings.entries())
+std::vector<TrackedFinding *> FixLoop::chooseEntries() {
+  std::map<Stage, std::vector<TrackedFinding *>> ByStage;
+  for (TrackedFinding *Entry : Findings.entries())
     if (isDue(*Entry))
       ByStage[stageOf(Entry->Reported.Rule)].push_back(Entry);
 
-  std::vector<LedgerEntry *> Chosen;
+  std::vector<TrackedFinding *> Chosen;
   std::set<std::string> EditedByFlow;
   auto IsEditedByFlow = [&](const std::string &File) {
     return EditedByFlow.contains(File);
   };
   for (const auto &[When, Entries] : ByStage) {
-    for (LedgerEntry *Entry : Entries) {
+    for (TrackedFinding *Entry : Entries) {
       if (!approve(*Entry))
         continue;
       std::set<std::string> Paths = filesOf(*Entry->Current->Repair);
@@ -101,10 +101,10 @@ std::vector<LedgerEntry *> FixLoop::chooseEntries() {
 }
 
 bool FixLoop::applyRound() {
-  std::vector<LedgerEntry *> Chosen = chooseEntries();
+  std::vector<TrackedFinding *> Chosen = chooseEntries();
   std::vector<const Fix *> Repairs;
   Repairs.reserve(Chosen.size());
-  for (const LedgerEntry *Entry : Chosen)
+  for (const TrackedFinding *Entry : Chosen)
     Repairs.push_back(&*Entry->Current->Repair);
 
   std::set<FixId> FollowedUp;
@@ -139,7 +139,7 @@ void FixLoop::withdraw(const Blamed &Culprit) {
   auto Known = Applied.find(Culprit.Id);
   if (Known == Applied.end())
     return;
-  LedgerEntry &Entry = *Known->second.Entry;
+  TrackedFinding &Entry = *Known->second.Entry;
   close(Entry, Culprit.Reason);
   for (FixId Sibling : Entry.Fixes) {
     Patches.enable(Sibling, false);
@@ -217,7 +217,7 @@ void FixLoop::retraceAfter(unsigned Round) {
     reanalyse();
     Repaired = EverRepaired;
     for (FixId Id : Ids) {
-      LedgerEntry &Entry = *Applied.at(Id).Entry;
+      TrackedFinding &Entry = *Applied.at(Id).Entry;
       if (isDue(Entry) &&
           Findings.editsInOriginal(Entry) == Applied.at(Id).Edits) {
         Patches.enable(Id, true);
@@ -247,7 +247,7 @@ void FixLoop::run() {
   }
   while (backOutFailures())
     prove();
-  for (LedgerEntry *Entry : Findings.entries())
+  for (TrackedFinding *Entry : Findings.entries())
     if (isDue(*Entry) && !Findings.isApplied(*Entry))
       close(*Entry, "too many other fixes meet here; run cudafix again");
 }
@@ -258,7 +258,7 @@ void FixLoop::backOut(llvm::ArrayRef<Blamed> Culprits) {
   do
     prove();
   while (backOutFailures());
-  for (LedgerEntry *Entry : Findings.entries())
+  for (TrackedFinding *Entry : Findings.entries())
     if (isDue(*Entry) && !Findings.isApplied(*Entry))
       close(*Entry, "it depends on a fix that was backed out");
 }

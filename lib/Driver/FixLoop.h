@@ -4,16 +4,16 @@
 #define CUDAFIX_DRIVER_FIXLOOP_H
 
 #include "Driver/Blame.h"
-#include "Driver/Ledger.h"
+#include "Driver/FindingTracker.h"
 #include "Driver/Workspace.h"
 
 namespace cudafix {
 
 class FixLoop {
 public:
-  FixLoop(const RunRequest &Request, Remit &Limits, Workspace &Sources,
-          PatchSet &Patches, Ledger &Findings)
-      : Request(Request), Limits(Limits), Sources(Sources), Patches(Patches),
+  FixLoop(const RunRequest &Request, RunScope &Scope, Workspace &Sources,
+          PatchSet &Patches, FindingTracker &Findings)
+      : Request(Request), Scope(Scope), Sources(Sources), Patches(Patches),
         Findings(Findings) {}
 
   void run();
@@ -22,17 +22,17 @@ public:
 
 private:
   struct AppliedFix {
-    LedgerEntry *Entry;
+    TrackedFinding *Entry;
     unsigned Round;
     /// In the original text, where other fixes do not move them.
     std::vector<Edit> Edits;
   };
 
-  bool isDue(const LedgerEntry &Entry);
+  bool isDue(const TrackedFinding &Entry);
   bool readIncluders();
   bool backOutFailures();
-  bool approve(LedgerEntry &Entry);
-  std::vector<LedgerEntry *> chooseEntries();
+  bool approve(TrackedFinding &Entry);
+  std::vector<TrackedFinding *> chooseEntries();
   bool applyRound();
   void withdraw(const Blamed &Culprit);
   void mend(Unit &Broken);
@@ -41,10 +41,10 @@ private:
   void prove();
 
   const RunRequest &Request;
-  Remit &Limits;
+  RunScope &Scope;
   Workspace &Sources;
   PatchSet &Patches;
-  Ledger &Findings;
+  FindingTracker &Findings;
   /// A follow-up's fix belongs to no entry.
   std::map<FixId, AppliedFix> Applied;
   /// The files in which a fix other than an error check has come or gone, since

@@ -1,12 +1,13 @@
 #include "Driver/Trials.h"
-#include "Driver/Rules.h"
+#include "Driver/FixOrder.h"
 #include "Verify/Verify.h"
 
 namespace cudafix {
 namespace {
 
 /// An unsafe fix that was withheld joins the patches, switched off.
-std::vector<FixId> fixesToTry(const LedgerEntry &Entry, const Ledger &Findings,
+std::vector<FixId> fixesToTry(const TrackedFinding &Entry,
+                              const FindingTracker &Findings,
                               PatchSet &Patches) {
   if (Findings.isApplied(Entry))
     return Entry.Fixes;
@@ -33,21 +34,21 @@ std::vector<RenderedFile> renderFiles(const PatchSet &Patches,
 } // namespace
 
 llvm::Expected<TrialResult> verifyFixes(const RunRequest &Request,
-                                        const Plan &Project, Remit &Limits,
-                                        Ledger &Findings, PatchSet &Patches,
-                                        Snapshots &Files) {
+                                        const Plan &Project, RunScope &Scope,
+                                        FindingTracker &Findings,
+                                        PatchSet &Patches, Snapshots &Files) {
   VerifyRequest Trials{*Request.Verify, Project.Root, Project.BuildFolder};
   Trials.Jobs = Request.Jobs;
   for (const CompileCommand &Command : Project.Named) {
-    const Remit::Terms &Terms = Limits.terms(Command.File);
-    if (Terms.Chosen && Terms.Unprovable.empty())
+    const RunScope::FileScope &Own = Scope.of(Command.File);
+    if (Own.Chosen && Own.Unprovable.empty())
       Trials.Named.push_back(Command);
   }
   if (Trials.Named.empty())
     return llvm::createStringError("there is no analysed file to verify");
 
   std::vector<std::vector<FixId>> Ids;
-  for (const LedgerEntry *Entry : Findings.entries()) {
+  for (const TrackedFinding *Entry : Findings.entries()) {
     std::vector<FixId> Own = fixesToTry(*Entry, Findings, Patches);
     if (Own.empty())
       continue;

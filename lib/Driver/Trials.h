@@ -3,7 +3,7 @@
 #define CUDAFIX_DRIVER_TRIALS_H
 
 #include "Driver/Blame.h"
-#include "Driver/Ledger.h"
+#include "Driver/FindingTracker.h"
 
 namespace cudafix {
 
@@ -15,9 +15,9 @@ struct TrialResult {
 
 /// Leaves the current text as it is.
 llvm::Expected<TrialResult> verifyFixes(const RunRequest &Request,
-                                        const Plan &Project, Remit &Limits,
-                                        Ledger &Findings, PatchSet &Patches,
-                                        Snapshots &Files);
+                                        const Plan &Project, RunScope &Scope,
+                                        FindingTracker &Findings,
+                                        PatchSet &Patches, Snapshots &Files);
 
 } // namespace cudafix
 

@@ -20,11 +20,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-struct Worker {
+struct RunningTask {
   size_t Task;
-  pid_t Process;
-  int Pipe;
-  std::string Output;
+  Worker Child;
   Clock::time_point Began = Clock::now();
 };
 
@@ -59,14 +57,16 @@ llvm::Error cannotStart() {
                                  llvm::sys::StrError());
 }
 
-llvm::Expected<Worker> start(size_t Task, unsigned TimeoutSeconds,
-                             llvm::function_ref<std::string(size_t)> Work) {
+} // namespace
+
+llvm::Expected<Worker> Worker::start(unsigned TimeoutSeconds,
+                                     llvm::function_ref<std::string()> Work) {
   int Ends[2];
   if (pipe2(Ends, O_CLOEXEC) != 0)
     return cannotStart();
   pid_t Process = fork();
   if (Process == 0)
-    serve(Ends[1], TimeoutSeconds, [&] { return Work(Task); });
+    serve(Ends[1], TimeoutSeconds, Work);
   if (Process < 0) {
     llvm::Error Failure = cannotStart();
     close(Ends[0]);
@@ -74,24 +74,23 @@ llvm::Expected<Worker> start(size_t Task, unsigned TimeoutSeconds,
     return Failure;
   }
   close(Ends[1]);
-  return Worker{Task, Process, Ends[0], {}};
+  return Worker{Process, Ends[0], TimeoutSeconds, {}};
 }
 
-/// False at the end of the output.
-bool readMore(Worker &From) {
+bool Worker::readMore() {
   char Chunk[1 << 16];
-  ssize_t Count = RetryAfterSignal(-1, read, From.Pipe, +Chunk, sizeof Chunk);
+  ssize_t Count = RetryAfterSignal(-1, read, Pipe, +Chunk, sizeof Chunk);
   if (Count > 0)
-    From.Output.append(Chunk, Count);
+    Output.append(Chunk, Count);
   return Count > 0;
 }
 
-llvm::Expected<std::string> finish(Worker Ended, unsigned TimeoutSeconds) {
-  close(Ended.Pipe);
+llvm::Expected<std::string> Worker::finish() {
+  close(Pipe);
   int Status = 0;
-  RetryAfterSignal(-1, waitpid, Ended.Process, &Status, 0);
+  RetryAfterSignal(-1, waitpid, Process, &Status, 0);
   if (Status == 0)
-    return std::move(Ended.Output);
+    return std::move(Output);
   if (!WIFSIGNALED(Status))
     return llvm::createStringError("the analysis stopped with status %d",
                                    WEXITSTATUS(Status));
@@ -102,19 +101,23 @@ llvm::Expected<std::string> finish(Worker Ended, unsigned TimeoutSeconds) {
                                  strsignal(WTERMSIG(Status)));
 }
 
-} // namespace
+void Worker::cancel() {
+  kill(Process, SIGKILL);
+  consumeError(finish().takeError());
+}
 
 std::vector<std::chrono::microseconds> runInWorkers(
     size_t Count, const WorkerLimits &Limits,
     llvm::function_ref<std::string(size_t)> Work,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done) {
   size_t Jobs = llvm::hardware_concurrency(Limits.Jobs).compute_thread_count();
-  std::vector<Worker> Running;
+  std::vector<RunningTask> Running;
   std::vector<std::chrono::microseconds> Times(Count);
   for (size_t Next = 0; Next < Count || !Running.empty();) {
     if (Next < Count && Running.size() < Jobs) {
-      if (auto Started = start(Next, Limits.TimeoutSeconds, Work))
-        Running.push_back(std::move(*Started));
+      if (auto Started =
+              Worker::start(Limits.TimeoutSeconds, [&] { return Work(Next); }))
+        Running.push_back({Next, std::move(*Started)});
       else
         Done(Next, Started.takeError());
       ++Next;
@@ -122,18 +125,18 @@ std::vector<std::chrono::microseconds> runInWorkers(
     }
     std::vector<pollfd> Pipes;
     Pipes.reserve(Running.size());
-    for (const Worker &Each : Running)
-      Pipes.push_back({Each.Pipe, POLLIN, 0});
+    for (const RunningTask &Each : Running)
+      Pipes.push_back({Each.Child.Pipe, POLLIN, 0});
     RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), -1);
     for (size_t Index = Pipes.size(); Index-- > 0;) {
-      if (!Pipes[Index].revents || readMore(Running[Index]))
+      if (!Pipes[Index].revents || Running[Index].Child.readMore())
         continue;
-      Worker Ended = std::move(Running[Index]);
+      RunningTask Ended = std::move(Running[Index]);
       Running.erase(Running.begin() + Index);
       size_t Task = Ended.Task;
       Times[Task] =
           duration_cast<std::chrono::microseconds>(Clock::now() - Ended.Began);
-      Done(Task, finish(std::move(Ended), Limits.TimeoutSeconds));
+      Done(Task, Ended.Child.finish());
     }
   }
   return Times;

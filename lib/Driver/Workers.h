@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include <chrono>
+#include <sys/types.h>
 #include <vector>
 
 namespace cudafix {
@@ -15,6 +16,24 @@ struct WorkerLimits {
   unsigned Jobs = 0;
   /// For each task.
   unsigned TimeoutSeconds = 0;
+};
+
+/// One task, running in a copy of this process.
+struct Worker {
+  pid_t Process;
+  /// Is readable when there is more output.
+  int Pipe;
+  unsigned TimeoutSeconds;
+  std::string Output;
+
+  /// A timeout of 0 is none.
+  static llvm::Expected<Worker> start(unsigned TimeoutSeconds,
+                                      llvm::function_ref<std::string()> Work);
+  /// False at the end of the output.
+  bool readMore();
+  /// Waits for the process, and gives what Work returned.
+  llvm::Expected<std::string> finish();
+  void cancel();
 };
 
 /// Starts tasks 0 to Count - 1 in order. Work runs in a copy of this process,

@@ -3,6 +3,8 @@
 #include "Core/Paths.h"
 #include "Core/Text.h"
 #include "Index/Linkage.h"
+#include "Project/DevicePasses.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudafix {
@@ -12,6 +14,11 @@ namespace {
 constexpr unsigned MaxSearchRounds = 4;
 /// The nearest files that mention a function may only be its other callers.
 constexpr unsigned MaxSearchesForOneName = 2;
+
+constexpr llvm::StringRef KernelRules[] = {
+    "alloc-size",    "device-heap",       "divergent-barrier", "index-overflow",
+    "kernel-bounds", "launch-config",     "may-overflow",      "removed-api",
+    "shared-race",   "uninitialised-read"};
 
 /// Calls that fixes insert get their checks even if those rules are off.
 FileJob proofOf(const Unit &Subject) {
@@ -27,6 +34,24 @@ const Unit *firstNamed(llvm::ArrayRef<Unit *> Program) {
   return Named == Program.end() ? nullptr : *Named;
 }
 
+bool isOnDevice(llvm::ArrayRef<Unit *> Program) {
+  return std::ranges::any_of(Program, &Unit::Host);
+}
+
+/// The program with device passes for host passes, often enough to have each.
+std::vector<std::vector<Unit *>> onDevice(const std::vector<Unit *> &Program) {
+  std::vector<std::vector<Unit *>> Versions;
+  for (const Unit *Member : Program)
+    Versions.resize(std::max(Versions.size(), Member->DevicePasses.size()));
+  for (auto [Index, Version] : llvm::enumerate(Versions))
+    for (Unit *Member : Program) {
+      llvm::ArrayRef<Unit *> Passes = Member->DevicePasses;
+      Version.push_back(Passes.empty() ? Member
+                                       : Passes.take_front(Index + 1).back());
+    }
+  return Versions;
+}
+
 /// A rule runs if any of the program's named files wants it.
 ProgramJob jobFor(llvm::ArrayRef<Unit *> Program) {
   const Unit *Named = firstNamed(Program);
@@ -38,8 +63,45 @@ ProgramJob jobFor(llvm::ArrayRef<Unit *> Program) {
         return Member->Job.Chosen.enables(Rule);
       });
   }
+  // The host code of a device pass is not what runs, so it is not judged.
+  if (isOnDevice(Program))
+    for (const RuleInfo *Rule : allRules())
+      if (!llvm::is_contained(KernelRules, Rule->Name))
+        Job.Chosen.DisabledRules.insert(Rule->Name.str());
   return Job;
 }
+
+/// What only the flow analysis can tell the syntax rules, which run before it.
+struct FlowFacts {
+  bool HasEmptyLaunch = false;
+  std::optional<WarpMasks> Masks;
+
+  /// A mask holds only if every program that has the file agrees on it.
+  void addMasks(const WarpMasks &Proved) {
+    if (!Masks)
+      Masks = Proved;
+    std::erase_if(*Masks, [&](const auto &Entry) {
+      auto Same = Proved.find(Entry.first);
+      return Same == Proved.end() || *Same != Entry;
+    });
+  }
+
+  /// Returns whether the file's findings may change.
+  bool passTo(Unit &Member) const {
+    auto Reports = [&](llvm::StringRef Rule) {
+      return llvm::is_contained(
+          llvm::map_range(Member.Latest.Findings, std::mem_fn(&Finding::Rule)),
+          Rule);
+    };
+    Conventions &Known = Member.Job.Habits;
+    bool Changes = HasEmptyLaunch &&
+                   !std::exchange(Known.HasEmptyLaunch, true) &&
+                   Reports("unchecked-launch");
+    if (Masks && Reports("removed-api"))
+      Changes |= std::exchange(Known.Masks, *Masks) != *Masks;
+    return Changes;
+  }
+};
 
 std::string uncheckedKey(llvm::ArrayRef<Unit *> Program) {
   ByteWriter Key;
@@ -59,13 +121,13 @@ std::vector<const UnitSummary *> summariesOf(llvm::ArrayRef<Unit *> Units) {
 } // namespace
 
 Workspace::Workspace(const RunRequest &Request, const Plan &Project,
-                     Remit &Limits, Survey &Habits, Snapshots &Files)
-    : Limits(Limits), Habits(Habits), Files(Files),
+                     RunScope &Scope, Survey &Habits, Snapshots &Files)
+    : Scope(Scope), Habits(Habits), Files(Files),
       Rules(Request, Project, Files), Verifies(Request.Verify) {
   Neighbours::Commands Named;
   for (const CompileCommand &Command : Project.Named) {
-    const Remit::Terms &Terms = Limits.terms(Command.File);
-    if (Terms.Chosen) {
+    const RunScope::FileScope &Own = Scope.of(Command.File);
+    if (Own.Chosen) {
       Named.push_back(&Command);
       // What is compiled by itself is seldom included too, and to find out
       // would take a scan of the whole database on every save.
@@ -73,9 +135,9 @@ Workspace::Workspace(const RunRequest &Request, const Plan &Project,
       continue;
     }
     Unread.offer(Command);
-    if (!Terms.ConfigurationError.empty())
+    if (!Own.ConfigurationError.empty())
       Misconfigured[Command.File] = {Command.File, FileStatus::Failed,
-                                     Terms.ConfigurationError};
+                                     Own.ConfigurationError};
   }
   for (const CompileCommand &Command : Project.Others)
     Unread.offer(Command);
@@ -104,15 +166,17 @@ void Workspace::read(llvm::ArrayRef<const CompileCommand *> Commands,
   for (const CompileCommand *Command : Commands) {
     Conventions Learned = Habits.of(*Command);
     if (const std::string &Home = Learned.HelperHome.first;
-        !Home.empty() && Limits.whyUneditable(Home, /*NeedsProof=*/false))
+        !Home.empty() && Scope.whyUneditable(Home, /*NeedsProof=*/false))
       Learned.HelperHome = {};
     Jobs.push_back({Command,
-                    Limits.terms(Command->File).Chosen.value_or(Settings()),
+                    Scope.of(Command->File).Chosen.value_or(Settings()),
                     std::move(Learned)});
   }
   std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
+  std::vector<Unit *> Added;
   for (auto [Job, Result] : llvm::zip_equal(Jobs, Results)) {
     Unit &New = Units.emplace_back(std::move(Job), AreNamed, std::move(Result));
+    Added.push_back(&New);
     New.UncheckedDigest = New.Latest.Digest;
     if (New.Latest.Crashed)
       fail(New, New.Latest.Errors.front().Message);
@@ -120,7 +184,38 @@ void Workspace::read(llvm::ArrayRef<const CompileCommand *> Commands,
       fail(New, describe(New.Latest.Errors));
     else if (AreNamed)
       for (const Input &Read : New.Latest.Inputs)
-        Limits.noteRead(Read.File, New.Job.Command->File);
+        Scope.noteRead(Read.File, New.Job.Command->File);
+  }
+  readDevicePasses(Added);
+}
+
+/// A pass that does not parse is left out. The host's then reports a give-up
+/// for each function that it cannot see whole.
+void Workspace::readDevicePasses(llvm::ArrayRef<Unit *> Hosts) {
+  std::vector<FileJob> Jobs;
+  std::vector<Unit *> HostOf;
+  for (Unit *Host : Hosts) {
+    if (!Host->Failure.empty())
+      continue;
+    std::vector<llvm::StringRef> Texts;
+    for (const Input &Read : Host->Latest.Inputs)
+      Texts.push_back(
+          expectedToOptional(Files.current(Read.File)).value_or(""));
+    for (CompileCommand &Pass : devicePasses(*Host->Job.Command, Texts)) {
+      Jobs.emplace_back(Host->Job).Command =
+          &DeviceCommands.emplace_back(std::move(Pass));
+      HostOf.push_back(Host);
+    }
+  }
+  std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
+  for (auto [Job, Result, Host] : llvm::zip_equal(Jobs, Results, HostOf)) {
+    if (!Result.Errors.empty())
+      continue;
+    Unit &New =
+        Units.emplace_back(std::move(Job), Host->IsNamed, std::move(Result));
+    New.UncheckedDigest = New.Latest.Digest;
+    New.Host = Host;
+    Host->DevicePasses.push_back(&New);
   }
 }
 
@@ -128,7 +223,7 @@ void Workspace::fail(Unit &Subject, std::string Why) {
   Subject.Failure = std::move(Why);
   const std::string &Main = Subject.Job.Command->File;
   for (const std::string &File : IncludeScan().reach(*Subject.Job.Command))
-    Limits.noteUnprovable(
+    Scope.noteUnprovable(
         File, File == Main
                   ? "one of its compile commands cannot be analysed"
                   : shortPath(Main) + " includes it and cannot be analysed");
@@ -137,13 +232,14 @@ void Workspace::fail(Unit &Subject, std::string Why) {
 std::vector<std::vector<Unit *>> Workspace::programs() {
   std::vector<Unit *> Parsed;
   for (Unit &Each : Units)
-    if (Each.Failure.empty())
+    if (Each.Failure.empty() && !Each.Host)
       Parsed.push_back(&Each);
   std::vector<std::vector<Unit *>> Programs;
   for (const auto &Indices : groupIntoPrograms(summariesOf(Parsed))) {
     Programs.emplace_back();
     for (size_t Index : Indices)
       Programs.back().push_back(Parsed[Index]);
+    llvm::append_range(Programs, onDevice(Programs.back()));
   }
   return Programs;
 }
@@ -154,7 +250,7 @@ void Workspace::completePrograms() {
     Neighbours::Commands Found;
     for (const std::vector<Unit *> &Program : programs()) {
       const Unit *Named = firstNamed(Program);
-      if (!Named)
+      if (!Named || isOnDevice(Program))
         continue;
       std::vector<std::string> Names = openNames(summariesOf(Program));
       llvm::erase_if(Names, [&](const std::string &Name) {
@@ -241,7 +337,7 @@ FileResult Workspace::tryParsing(const Unit &Subject) {
   return std::move(Rules.analyseFiles(proofOf(Subject)).front());
 }
 
-void Workspace::analysePrograms(std::vector<Sighting> &Sightings) {
+void Workspace::analysePrograms(std::vector<Occurrence> &Occurrences) {
   std::vector<std::vector<Unit *>> Programs = programs();
   llvm::erase_if(Programs, [&](llvm::ArrayRef<Unit *> Program) {
     return Settled.contains(uncheckedKey(Program));
@@ -261,23 +357,32 @@ void Workspace::analysePrograms(std::vector<Sighting> &Sightings) {
     ProgramResults[Job.key()] = std::move(Result);
 
   NamedCoverage.clear();
-  std::vector<Unit *> WithEmptyLaunch;
+  llvm::MapVector<Unit *, FlowFacts> Facts;
   for (auto [Program, Key] : llvm::zip_equal(Programs, Keys)) {
     const ProgramResult &Result = ProgramResults[Key];
     bool IsNamed = firstNamed(Program);
-    if (IsNamed)
+    // Where there are device passes, they show the kernels as they run.
+    bool SeesKernels = onDevice(Program).empty();
+    if (IsNamed && SeesKernels)
       NamedCoverage.push_back(&Result.Covered);
     for (const Finding &Found : Result.Findings)
-      Sightings.push_back({&Found, IsNamed});
-    for (Unit *Member : Program)
+      Occurrences.push_back({&Found, IsNamed});
+    for (Unit *Member : Program) {
       if (!Result.Error.empty() && Member->IsNamed)
         fail(*Member, Result.Error);
+      Facts[Member].HasEmptyLaunch |= Result.HasEmptyLaunch;
+      for (Unit *Pass : {Member, Member->Host})
+        if (Pass && SeesKernels)
+          Facts[Pass].addMasks(Result.Masks);
+    }
     if (Result.Error.empty() && isSettled(Result.Findings))
       Settled.insert(uncheckedKey(Program));
-    if (Result.HasEmptyLaunch)
-      llvm::append_range(WithEmptyLaunch, Program);
   }
-  spareEmptyLaunches(WithEmptyLaunch);
+  std::vector<Unit *> Informed;
+  for (const auto &[Member, Learned] : Facts)
+    if (Learned.passTo(*Member))
+      Informed.push_back(Member);
+  judgeAgain(Informed);
   IsFirstAnalysis = false;
 }
 
@@ -289,23 +394,15 @@ bool Workspace::isSettled(llvm::ArrayRef<Finding> Findings) {
     if (IsFirstAnalysis)
       FirstMessages.insert(Found.Message);
     AllKnown &= FirstMessages.contains(Found.Message) &&
-                !(Found.Repair && (Verifies || Limits.wantsRepair(Found)));
+                !(Found.Repair && (Verifies || Scope.wantsRepair(Found)));
   }
   return AllKnown;
 }
 
-/// Only the flow analysis can tell, and it runs after the checks were chosen.
-void Workspace::spareEmptyLaunches(llvm::ArrayRef<Unit *> Members) {
-  std::vector<Unit *> Due;
+void Workspace::judgeAgain(llvm::ArrayRef<Unit *> Due) {
   std::vector<FileJob> Jobs;
-  for (Unit *Each : Members)
-    if (!std::exchange(Each->Job.Habits.HasEmptyLaunch, true) &&
-        llvm::any_of(Each->Latest.Findings, [](const Finding &Found) {
-          return Found.Rule == "unchecked-launch";
-        })) {
-      Due.push_back(Each);
-      Jobs.push_back(Each->Job);
-    }
+  for (const Unit *Each : Due)
+    Jobs.push_back(Each->Job);
   std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
   for (auto [Subject, Result] : llvm::zip_equal(Due, Results))
     if (Result.Errors.empty())
@@ -315,17 +412,17 @@ void Workspace::spareEmptyLaunches(llvm::ArrayRef<Unit *> Members) {
 }
 
 std::vector<Finding> Workspace::findings() {
-  std::vector<Sighting> Sightings;
-  analysePrograms(Sightings);
+  std::vector<Occurrence> Occurrences;
+  analysePrograms(Occurrences);
   for (const Unit &Each : Units)
     if (Each.Failure.empty())
       for (const Finding &Found : Each.Latest.Findings)
-        Sightings.push_back({&Found, Each.IsNamed});
-  return reconcile(Sightings);
+        Occurrences.push_back({&Found, Each.IsNamed});
+  return reconcile(Occurrences);
 }
 
 Coverage Workspace::coverage() const {
-  return Limits.reportedPart(mergeCoverage(NamedCoverage));
+  return Scope.reportedPart(mergeCoverage(NamedCoverage));
 }
 
 std::map<std::string, FileOutcome> Workspace::outcomes() const {

@@ -6,7 +6,7 @@
 #include "Driver/Agreement.h"
 #include "Driver/Analyser.h"
 #include "Driver/Neighbours.h"
-#include "Driver/Remit.h"
+#include "Driver/RunScope.h"
 #include <deque>
 
 namespace cudafix {
@@ -21,12 +21,15 @@ struct Unit {
   std::uint64_t UncheckedDigest = 0;
   /// Why it takes no further part.
   std::string Failure;
+  /// Of a device pass: the unit that is the same file's host pass.
+  Unit *Host = nullptr;
+  std::vector<Unit *> DevicePasses;
 };
 
 class Workspace {
 public:
   /// Analyses the named files, and those that complete their programs.
-  Workspace(const RunRequest &Request, const Plan &Project, Remit &Limits,
+  Workspace(const RunRequest &Request, const Plan &Project, RunScope &Scope,
             Survey &Habits, Snapshots &Files);
 
   /// Analyses the unnamed files that include these. False if there are none.
@@ -50,20 +53,22 @@ public:
 
 private:
   void read(llvm::ArrayRef<const CompileCommand *> Commands, bool AreNamed);
+  void readDevicePasses(llvm::ArrayRef<Unit *> Hosts);
   void completePrograms();
   std::vector<std::vector<Unit *>> programs();
-  void analysePrograms(std::vector<Sighting> &Sightings);
+  void analysePrograms(std::vector<Occurrence> &Occurrences);
   bool isSettled(llvm::ArrayRef<Finding> Findings);
-  void spareEmptyLaunches(llvm::ArrayRef<Unit *> Members);
+  void judgeAgain(llvm::ArrayRef<Unit *> Due);
   std::string describe(const std::vector<Note> &Errors);
 
-  Remit &Limits;
+  RunScope &Scope;
   Survey &Habits;
   Snapshots &Files;
   Analyser Rules;
   bool Verifies;
   Neighbours Unread;
   std::deque<Unit> Units;
+  std::deque<CompileCommand> DeviceCommands;
   std::map<std::string, FileOutcome> Misconfigured;
   /// Files whose includers have all been read.
   std::set<std::string> Surveyed;

@@ -1,6 +1,7 @@
 #include "Edit/Conditionals.h"
 #include "Edit/SourceSpan.h"
 #include "Edit/Tokens.h"
+#include "Frontend/ParsedUnit.h"
 
 using namespace clang;
 
@@ -29,6 +30,24 @@ bool isOnlyInHostPass(const ParsedUnit &Unit, SourceLocation From,
       Open.push_back(testsOnlyThePass(Next));
     else if (Next.Name == "endif" && !Open.empty())
       Open.pop_back();
+  }
+  return llvm::is_contained(Open, true);
+}
+
+bool testsArchitecture(const ParsedUnit &Unit, clang::SourceLocation Where) {
+  auto [File, Offset] = Unit.sources().getDecomposedLoc(Where);
+  std::vector<bool> Open;
+  for (const DirectiveLine &Line :
+       directivesIn(Unit.sources().getBufferData(File).take_front(Offset))) {
+    if (Line.opensConditional())
+      Open.push_back(false);
+    if (Open.empty())
+      continue;
+    if (Line.Name == "endif")
+      Open.pop_back();
+    else if (Line.Name.contains("if") &&
+             llvm::is_contained(Line.Operands, "__CUDA_ARCH__"))
+      Open.back() = true;
   }
   return llvm::is_contained(Open, true);
 }

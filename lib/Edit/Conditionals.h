@@ -13,6 +13,9 @@ class ParsedUnit;
 bool isOnlyInHostPass(const ParsedUnit &Unit, clang::SourceLocation From,
                       clang::SourceLocation Where);
 
+/// True if Where, a place in a file, is under an #if that tests __CUDA_ARCH__.
+bool testsArchitecture(const ParsedUnit &Unit, clang::SourceLocation Where);
+
 } // namespace cudafix
 
 #endif

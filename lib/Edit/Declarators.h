@@ -3,7 +3,7 @@
 #ifndef CUDAFIX_EDIT_DECLARATORS_H
 #define CUDAFIX_EDIT_DECLARATORS_H
 
-#include "Edit/Statements.h"
+#include "Edit/StatementSpans.h"
 #include "clang/AST/Decl.h"
 
 namespace cudafix {

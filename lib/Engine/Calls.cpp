@@ -21,6 +21,8 @@ llvm::StringRef Interpreter::obstacleTo(const Function &Callee,
     return "the function's body is not in sight";
   if (!Callee.Code)
     return "the function jumps into the middle of a loop";
+  if (!OnDevice && Callee.HidesHostCode)
+    return "the function has code that only the host's compiler sees";
   if (OnDevice && Callee.HidesDeviceCode)
     return "the function has code that only the device's compiler sees";
   const FunctionSummary &Known = Summaries.of(Callee);

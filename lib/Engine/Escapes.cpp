@@ -15,7 +15,7 @@ bool mayBe(const Object &Pointed, const Object &Wanted) {
 
 bool isKnown(const Object *Pointed) {
   return Pointed && (Pointed->Alternatives.empty()
-                         ? Pointed->Born != Birth::Unknown
+                         ? Pointed->Kind != ObjectKind::Unknown
                          : llvm::all_of(Pointed->Alternatives,
                                         [](const Alternative &Each) {
                                           return isKnown(Each.Pointer->Target);

@@ -70,7 +70,7 @@ bool Interpreter::forgetMembers(const Value *Pointer,
   for (const WrittenMember &Each : *Written) {
     const Value *Member = field(Pointer, Each.Offset, Each.Size);
     Store.forget(*Member, {isRepeated(), Cause});
-    if (Each.Escapes && Target->Born == Birth::Variable)
+    if (Each.Escapes && Target->Kind == ObjectKind::Variable)
       Escaped.insert({Target, {Member->Low, Member->High}});
   }
   if (!Written->empty())
@@ -135,7 +135,7 @@ void Interpreter::expose(const Value *Pointer, bool Written, unsigned Depth,
   if (Written && Named && Named->Var && Named->Var->Kind >= Storage::Field &&
       Named->Ty->Kind == TypeKind::Pointer)
     Run.Stored[Code.resolve(Named->Var)].push_back(
-        Store.createGiven(Birth::Unknown, Cause));
+        Store.createGiven(ObjectKind::Unknown, Cause));
   if (Written) {
     Store.forget(*Pointer, {isRepeated(), Cause});
     noteAssignment(*Target, nullptr, nullptr);
@@ -190,7 +190,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
         mayUseGpu(*Callee))
       Run.LibraryUses.push_back({now(&Site), Given});
     if (!Standard && Written && Given->Target &&
-        Given->Target->Born == Birth::Variable)
+        Given->Target->Kind == ObjectKind::Variable)
       Escaped.insert({Given->Target, AllBytes});
   };
   // A device gives the same answer on every pass of a loop.
@@ -250,6 +250,15 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
     leave(&Site, ir::Unreachable{});
   if (isOfCuda(Callee) && isStatus(*Site.Ty))
     return status(Site);
+  if (Standard &&
+      llvm::is_contained({"any", "all", "ballot"},
+                         Callee->Name.ltrim('_').split('_').first) &&
+      Callee->Name.starts_with("__")) {
+    Value Vote = derive(Site);
+    Vote.Number = Atoms.fresh(
+        {.Varies = true, .IsVote = true, .Range = rangeOf(*Site.Ty)});
+    return Store.keep(Vote);
+  }
   bool Fetches = Standard && (Callee->Name.starts_with("tex") ||
                               Callee->Name.starts_with("surf"));
   if (!Cause && !This && Site.Ty->Kind != TypeKind::Void &&

@@ -38,7 +38,7 @@ const Value *Interpreter::relabel(const Node &Expr, const Value *Same) {
 const Value *Interpreter::unknown(const Node &Expr, Uncertainty Known) {
   Value Result =
       derive(Expr, Expr.IsAddress ? Store.pointerTo(Store.createGiven(
-                                        Birth::Unknown, Known.Cause))
+                                        ObjectKind::Unknown, Known.Cause))
                                   : Store.unknown(Expr.Ty, Known));
   Result.From = {};
   return Store.keep(Result);
@@ -90,7 +90,7 @@ Interpreter::Checkpoint Interpreter::checkpoint() const {
 void Interpreter::rollBack(const Checkpoint &To) {
   for (Object &Each : llvm::drop_begin(Run.Objects, To.Objects))
     if (Each.isAllocated() && !Each.Initial) {
-      Each.Born = Birth::Unknown;
+      Each.Kind = ObjectKind::Unknown;
       Each.Call = nullptr;
     }
   Run.Accesses.resize(To.Accesses);
@@ -114,7 +114,7 @@ void Interpreter::runRoot(const Function &Root) {
   Call.Root = &Call;
   Call.OnDevice = Root.Runs == Side::Kernel || Root.Runs == Side::Device;
   if (Root.Owner)
-    Call.This = Store.pointerTo(Store.createGiven(Birth::Unknown));
+    Call.This = Store.pointerTo(Store.createGiven(ObjectKind::Unknown));
   for (const Variable *Parameter : Root.Parameters)
     Call.Arguments.push_back(Store.unknown(Parameter->Ty, {}));
   if (&Root == Code.main()) {
@@ -129,7 +129,7 @@ void Interpreter::runRoot(const Function &Root) {
                   }) &&
           !Globals.contains(Each)) {
         Object *Fresh = Globals[Each] =
-            create(Birth::Variable, nullptr, Each->Ty);
+            create(ObjectKind::Variable, nullptr, Each->Ty);
         Fresh->Made = {};
         Fresh->Var = Each;
         initialise(*Fresh);

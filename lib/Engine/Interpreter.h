@@ -163,7 +163,7 @@ private:
   const Value *run(const Node &At, const ir::SetResult &Does);
 
   // Variables.cpp
-  Object *create(Birth Born, const Node *At, const Type *Ty);
+  Object *create(ObjectKind Kind, const Node *At, const Type *Ty);
   /// The address of a new temporary that holds a scalar.
   const Value *hold(const Node &At, const Value *Scalar);
   Object *lookup(const Variable &Var);

@@ -10,7 +10,7 @@ constexpr size_t MostAlternatives = 4;
 
 bool isNull(const Value &Pointer) {
   return Pointer.Number == 0 &&
-         (!Pointer.Target || Pointer.Target->Born == Birth::Null);
+         (!Pointer.Target || Pointer.Target->Kind == ObjectKind::Null);
 }
 
 } // namespace
@@ -48,7 +48,7 @@ const Value *Memory::joinTargets(const Poly &Test, const Value *Then,
         Ty, {true, Atoms.lose(Then->Expr,
                               "the pointer may point at too many things")});
 
-  Object *Either = createGiven(Birth::Unknown);
+  Object *Either = createGiven(ObjectKind::Unknown);
   const Object &First = *All[0].Pointer->Target;
   auto Agree = [&](auto Member) {
     return llvm::all_of(All, [&](const Alternative &Each) {

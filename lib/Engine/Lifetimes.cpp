@@ -7,7 +7,7 @@ namespace cudafix {
 const Value *Interpreter::run(const Node &At, const ir::Construct &Does) {
   const Value *Address =
       Does.Into ? get(*Does.Into)
-                : Store.pointerTo(create(Birth::Temporary, &At, At.Ty));
+                : Store.pointerTo(create(ObjectKind::Temporary, &At, At.Ty));
   std::vector<const Value *> Arguments = get(Does.Arguments);
   const Function &Constructor = *Code.resolve(Does.Constructor);
   if (At.Ty->Kind == TypeKind::Array) {
@@ -22,7 +22,7 @@ const Value *Interpreter::run(const Node &At, const ir::Construct &Does) {
 }
 
 const Value *Interpreter::run(const Node &At, const ir::Aggregate &Does) {
-  Object *Whole = create(Birth::Temporary, &At, At.Ty);
+  Object *Whole = create(ObjectKind::Temporary, &At, At.Ty);
   const Value *Address = Store.pointerTo(Whole);
   Store.zero(*Whole);
   for (auto [Part, Held] : llvm::zip(At.Children, get(Does.Parts))) {
@@ -76,14 +76,14 @@ const Value *Interpreter::run(const Node &At, const ir::Closure &Does) {
       Active->Call->Locals[Capture->Var] = Outer;
     }
   }
-  Object *Whole = create(Birth::Temporary, &At, At.Ty);
+  Object *Whole = create(ObjectKind::Temporary, &At, At.Ty);
   Whole->Closure = &Captured;
   return relabel(At, Store.pointerTo(Whole));
 }
 
 Object *Interpreter::allocate(const Node &At, Family Allocator, Space Memory,
                               const Value *Request, const Poly &Size) {
-  Object *Fresh = create(Birth::Allocation, &At, nullptr);
+  Object *Fresh = create(ObjectKind::Allocation, &At, nullptr);
   Fresh->Allocator = Allocator;
   Fresh->Memory = onDevice() ? Space::DeviceHeap : Memory;
   Fresh->Request = Request;
@@ -105,7 +105,7 @@ const Value *Interpreter::run(const Node &At, const ir::New &Does) {
   if (Does.Placement)
     return relabel(At, get(*Does.Placement));
   if (At.CustomAllocator)
-    return relabel(At, Store.pointerTo(Store.createGiven(Birth::Unknown)));
+    return relabel(At, Store.pointerTo(Store.createGiven(ObjectKind::Unknown)));
   const Value *Count = get(Does.Count);
   Object *Fresh =
       allocate(At, Does.IsArray ? Family::NewArray : Family::New, Space::Host,

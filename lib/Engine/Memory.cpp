@@ -25,22 +25,24 @@ Interval rangeOf(const Type &Integer) {
 }
 
 Memory::Memory(Trace &Run)
-    : Run(Run), Atoms(Run.Atoms), Null(pointerTo(createGiven(Birth::Null))),
-      Unset(keep({.Target = createGiven(Birth::Unset), .Uninitialised = true})),
+    : Run(Run), Atoms(Run.Atoms),
+      Null(pointerTo(createGiven(ObjectKind::Null))),
+      Unset(keep(
+          {.Target = createGiven(ObjectKind::Unset), .Uninitialised = true})),
       Data(keep({Atoms.fresh({.Varies = true, .Real = true})})) {}
 
-Object *Memory::create(Birth Born) {
+Object *Memory::create(ObjectKind Kind) {
   Object &Fresh = Run.Objects.emplace_back();
-  Fresh.Born = Born;
+  Fresh.Kind = Kind;
   set(Fresh, &Blank);
   return &Fresh;
 }
 
-Object *Memory::createGiven(Birth Born, const Loss *Cause) {
+Object *Memory::createGiven(ObjectKind Kind, const Loss *Cause) {
   Object &Fresh = Run.Objects.emplace_back();
-  Fresh.Born = Born;
+  Fresh.Kind = Kind;
   Fresh.Cause = Cause;
-  Fresh.Made.Order = Born == Birth::Variable ? 0 : Run.Clock;
+  Fresh.Made.Order = Kind == ObjectKind::Variable ? 0 : Run.Clock;
   Fresh.Initial = Cause ? &States.emplace_back(Contents{
                               {}, {freshRegion(AllBytes, {false, Cause})}})
                         : &Unknown;
@@ -150,10 +152,10 @@ const Value *Memory::unknown(const Type *Ty, Uncertainty Known) {
                ? Data
                : keep({Atoms.fresh({.Real = true, .Cause = Known.Cause})});
   case TypeKind::Pointer:
-    return keep({.Target = createGiven(Birth::Unknown, Known.Cause),
+    return keep({.Target = createGiven(ObjectKind::Unknown, Known.Cause),
                  .MaybeNull = true});
   default:
-    return pointerTo(createGiven(Birth::Temporary, Known.Cause));
+    return pointerTo(createGiven(ObjectKind::Temporary, Known.Cause));
   }
 }
 
@@ -169,11 +171,11 @@ Poly Memory::truth(const Value &Tested) {
   if (Atoms.isReal(Tested.Number))
     return Atoms.fresh(
         {.Varies = Atoms.varies(Tested.Number), .Range = {0, 1}});
-  if (!Target || Target->Born == Birth::Null)
+  if (!Target || Target->Kind == ObjectKind::Null)
     return 1 - Atoms.isZero(Tested.Number);
-  if (Target->Born == Birth::Unset)
+  if (Target->Kind == ObjectKind::Unset)
     return Atoms.freshCondition(false);
-  if (Target->Born != Birth::Unknown || !Target->Alternatives.empty())
+  if (Target->Kind != ObjectKind::Unknown || !Target->Alternatives.empty())
     return 1;
   if (!Target->NotNull)
     Target->NotNull = Atoms.freshCondition(false, Target->Cause).atom();
@@ -214,10 +216,10 @@ const Value *Memory::background(Object &Target, const Contents &State,
   if (!Same && Known.Varies && Ty->Kind == TypeKind::Integer)
     Same = keep({Atoms.fresh(
         {.Varies = true,
-         .IsInCommonMemory =
-             Target.Memory != Space::Thread &&
-             (Indexed || Target.Memory == Space::Shared) &&
-             (Target.Born != Birth::Unknown || Target.Made.Order < LaunchBegan),
+         .IsInCommonMemory = Target.Memory != Space::Thread &&
+                             (Indexed || Target.Memory == Space::Shared) &&
+                             (Target.Kind != ObjectKind::Unknown ||
+                              Target.Made.Order < LaunchBegan),
          .Left = Indexed ? std::optional(Address.Number) : std::nullopt,
          .Range = rangeOf(*Ty),
          .Cause = Known.Cause})});
@@ -290,7 +292,7 @@ const Value *Memory::readObject(const Value &Address, const Type *Ty) {
   const Contents *State = Target ? contents(*Target) : nullptr;
   if (!State || Target->isNowhere() || Ty->Volatile)
     return unknown(Ty, {true});
-  if (isAliased(Address, Ty->Size) && Target->Born != Birth::Unknown)
+  if (isAliased(Address, Ty->Size) && Target->Kind != ObjectKind::Unknown)
     return unknown(
         Ty,
         {true,
@@ -311,7 +313,7 @@ void Memory::displace(Contents &State, const Value &Address, int64_t Size) {
             ? Each.Address->Number != Address.Number || Each.Ty->Size > Size
             : !includes(rangeOf(Address, Size), rangeOf(Each))) {
       if (Object *Lost = Each.Held->Target;
-          Lost && Lost->Born == Birth::Variable)
+          Lost && Lost->Kind == ObjectKind::Variable)
         Lost->alias(Each.Held->Low, Each.Held->High);
       State.cover(freshRegion(rangeOf(Each), {Atoms.varies(Address.Number)}));
     }
@@ -334,10 +336,10 @@ void Memory::write(const Value *Address, const Type *Ty, const Value *Held) {
   if (Held->Target && Target->Memory != Space::Thread)
     Held->Target->Published = true;
   // Any unknown pointer may be this one, read back from where it is put here.
-  if (Object *Named = Held->Target; Named && Target->Born == Birth::Unknown &&
-                                    Named->Born == Birth::Variable &&
-                                    Named->Ty &&
-                                    Named->Ty->Kind == TypeKind::Pointer)
+  if (Object *Named = Held->Target;
+      Named && Target->Kind == ObjectKind::Unknown &&
+      Named->Kind == ObjectKind::Variable && Named->Ty &&
+      Named->Ty->Kind == TypeKind::Pointer)
     Named->alias();
   // What one thread leaves in shared memory, another may change.
   if (!Held->Target &&

@@ -22,9 +22,9 @@ public:
 
   // Memory.cpp
   /// An object of the current path, with no value in it yet.
-  Object *create(Birth Born);
+  Object *create(ObjectKind Kind);
   /// An object that is there on every path, with unknown contents.
-  Object *createGiven(Birth Born, const Loss *Cause = nullptr);
+  Object *createGiven(ObjectKind Kind, const Loss *Cause = nullptr);
   /// Makes what Target holds now its initial contents on every path.
   void makeInitial(Object &Target, const Snapshot &Before);
   void erase(Object &Target);

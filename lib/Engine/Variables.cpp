@@ -30,8 +30,8 @@ bool isConstant(const Type *Ty) {
 
 } // namespace
 
-Object *Interpreter::create(Birth Born, const Node *At, const Type *Ty) {
-  Object *Fresh = Store.create(Born);
+Object *Interpreter::create(ObjectKind Kind, const Node *At, const Type *Ty) {
+  Object *Fresh = Store.create(Kind);
   Fresh->Made = now(At);
   Fresh->Memory = onDevice() ? Space::Thread : Space::Host;
   Fresh->Ty = Ty;
@@ -41,7 +41,8 @@ Object *Interpreter::create(Birth Born, const Node *At, const Type *Ty) {
 }
 
 const Value *Interpreter::hold(const Node &At, const Value *Scalar) {
-  const Value *Address = Store.pointerTo(create(Birth::Temporary, &At, At.Ty));
+  const Value *Address =
+      Store.pointerTo(create(ObjectKind::Temporary, &At, At.Ty));
   Store.write(Address, At.Ty, Scalar);
   return Address;
 }
@@ -61,7 +62,7 @@ void Interpreter::initialise(Object &Global) {
 Object *Interpreter::global(const Variable &Var) {
   if (Object *Known = Globals.lookup(&Var))
     return Known;
-  Object *Fresh = Globals[&Var] = Store.createGiven(Birth::Variable);
+  Object *Fresh = Globals[&Var] = Store.createGiven(ObjectKind::Variable);
   Fresh->Var = &Var;
   Fresh->Ty = Var.Ty;
   Fresh->Memory = spaceOf(Var);
@@ -85,7 +86,7 @@ Object *Interpreter::lookup(const Variable &Var) {
   if (Var.Kind == Storage::DynamicShared && Running) {
     if (!Running->DynamicShared) {
       Object *Shared = Running->DynamicShared =
-          Store.createGiven(Birth::Allocation);
+          Store.createGiven(ObjectKind::Allocation);
       Shared->Made = *Running;
       Shared->Var = &Var;
       Shared->Memory = Space::Shared;
@@ -101,12 +102,12 @@ Object *Interpreter::lookup(const Variable &Var) {
   if (Var.Initial)
     return global(Var);
   // A capture of a lambda that runs as a root, or a declaration jumped over.
-  return Active->Call->Locals[&Var] = Store.createGiven(Birth::Unknown);
+  return Active->Call->Locals[&Var] = Store.createGiven(ObjectKind::Unknown);
 }
 
 Object *Interpreter::bind(const Variable &Var, const Node *At,
                           const Value *Initial) {
-  Object *Fresh = create(Birth::Variable, At, Var.Ty);
+  Object *Fresh = create(ObjectKind::Variable, At, Var.Ty);
   Fresh->Var = &Var;
   Active->Call->Locals[&Var] = Fresh;
   if (!Initial)
@@ -115,11 +116,11 @@ Object *Interpreter::bind(const Variable &Var, const Node *At,
     Store.write(Store.pointerTo(Fresh), Var.Ty, Initial);
     noteAssignment(*Fresh, At, Initial);
   } else if (Object *Built = Initial->Target;
-             Built && Built->Born == Birth::Temporary && !Built->Initial &&
+             Built && Built->Kind == ObjectKind::Temporary && !Built->Initial &&
              Initial->Number == 0 && Built->Ty &&
              Built->Ty->Size == Var.Ty->Size) {
     // The value was built in place, so pointers into it stay good.
-    Built->Born = Birth::Variable;
+    Built->Kind = ObjectKind::Variable;
     Built->Var = &Var;
     Built->Made = Fresh->Made;
     Built->Memory = Fresh->Memory;
@@ -203,7 +204,7 @@ void Interpreter::noteAccess(const Node &Expr, const Value *Address,
   }
   for (const Alternative &Each : Target->Alternatives)
     Store.lend(*Each.Pointer);
-  if (Target->Born == Birth::Unknown && !onDevice() && !Target->Size)
+  if (Target->Kind == ObjectKind::Unknown && !onDevice() && !Target->Size)
     return;
   bool Own = Target->Memory == (onDevice() ? Space::Thread : Space::Host);
   if (Own && !Target->isAllocated() && Target->Ty &&
@@ -215,14 +216,14 @@ void Interpreter::noteAccess(const Node &Expr, const Value *Address,
 
 void Interpreter::noteAssignment(Object &Target, const Node *At,
                                  const Value *Held) {
-  if (Probing || Target.Born != Birth::Variable)
+  if (Probing || Target.Kind != ObjectKind::Variable)
     return;
   Target.History.push_back({now(At), Held});
   Undo.emplace_back([&Target] { Target.History.pop_back(); });
 }
 
 void Interpreter::noteChange(Object &Target) {
-  if (!Probing && Target.Born == Birth::Variable)
+  if (!Probing && Target.Kind == ObjectKind::Variable)
     noteAssignment(Target, nullptr,
                    Target.Ty && Target.Ty->isScalar()
                        ? Store.read({.Target = &Target}, Target.Ty)
@@ -256,7 +257,8 @@ const Value *Interpreter::load(const Node &Expr, const Value *Address,
                                const Type *Ty) {
   noteAccess(Expr, Address, Ty, false);
   if (!Ty->isScalar()) {
-    const Value *Copy = Store.pointerTo(create(Birth::Temporary, &Expr, Ty));
+    const Value *Copy =
+        Store.pointerTo(create(ObjectKind::Temporary, &Expr, Ty));
     copy(Copy, Address, Ty);
     return Store.keep(derive(Expr, Copy, Address));
   }
@@ -265,7 +267,7 @@ const Value *Interpreter::load(const Node &Expr, const Value *Address,
   if (Home && !Held->Target)
     Atoms.name(Held->Number, Home->Name);
   if (Object *Target = Held->Target;
-      Target && Home && !Target->Var && Target->Born == Birth::Unknown)
+      Target && Home && !Target->Var && Target->Kind == ObjectKind::Unknown)
     Target->Var = Code.resolve(Home);
   return Store.keep(derive(Expr, Held, Address));
 }

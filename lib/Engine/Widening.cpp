@@ -20,7 +20,7 @@ std::vector<const Value *> optionsOf(const Value *Pointer, Memory &Store) {
 bool areSwapped(const Value &Old, const Value &New) {
   return Old.Number == 0 && New.Number == 0 && !Old.Target->isNowhere() &&
          !New.Target->isNowhere() && Old.Target->Memory == New.Target->Memory &&
-         Old.Target->Born == New.Target->Born;
+         Old.Target->Kind == New.Target->Kind;
 }
 
 } // namespace

@@ -34,7 +34,7 @@ const Object *allocationOf(const Release &Freed, const Trace &Run) {
   if (!Buffer->Alternatives.empty() && Buffer->Allocator != Family::None)
     Buffer = Buffer->Alternatives[0].Pointer->Target;
   if (auto Held = Run.Stored.find(Buffer->Var);
-      Buffer->Born == Birth::Unknown && Held != Run.Stored.end()) {
+      Buffer->Kind == ObjectKind::Unknown && Held != Run.Stored.end()) {
     Buffer = Held->second.front();
     if (llvm::any_of(Held->second, [&](const Object *Other) {
           return Other->Allocator != Buffer->Allocator;

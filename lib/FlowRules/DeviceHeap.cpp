@@ -39,7 +39,7 @@ proved to come before the first kernel that uses the heap.)",
     "  build<<<1, 1>>>(out, n);\n"
     "}\n"};
 
-std::string describe(const Heap &Which, const Claim &Held) {
+std::string describe(const Heap &Which, const Demand &Held) {
   if (!Which.Timely && !Which.Late.empty())
     return "the device heap's limit is set too late, so the call fails and "
            "this allocation has the default 8 MiB";
@@ -61,7 +61,7 @@ std::string describe(const Heap &Which, const Claim &Held) {
   return "the heap that device code needs grows with the input, but " + Size;
 }
 
-std::vector<Note> evidence(const Heap &Which, const Claim &Held,
+std::vector<Note> evidence(const Heap &Which, const Demand &Held,
                            const Placement &Where) {
   std::vector<Note> Notes;
   if (const Launch *Grid = Held.launch()) {
@@ -97,8 +97,8 @@ struct Shortfall {
 
 /// One allocation in the source, each time that the run passes it.
 struct Site {
-  std::vector<const Claim *> Passes;
-  const Claim *Culprit = nullptr;
+  std::vector<const Demand *> Passes;
+  const Demand *Culprit = nullptr;
   std::vector<const Shortfall *> Shortfalls;
 };
 
@@ -116,7 +116,7 @@ Attempt limitAll(const Site &Blamed) {
 
 Attempt repair(const Site &Blamed, Finding &Found, const FlowContext &Context,
                llvm::StringSet<> &Taken) {
-  const Claim &Held = *Blamed.Culprit;
+  const Demand &Held = *Blamed.Culprit;
   bool Late = !Blamed.Shortfalls[0]->Which->Late.empty();
   if (isLeaked(Held) && !Held.Piling.empty()) {
     // If the heap is still too small, the next round sees to it.
@@ -136,10 +136,10 @@ Attempt repair(const Site &Blamed, Finding &Found, const FlowContext &Context,
 }
 
 void check(FlowContext &Context) {
-  std::vector<Claim> Claims = claimsOf(Context.Run);
-  std::vector<Heap> Heaps = heapsOf(Claims, Context.Code, Context.Run);
+  std::vector<Demand> Demands = demandsOf(Context.Run);
+  std::vector<Heap> Heaps = heapsOf(Demands, Context.Code, Context.Run);
   std::map<Span, Site> Sites;
-  for (const Claim &Each : Claims)
+  for (const Demand &Each : Demands)
     Sites[Each.site().Where.span()].Passes.push_back(&Each);
 
   std::deque<Shortfall> Shortfalls;
@@ -148,7 +148,7 @@ void check(FlowContext &Context) {
       continue;
     Placement Where = placeLimit(Each, Context);
     Shortfalls.push_back({&Each, Where, setLimit(Each, Where, Context)});
-    for (const Claim *Held : Each.Culprits) {
+    for (const Demand *Held : Each.Culprits) {
       Site &Blamed = Sites[Held->site().Where.span()];
       Blamed.Culprit = Blamed.Culprit ? Blamed.Culprit : Held;
       Blamed.Shortfalls.push_back(&Shortfalls.back());
@@ -159,7 +159,7 @@ void check(FlowContext &Context) {
   for (const Site &Blamed : llvm::make_second_range(Sites)) {
     if (!Blamed.Culprit)
       continue;
-    const Claim &Held = *Blamed.Culprit;
+    const Demand &Held = *Blamed.Culprit;
     const Shortfall &First = *Blamed.Shortfalls[0];
     const Poly &Demand = Held.Footprint;
     std::optional<Witness> Seen = Context.Proof.find(

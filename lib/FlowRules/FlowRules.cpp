@@ -2,6 +2,7 @@
 #include "FlowRules/FlowRules.h"
 #include "Analysis/EmptyLaunch.h"
 #include "Analysis/Followed.h"
+#include "Analysis/Threads/WarpMasks.h"
 #include "Engine/Engine.h"
 #include "FlowRules/FlowRule.h"
 #include "llvm/Support/BuryPointer.h"
@@ -70,11 +71,13 @@ std::vector<const RuleInfo *> flowRules() {
 FlowResult runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
                         Snapshots &Files, const Settings &Chosen) {
   bool ChecksLaunches = Chosen.enables("unchecked-launch");
-  if (!ChecksLaunches && llvm::none_of(Rules, [&](const FlowRule *Each) {
+  Program Code(Units);
+  bool NeedsMasks = Chosen.enables("removed-api") && mayNeedWarpMasks(Code);
+  if (!ChecksLaunches && !NeedsMasks &&
+      llvm::none_of(Rules, [&](const FlowRule *Each) {
         return Chosen.enables(Each->Info.Name);
       }))
     return {};
-  Program Code(Units);
   // The worker ends next, and to free a large trace takes a fifth of its time.
   const Trace *Run = interpret(Code).release();
   llvm::BuryPointer(Run);
@@ -93,7 +96,8 @@ FlowResult runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
   auto Kept = llvm::make_second_range(Merged);
   return {{Kept.begin(), Kept.end()},
           coverageOf(Code, *Run, Context.GiveUps),
-          ChecksLaunches && hasEmptyLaunch(Context.Proof)};
+          ChecksLaunches && hasEmptyLaunch(Context.Proof),
+          NeedsMasks ? findWarpMasks(Context.Proof) : WarpMasks()};
 }
 
 } // namespace cudafix

@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_FLOWRULES_FLOWRULES_H
 #define CUDAFIX_FLOWRULES_FLOWRULES_H
 
+#include "Core/Conventions.h"
 #include "Core/Coverage.h"
 #include "Core/Finding.h"
 #include "Core/RuleInfo.h"
@@ -19,6 +20,7 @@ struct FlowResult {
   Coverage Covered;
   /// No check of a launch may then stop the program.
   bool HasEmptyLaunch = false;
+  WarpMasks Masks;
 };
 
 /// Program is one group from groupIntoPrograms, summarised from the current

@@ -109,7 +109,7 @@ void checkHostBuffer(const Object &Buffer, FlowContext &Context) {
 void check(FlowContext &Context) {
   bool Pageable = asksAboutPageableAccess(Context.Code);
   for (const Object &Buffer : Context.Run.Objects) {
-    if (!Buffer.isAllocated() && Buffer.Born != Birth::Variable)
+    if (!Buffer.isAllocated() && Buffer.Kind != ObjectKind::Variable)
       continue;
     bool IsConstant = Buffer.Var && Buffer.Var->Initial &&
                       (Buffer.Ty->Const || Buffer.Var->Kind == Storage::Global);

@@ -95,7 +95,7 @@ public:
     for (const Access *Made : Started.Accesses) {
       const Object &Buffer = *Made->Address->Target;
       if (!Buffer.Size || Buffer.Pitch || &Buffer == Started.DynamicShared ||
-          Buffer.Born == Birth::Temporary ||
+          Buffer.Kind == ObjectKind::Temporary ||
           Context.Sizes.ofAllocation(Buffer) || Reported.contains(&Buffer))
         continue;
       if (Asked

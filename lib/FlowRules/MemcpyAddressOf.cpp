@@ -166,7 +166,7 @@ void checkSymbol(const ApiCall &Call, const Value *Symbol,
   const Object *Target = Pointer->Target;
   const Node *Named =
       withoutCasts(Pointer->Expr ? Pointer->Expr : Symbol->Expr);
-  if (!Target || Target->Born != Birth::Variable ||
+  if (!Target || Target->Kind != ObjectKind::Variable ||
       Target->Memory == Space::Host)
     return;
   std::optional<Witness> Seen = Context.Proof.find(&Call);

@@ -27,7 +27,7 @@ constexpr const char *KindNames[] = {
 /// Whether the pointer can only be on the device, or only on the host.
 std::optional<bool> isOnDevice(const Value *Pointer) {
   if (!Pointer || !Pointer->Target || addressOfHandle(Pointer) ||
-      Pointer->Target->Born == Birth::Temporary)
+      Pointer->Target->Kind == ObjectKind::Temporary)
     return std::nullopt;
   Space Memory = Pointer->Target->Memory;
   if (Memory != Space::Host && Memory != Space::Device)

@@ -159,7 +159,7 @@ Moment momentBefore(const Node &Statement, const Frame *Owner,
 
 bool isVisible(const Object &Local, const Moment &At) {
   const Variable *Var = Local.Var;
-  if (!Var || Var->Name.empty() || Local.Born != Birth::Variable)
+  if (!Var || Var->Name.empty() || Local.Kind != ObjectKind::Variable)
     return false;
   const Place &Here = At.Expr->Where;
   if (!Local.Made.In)

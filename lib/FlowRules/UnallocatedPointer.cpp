@@ -43,7 +43,7 @@ const Value *homeOf(const Value *Pointer) {
     return false;
   });
   const Object *Holder = Home ? Home->From[1]->Target : nullptr;
-  bool IsVariable = Holder && Holder->Born == Birth::Variable &&
+  bool IsVariable = Holder && Holder->Kind == ObjectKind::Variable &&
                     Holder->Memory != Space::Shared &&
                     Holder->Memory != Space::Device;
   bool OwnCopy = IsVariable && Holder->Var->Kind == Storage::Parameter &&
@@ -55,7 +55,7 @@ const Value *homeOf(const Value *Pointer) {
 
 /// An optional argument is null on purpose, and used only under some flag.
 bool mayBeOptional(const Access &Made, const Symbols &Atoms) {
-  if (Made.Address->Target->Born == Birth::Unset)
+  if (Made.Address->Target->Kind == ObjectKind::Unset)
     return false;
   for (const Path *Each = Made.Along; Each && Each->In->OnDevice;
        Each = Each->Outer)

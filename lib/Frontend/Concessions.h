@@ -4,7 +4,7 @@
 #ifndef CUDAFIX_FRONTEND_CONCESSIONS_H
 #define CUDAFIX_FRONTEND_CONCESSIONS_H
 
-#include "Frontend/RemovedApi.h"
+#include "Frontend/OldDeclarations.h"
 #include <compare>
 
 namespace clang {

@@ -2,6 +2,7 @@
 #include "Core/Limits.h"
 #include "Frontend/Prelude.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -89,18 +90,33 @@ void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
   auto Here = [&] {
     return TokenPlace::of(Info.getLocation(), Compiler->getSourceManager());
   };
+  if (StringRef Space = Message.split(" in namespace ").second; !Space.empty())
+    Wanted.Removed.addName(
+        (quotedName(Space).split("::").first + "::" + quotedName(Message))
+            .str());
   switch (Info.getID()) {
   case diag::err_undeclared_var_use:
   case diag::err_unknown_typename:
   case diag::err_no_template:
   case diag::ext_implicit_function_decl_c99:
   case diag::warn_implicit_function_decl:
+    // A using-directive may have brought the name from a library.
+    for (StringRef Library : {"thrust", "cub"})
+      if (Compiler->getPreprocessor()
+              .getIdentifierInfo(Library)
+              ->getFETokenInfo() ||
+          Compiler->getPreprocessor().getIdentifierInfo(Library)->isFromAST())
+        Wanted.Removed.addName((Library + "::" + quotedName(Message)).str());
+    Wanted.Removed.addName(quotedName(Message));
     return Wanted.Removed.addUndeclared(quotedName(Message));
+  case diag::err_pp_file_not_found:
+    return Wanted.Removed.addName(quotedName(Message));
   case diag::err_ovl_no_viable_function_in_call:
     return Wanted.Removed.addOldSignature(quotedName(Message));
   case diag::err_no_member:
-    if (Message.ends_with("cudaDeviceProp'"))
-      Wanted.Removed.addDeviceProperty(quotedName(Message));
+    if (Message.ends_with("cudaDeviceProp'") ||
+        Message.ends_with("cudaPointerAttributes'"))
+      Wanted.Removed.addMember(quotedName(Message));
     else if (Message.ends_with("the global namespace"))
       Wanted.Removed.addUndeclared(quotedName(Message));
     return;

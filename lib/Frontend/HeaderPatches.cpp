@@ -37,19 +37,22 @@ std::string repeatVersion(StringRef Text) {
   return (Text + "\n#ifndef CUDA_VERSION\n" + Definition + "\n#endif\n").str();
 }
 
-std::string addMembers(StringRef Text, const std::string &Members) {
+std::string addMembers(StringRef Text,
+                       const std::map<std::string, std::string> &ByStruct) {
   std::string Patched = Text.str();
-  size_t Brace = Text.find('{', Text.find("__device_builtin__ cudaDeviceProp"));
-  return Brace == StringRef::npos ? Patched
-                                  : Patched.insert(Brace + 1, Members);
+  for (const auto &[Struct, Members] : ByStruct)
+    if (size_t Brace =
+            Patched.find('{', Patched.find("__device_builtin__ " + Struct));
+        Brace != std::string::npos)
+      Patched.insert(Brace + 1, Members);
+  return Patched;
 }
 
 } // namespace
 
 bool HeaderPatches::changes(StringRef Name) const {
   return Name == Wrapper || Name == Driver || Name == CcclCompiler ||
-         Name == BuiltinVariables ||
-         (Name == RuntimeTypes && !DeviceProperties.empty());
+         Name == BuiltinVariables || (Name == RuntimeTypes && !Members.empty());
 }
 
 std::string HeaderPatches::apply(StringRef Name, StringRef Text) const {
@@ -62,7 +65,7 @@ std::string HeaderPatches::apply(StringRef Name, StringRef Text) const {
     return replaceAll(replaceAll(Text, "CUDA_VERSION /", "CUDART_VERSION /"),
                       "CUDA_VERSION %", "CUDART_VERSION %");
   if (Name == RuntimeTypes)
-    return addMembers(Text, DeviceProperties);
+    return addMembers(Text, Members);
   // Under nvcc, threadIdx and its kin can be copied.
   return replaceAll(Text, "  __CUDA_DISALLOW_BUILTINVAR_ACCESS(", "  // (");
 }

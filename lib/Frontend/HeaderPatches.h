@@ -3,14 +3,15 @@
 #define CUDAFIX_FRONTEND_HEADERPATCHES_H
 
 #include "llvm/ADT/StringRef.h"
+#include <map>
 #include <string>
 
 namespace cudafix {
 
 struct HeaderPatches {
   std::string ToolkitInclude;
-  /// Members to put back into struct cudaDeviceProp.
-  std::string DeviceProperties;
+  /// The members to put back, by the name of their struct.
+  std::map<std::string, std::string> Members;
 
   /// Name is that of a system header, without its folder.
   bool changes(llvm::StringRef Name) const;

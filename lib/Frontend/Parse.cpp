@@ -18,8 +18,20 @@ using UnitUser = llvm::function_ref<void(const ParsedUnit &)>;
 
 class Recorder : public PPCallbacks {
 public:
-  Recorder(ParsedUnit &Unit, ParseResult &Result)
-      : Unit(Unit), Result(Result) {}
+  Recorder(ParsedUnit &Unit, const RemovedApi &Supplied, ParseResult &Result)
+      : Unit(Unit), Supplied(Supplied), Result(Result) {}
+
+  bool FileNotFound(StringRef Name) override {
+    return Supplied.names().contains(Name.str());
+  }
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
+                          CharSourceRange Written, OptionalFileEntryRef File,
+                          StringRef, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    if (!File && FileNotFound(Name) && Unit.isUserCode(Written.getBegin()))
+      Unit.RemovedMentions.push_back({Name.str(), Written.getBegin()});
+  }
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
     if (Unit.isUserCode(Range.getBegin()))
@@ -42,6 +54,7 @@ public:
 
 private:
   ParsedUnit &Unit;
+  const RemovedApi &Supplied;
   ParseResult &Result;
 };
 
@@ -56,7 +69,7 @@ public:
   ParseResult run(const CompilerInvocation &Invocation, Snapshots &Files,
                   const std::optional<Preamble> &Start) {
     auto View = llvm::makeIntrusiveRefCnt<SourceFileSystem>(
-        Command, Files, Granted.Removed.deviceProperties());
+        Command, Files, Granted.Removed.members());
     std::string Prelude = Start ? "" : dialectPrelude(Command);
     if (!Start || !Start->HasIncludes)
       Prelude += macroPrelude(Command);
@@ -94,7 +107,8 @@ private:
     CompilerInstance &Compiler = getCompilerInstance();
     Preprocessor &Tokens = Compiler.getPreprocessor();
     Unit.emplace(Command, Compiler.getASTContext(), Tokens);
-    Tokens.addPPCallbacks(std::make_unique<Recorder>(*Unit, Result));
+    Tokens.addPPCallbacks(
+        std::make_unique<Recorder>(*Unit, Granted.Removed, Result));
     TokenFilter Filter(Compiler, Granted, Log);
     // The token is the parser's own variable, which it has yet to look at.
     Tokens.setTokenWatcher(
@@ -106,6 +120,9 @@ private:
       if (!Top->isFromASTFile() && !Top->isImplicit() &&
           Unit->isUserCode(Top->getLocation()))
         Unit->UserDecls.push_back(Top);
+    for (const RemovedMention &Each : Filter.Mentions)
+      if (Unit->isUserCode(Each.Tokens.getEnd()))
+        Unit->RemovedMentions.push_back(Each);
     review(*Unit, Filter.Hidden, Wanted, Log);
     if (!Log.Errors.empty() || Wanted != Granted)
       return;
@@ -142,7 +159,7 @@ ParseResult parse(const CompileCommand &Command, Snapshots &Files,
     Result = Reading.run(*Invocation, Files, Start);
     if (Reading.Wanted != Granted) {
       Granted = std::move(Reading.Wanted);
-      if (!Granted.Removed.deviceProperties().empty())
+      if (!Granted.Removed.members().empty())
         Start.reset();
     } else if (!Result.Errors.empty() && Start) {
       // Only a parse from the sources may say that a file has errors.

@@ -1,5 +1,5 @@
 #include "Frontend/ParsedUnit.h"
-#include "Frontend/RemovedApi.h"
+#include "Frontend/OldDeclarations.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 

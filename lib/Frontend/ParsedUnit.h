@@ -9,6 +9,12 @@
 
 namespace cudafix {
 
+/// A library's name or a header that the toolkit lacks, and the parse supplied.
+struct RemovedMention {
+  std::string Name;
+  clang::SourceRange Tokens;
+};
+
 class ParsedUnit {
 public:
   const CompileCommand &Command;
@@ -19,6 +25,7 @@ public:
   std::vector<clang::Decl *> UserDecls;
   /// Inactive #if branches outside system headers.
   std::vector<clang::SourceRange> SkippedRanges;
+  std::vector<RemovedMention> RemovedMentions;
 
   const clang::SourceManager &sources() const {
     return Context.getSourceManager();

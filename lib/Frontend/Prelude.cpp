@@ -1,4 +1,6 @@
 #include "Frontend/Prelude.h"
+#include "Core/Paths.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using llvm::StringRef;
 
@@ -64,6 +66,13 @@ __CUDAFIX_STORE(__stwt)
   __device__ float2 __ffma2_##Mode(float2, float2, float2);
 __CUDAFIX_PAIRED(rd) __CUDAFIX_PAIRED(rn) __CUDAFIX_PAIRED(ru) __CUDAFIX_PAIRED(rz)
 extern "C" __device__ float __tanhf(float);
+extern "C" __device__ void *__nv_aligned_device_malloc(size_t, size_t);
+
+// A kernel that fixes its block's size is launched without one.
+#undef __block_size__
+#define __block_size__(...)
+dim3 __cudafix_block_size();
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3 = __cudafix_block_size(), size_t, void *);
 
 const bool __cudafix_unknown_trait = false;
 #define __nv_is_extended_device_lambda_closure_type(...) __cudafix_unknown_trait
@@ -139,12 +148,28 @@ std::string directives(const CompileCommand &Command, bool BeforeHeaders) {
   return Text;
 }
 
+/// What nvcc defines for a C or C++ file, which gets no CUDA header unasked.
+std::string hostIdentity(const CompileCommand &Command) {
+  std::string Header = expectedToOptional(readText(Command.ToolkitInclude +
+                                                   "/cuda_runtime_api.h"))
+                           .value_or("");
+  unsigned Version = 0;
+  StringRef(Header)
+      .split("#define CUDART_VERSION")
+      .second.ltrim()
+      .consumeInteger(10, Version);
+  return llvm::formatv(
+      "#define __NVCC__ 1\n#define __CUDACC_VER_MAJOR__ {0}\n#define "
+      "__CUDACC_VER_MINOR__ {1}\n#define __CUDACC_VER_BUILD__ 0\n",
+      Version / 1000, Version % 1000 / 10);
+}
+
 } // namespace
 
 std::string dialectPrelude(const CompileCommand &Command) {
   std::string Text = directives(Command, /*BeforeHeaders=*/true);
   if (Command.Lang != Language::Cuda)
-    return Text;
+    return Command.BuiltByNvcc ? Text + hostIdentity(Command) : Text;
   Text += CudaHeaders;
   if (Command.BuiltByNvcc)
     Text += (NvccBuiltins + NvccAtomics + NvccIdentity).str();

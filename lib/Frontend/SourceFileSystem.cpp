@@ -44,11 +44,10 @@ vfs::Status inMemory(const Twine &Path, fs::file_type Type, StringRef Identity,
 
 SourceFileSystem::SourceFileSystem(const CompileCommand &Command,
                                    Snapshots &Files,
-                                   std::string DeviceProperties)
+                                   std::map<std::string, std::string> Members)
     : ProxyFileSystem(vfs::createPhysicalFileSystem()), Command(Command),
-      Files(Files),
-      Patches{Command.ToolkitInclude, std::move(DeviceProperties)},
-      Rewritten(Files.replaced()) {
+      Files(Files), Patches{Command.ToolkitInclude, std::move(Members)},
+      Rewritten(Files.notOnDisk()) {
   // Every path in the command is absolute, so a vanished folder does no harm.
   std::ignore = getUnderlyingFS().setCurrentWorkingDirectory(Command.Directory);
 }

@@ -14,7 +14,7 @@ namespace cudafix {
 class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   SourceFileSystem(const CompileCommand &Command, Snapshots &Files,
-                   std::string DeviceProperties = "");
+                   std::map<std::string, std::string> Members = {});
 
   /// Files below these are read from disk, unless they have been rewritten.
   void setSystemFolders(std::vector<std::string> Folders);

@@ -50,6 +50,8 @@ void TokenFilter::filter(Token &Token) {
   if (Granted.SerialOpenMP && Token.is(tok::annot_pragma_openmp))
     return skipDirective(Token);
   nameLaunchBraces(Token);
+  if (!Granted.Removed.names().empty())
+    noteRemovedName(Token);
   if (Granted.OnDevice.empty() && Granted.InitialisedArrays.empty())
     return;
   TokenPlace Here =
@@ -69,6 +71,26 @@ bool TokenFilter::isTooDeep(const Token &Token) {
   // A balanced expression has more operators than levels.
   return ChainedOperators > 4 * MaxSyntaxDepth ||
          (Top < StackBase && StackBase - Top > ParserStackBytes);
+}
+
+/// Tokens show the name in templates and in types alike.
+void TokenFilter::noteRemovedName(const Token &Token) {
+  auto [Space, Colons] = std::exchange(Recent, {Recent[1], Token});
+  if (Token.isNot(tok::identifier) || Colons.isOneOf(tok::period, tok::arrow))
+    return;
+  std::string Own = Token.getIdentifierInfo()->getName().str();
+  bool IsQualified = Colons.is(tok::coloncolon) && Space.is(tok::identifier);
+  for (const std::string &Name : Granted.Removed.names()) {
+    auto [Library, Last] = StringRef(Name).split("::");
+    if (IsQualified
+            ? Last == Own && Library == Space.getIdentifierInfo()->getName()
+            : Name == Own || (Last == Own && UsedLibraries.contains(Library)))
+      Mentions.push_back(
+          {Name,
+           {(IsQualified ? Space : Token).getLocation(), Token.getLocation()}});
+  }
+  if (Space.is(tok::kw_using) && Colons.is(tok::kw_namespace))
+    UsedLibraries.insert(Own);
 }
 
 /// Each token that is read here passes through the filter itself.

@@ -4,6 +4,7 @@
 #define CUDAFIX_FRONTEND_TOKENFILTER_H
 
 #include "Frontend/ErrorLog.h"
+#include "Frontend/ParsedUnit.h"
 #include "clang/Lex/Token.h"
 #include "clang/Sema/ParsedAttr.h"
 #include <map>
@@ -22,9 +23,11 @@ public:
   void filter(clang::Token &Token);
 
   HiddenInitialisers Hidden;
+  std::vector<RemovedMention> Mentions;
 
 private:
   bool isTooDeep(const clang::Token &Token);
+  void noteRemovedName(const clang::Token &Token);
   void skipDirective(clang::Token &Token);
   void nameLaunchBraces(clang::Token &Token);
   void addSpaces(const clang::Token &Token, const TokenPlace &Here);
@@ -42,6 +45,11 @@ private:
   clang::tok::TokenKind Previous = clang::tok::unknown;
   /// The open parentheses and braces of a launch's configuration, inside one.
   std::optional<int> LaunchDepth;
+  /// The two tokens before this one, the latest last.
+  std::array<clang::Token, 2> Recent = {};
+  /// The namespaces of the using-directives so far.
+  llvm::StringSet<> UsedLibraries;
+
   Adding Spaces = Adding::Off;
   clang::AttributeFactory Factory;
   clang::ParsedAttributes Attributes{Factory};

@@ -121,6 +121,8 @@ struct Function {
   bool Instantiated = false;
   /// Has a branch under __CUDA_ARCH__ that the summary lacks.
   bool HidesDeviceCode = false;
+  /// The same for the host's branch, in a summary of the device pass.
+  bool HidesHostCode = false;
   /// The class of a non-static member, const for a const member.
   const Type *Owner = nullptr;
   const Type *Result = nullptr;

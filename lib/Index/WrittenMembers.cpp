@@ -79,7 +79,7 @@ std::vector<WrittenMembers> writtenThroughArguments(const Function &Defined,
                                                     WritesOfCall OfCall) {
   size_t First = Defined.Owner != nullptr;
   std::vector<WrittenMembers> All(First + Defined.Parameters.size());
-  if (Defined.HidesDeviceCode)
+  if (Defined.HidesDeviceCode || Defined.HidesHostCode)
     return All;
   // In a lambda, `this` is not the object that is called.
   if (Defined.Owner && Defined.Name != "operator()")

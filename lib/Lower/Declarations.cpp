@@ -137,7 +137,7 @@ Prototype Lowering::prototype(const FunctionDecl &Declared) {
   return Result;
 }
 
-bool Lowering::hidesDeviceCode(const FunctionDecl &Defined) const {
+bool Lowering::testsArchitecture(const FunctionDecl &Defined) const {
   const SourceManager &Sources = Unit.sources();
   CharSourceRange Body = Sources.getExpansionRange(Defined.getSourceRange());
   auto [File, Begin] = Sources.getDecomposedLoc(Body.getBegin());
@@ -211,8 +211,11 @@ const Function *Lowering::function(const FunctionDecl *Declared) {
   for (const FunctionDecl *Each : (Written ? Written : Declared)->redecls())
     Result.Prototypes.push_back(prototype(*Each));
   if (Defined && Defined->getBody() && !Defined->isInvalidDecl()) {
-    Result.HidesDeviceCode =
-        Result.Runs != Side::Host && hidesDeviceCode(*Defined);
+    if (Context.getLangOpts().CUDAIsDevice)
+      Result.HidesHostCode = testsArchitecture(*Defined);
+    else
+      Result.HidesDeviceCode =
+          Result.Runs != Side::Host && testsArchitecture(*Defined);
     Pending.emplace_back(&Result, Defined);
   }
   return &Result;

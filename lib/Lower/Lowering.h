@@ -36,7 +36,7 @@ private:
   llvm::StringRef key(const clang::ValueDecl &Declared);
   Place typeText(const clang::DeclaratorDecl &Declared);
   Prototype prototype(const clang::FunctionDecl &Declared);
-  bool hidesDeviceCode(const clang::FunctionDecl &Defined) const;
+  bool testsArchitecture(const clang::FunctionDecl &Defined) const;
 
   // Statements.cpp
   Node *statement(const clang::Stmt *Source);

@@ -7,8 +7,14 @@ using llvm::StringRef;
 namespace cudafix {
 namespace {
 
+bool endsLine(StringRef Rest) {
+  return Rest.empty() || Rest.front() == '\n' ||
+         (Rest.front() == '\r' && !Rest.starts_with("\r\n"));
+}
+
 bool skipSplice(StringRef &Rest) {
-  return Rest.consume_front("\\\n") || Rest.consume_front("\\\r\n");
+  return Rest.consume_front("\\\n") || Rest.consume_front("\\\r\n") ||
+         Rest.consume_front("\\\r");
 }
 
 void skipPast(StringRef &Rest, StringRef Closer) {
@@ -22,7 +28,7 @@ bool skipComment(StringRef &Rest) {
   }
   if (!Rest.consume_front("//"))
     return false;
-  while (!Rest.empty() && Rest.front() != '\n')
+  while (!endsLine(Rest))
     if (!skipSplice(Rest))
       Rest = Rest.drop_front();
   return true;
@@ -32,7 +38,7 @@ bool skipComment(StringRef &Rest) {
 void skipQuoted(StringRef &Rest) {
   StringRef Quote = Rest.take_front();
   Rest = Rest.drop_front();
-  while (!Rest.empty() && Rest.front() != '\n' && !Rest.consume_front(Quote))
+  while (!endsLine(Rest) && !Rest.consume_front(Quote))
     if (!skipSplice(Rest))
       Rest = Rest.substr(Rest.front() == '\\' ? 2 : 1);
 }
@@ -60,7 +66,7 @@ StringRef takeToken(StringRef &Rest) {
 /// One line as the preprocessor sees it. Adds the braces that it leaves open.
 std::string takeLogicalLine(StringRef &Rest, int &Braces) {
   std::string Line;
-  while (!Rest.empty() && !Rest.consume_front("\n")) {
+  while (!endsLine(Rest)) {
     if (skipComment(Rest))
       Line += ' ';
     else if (!skipSplice(Rest)) {
@@ -69,6 +75,7 @@ std::string takeLogicalLine(StringRef &Rest, int &Braces) {
       Line += Token;
     }
   }
+  Rest = Rest.substr(1);
   return Line;
 }
 

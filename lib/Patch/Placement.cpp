@@ -254,15 +254,19 @@ std::optional<Insertion> placeBelowMacro(const DirectiveOutline &File,
 std::string matchLineEndings(StringRef New, StringRef Text, unsigned Offset) {
   if (!New.contains('\n'))
     return New.str();
-  size_t Break = std::min(Text.find('\n', Offset), Text.rfind('\n'));
-  if (Break == StringRef::npos || !Text.take_front(Break).ends_with("\r"))
-    return New.str();
+  unsigned End = lineEnd(Text, Offset);
+  // The last line may have no ending.
+  if (unsigned Start = lineStart(Text, End);
+      End == Text.size() && Start > textStart(Text))
+    End = lineEnd(Text, Start - 1);
+  StringRef Ending = Text.slice(End, nextLineStart(Text, End));
   std::string Converted;
-  for (char Character : New) {
-    if (Character == '\n' && !StringRef(Converted).ends_with("\r"))
-      Converted += '\r';
-    Converted += Character;
-  }
+  for (auto [At, Character] : llvm::enumerate(New))
+    if (Character == '\n' && !Ending.empty() &&
+        !New.take_front(At).ends_with("\r"))
+      Converted += Ending;
+    else
+      Converted += Character;
   return Converted;
 }
 

@@ -10,6 +10,13 @@ namespace json = llvm::json;
 
 namespace cudafix {
 
+void DatabaseEntry::resolvePaths() {
+  std::string Folder = realPath(llvm::sys::path::parent_path(File), Directory);
+  File = realPath(File, Directory);
+  if (Folder != llvm::sys::path::parent_path(File))
+    LinkFolder = Folder;
+}
+
 static bool fromJSON(const json::Value &Value, DatabaseEntry &Entry,
                      json::Path Where) {
   json::ObjectMapper Fields(Value, Where);
@@ -40,10 +47,12 @@ static llvm::Expected<std::vector<DatabaseEntry>> readEntries(StringRef Path) {
 llvm::Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
   auto Entries = readEntries(Path);
   if (!Entries)
-    return llvm::createStringError("cannot read the compilation database " +
-                                   Path + ": " + toString(Entries.takeError()) +
-                                   "; cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "
-                                   "or 'bear -- make' writes one");
+    return llvm::createStringError(
+        "cannot read the compilation database " + Path + ": " +
+        toString(Entries.takeError()) +
+        "; cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "
+        "or 'bear -- make' writes one, and --build-log takes the output of "
+        "'make -nBw' instead");
   // "ninja -t compdb" also lists link steps and phony targets.
   llvm::erase_if(*Entries, [](const DatabaseEntry &Entry) {
     return Entry.Command.empty() || !isSourceName(Entry.File);
@@ -51,11 +60,7 @@ llvm::Expected<std::vector<DatabaseEntry>> readDatabase(StringRef Path) {
   for (DatabaseEntry &Entry : *Entries) {
     Entry.Directory =
         realPath(Entry.Directory, llvm::sys::path::parent_path(Path));
-    std::string Folder =
-        realPath(llvm::sys::path::parent_path(Entry.File), Entry.Directory);
-    Entry.File = realPath(Entry.File, Entry.Directory);
-    if (Folder != llvm::sys::path::parent_path(Entry.File))
-      Entry.LinkFolder = Folder;
+    Entry.resolvePaths();
   }
   return Entries;
 }

@@ -16,6 +16,9 @@ struct DatabaseEntry {
   std::vector<std::string> Command;
   /// If the build names the file through a link, the folder of that link.
   std::string LinkFolder;
+
+  /// Turns File from the build's spelling into the real path.
+  void resolvePaths();
 };
 
 /// The entries for CUDA, C++ and C files, in the database's order.

@@ -78,8 +78,19 @@ private:
                        llvm::any_of(gnuOptions(), [&](const CompilerOption &O) {
                          return O.Name == HostWords.back();
                        });
-    if (!AwaitsValue)
-      read(std::exchange(HostWords, {}), /*Nvcc=*/false);
+    if (AwaitsValue)
+      return;
+    // nvcc passes these to the preprocessor before its own.
+    std::vector<PathFlag> OwnPaths(Result.Paths.begin() + HostPaths,
+                                   Result.Paths.end());
+    Words OwnMacros(Result.Macros.begin() + HostMacros, Result.Macros.end());
+    Result.Paths.resize(HostPaths);
+    Result.Macros.resize(HostMacros);
+    read(std::exchange(HostWords, {}), /*Nvcc=*/false);
+    HostPaths = Result.Paths.size();
+    HostMacros = Result.Macros.size();
+    llvm::append_range(Result.Paths, OwnPaths);
+    llvm::append_range(Result.Macros, OwnMacros);
   }
 
   void apply(const CompilerOption &Known, StringRef Value) {
@@ -120,6 +131,15 @@ private:
     case OptionRole::CudaPath:
       Result.CudaPath = realPath(Value, Directory);
       return;
+    case OptionRole::Architecture:
+      if (unsigned Number = 0;
+          !Value.starts_with("code=") && Value.contains('_'))
+        if (StringRef Digits = Value.split('_').second;
+            !Digits.consumeInteger(10, Number))
+          Result.Architectures.insert(Number);
+      return;
+    case OptionRole::TemplateDepth:
+      return Result.Semantic.push_back(("-ftemplate-depth=" + Value).str());
     case OptionRole::Skipped:
       return;
     }
@@ -170,19 +190,22 @@ private:
   Flags &Result;
   StringRef Directory;
   Words HostWords;
+  /// How many of the paths and macros came from -Xcompiler.
+  size_t HostPaths = 0, HostMacros = 0;
   unsigned ResponseFiles = 0;
 };
 
+} // namespace
+
 bool isLauncher(StringRef Word) {
   static constexpr StringRef Launchers[] = {"ccache", "sccache",    "distcc",
-                                            "icecc",  "buildcache", "env"};
+                                            "icecc",  "buildcache", "env",
+                                            "time",   "nice",       "exec"};
   bool SetsVariable = !Word.starts_with("-") && Word.contains('=') &&
                       !Word.split('=').first.contains('/');
   return SetsVariable ||
          llvm::is_contained(Launchers, llvm::sys::path::filename(Word));
 }
-
-} // namespace
 
 llvm::Expected<Flags> readFlags(ArrayRef<std::string> Command,
                                 StringRef Directory) {

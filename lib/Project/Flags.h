@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
+#include <set>
 
 namespace cudafix {
 
@@ -29,6 +30,8 @@ struct Flags {
   std::string CudaPath;
   std::string Output;
   bool RelocatableDeviceCode = false;
+  /// As 90 for sm_90. Empty if the command names none by number.
+  std::set<unsigned> Architectures;
   /// Folders are absolute.
   std::vector<PathFlag> Paths;
   /// "-DNAME=VALUE" and "-UNAME", in order.
@@ -41,6 +44,9 @@ struct Flags {
 /// dropped, known or not. Fails only on a response file that cannot be read.
 llvm::Expected<Flags> readFlags(llvm::ArrayRef<std::string> Command,
                                 llvm::StringRef Directory);
+
+/// True for a word that may stand before the compiler, such as ccache or A=1.
+bool isLauncher(llvm::StringRef Word);
 
 } // namespace cudafix
 

@@ -1,5 +1,6 @@
 #include "Project/IncludeScan.h"
 #include "Core/Paths.h"
+#include "Core/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -65,7 +66,7 @@ const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
     return Known->second;
   // A file that cannot be read is reported when it is parsed.
   std::string Text = llvm::expectedToOptional(readText(File)).value_or("");
-  for (StringRef Line : llvm::split(Text, '\n'))
+  for (StringRef Line : linesOf(Text))
     if (std::optional<StringRef> Name = includedName(Line))
       Known->second.Includes.push_back(Name->str());
   Known->second.NamesCudaCall = namesCudaCall(Text);

@@ -20,6 +20,8 @@ enum class OptionRole {
   Rdc,
   DefaultStream,
   CudaPath,
+  Architecture,
+  TemplateDepth,
   Skipped,
 };
 

@@ -1,11 +1,13 @@
 #include "Project/Plan.h"
 #include "Core/Paths.h"
+#include "Project/BuildLog.h"
 #include "Project/IncludeScan.h"
-#include "Project/Ownership.h"
+#include "Project/OwnFiles.h"
 #include "Project/Translate.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
@@ -21,12 +23,19 @@ void collectSources(StringRef Folder, std::vector<std::string> &Sources) {
       continue;
     if (fs::get_file_type(Path, /*Follow=*/false) !=
         fs::file_type::directory_file) {
-      if (isSourceName(Path))
+      if (isSourceName(Path) &&
+          fs::get_file_type(Path) != fs::file_type::fifo_file)
         Sources.push_back(realPath(Path));
     } else if (!isBuildFolder(Path) && !isVendoredFolder(Path)) {
       collectSources(Path, Sources);
     }
   }
+}
+
+bool namesMain(StringRef File) {
+  static const llvm::Regex Main(
+      "(^|[\r\n])[ \t]*(int|void)[[:space:]]+main[ \t]*\\(");
+  return Main.match(expectedToOptional(readText(File)).value_or(""));
 }
 
 /// Sorts by file, and keeps one of the entries that would parse alike.
@@ -45,13 +54,14 @@ void sortDistinct(std::vector<CompileCommand> &Commands) {
 
 class Planner {
 public:
-  explicit Planner(const ProjectRequest &Request)
-      : Request(Request), Commands(Request.CudaPath) {}
+  Planner(const ProjectRequest &Request, llvm::ArrayRef<std::string> Unsaved)
+      : Request(Request), Unsaved(Unsaved), Commands(Request.CudaPath) {}
 
   llvm::Expected<Plan> run() {
-    if (Request.Paths.empty() && !Request.BuildFolder)
-      return llvm::createStringError("nothing to do: name a file or a folder, "
-                                     "or a build folder with -p; see --help");
+    if (Request.Paths.empty() && !Request.namesBuild())
+      return llvm::createStringError(
+          "nothing to do: name a file or a folder, "
+          "a build folder with -p, or a log with --build-log; see --help");
     for (const std::string &Path : Request.Paths)
       admit(realPath(Path));
     if (Request.CudaPath)
@@ -65,8 +75,9 @@ public:
     translateDatabase();
     for (const std::string &Path : Result.Scope)
       fs::is_directory(Path) ? selectFolder(Path) : selectFile(Path);
-    if (!UsesDatabase && !Request.BuildFolder && !Database.empty())
+    if (!UsesDatabase && !Request.namesBuild() && !Database.empty())
       forgetDatabase();
+    Result.GuessesFlags = !UsesDatabase && !Request.Flags;
     divide();
     return std::move(Result);
   }
@@ -79,7 +90,7 @@ private:
   void admit(const std::string &Path) {
     if (llvm::is_contained(Result.Scope, Path))
       return;
-    if (!fs::is_directory(Path))
+    if (!fs::is_directory(Path) && !llvm::is_contained(Unsaved, Path))
       if (llvm::Expected<std::string> Text = readText(Path); !Text)
         return fail(Path, "cannot read " + toString(Text.takeError()));
     Result.Scope.push_back(Path);
@@ -91,7 +102,7 @@ private:
       return {fs::is_regular_file(Named) ? Named
                                          : Named + "/compile_commands.json"};
     }
-    if (Request.Flags)
+    if (Request.Flags || Request.BuildLog)
       return {};
     std::vector<std::string> Found;
     for (const std::string &Start : Result.Scope)
@@ -112,6 +123,15 @@ private:
     }
     if (!Database.empty())
       Result.BuildFolder = path::parent_path(realPath(Database));
+    if (Request.BuildLog) {
+      if (llvm::Error Failure =
+              readBuildLog(*Request.BuildLog).moveInto(Entries))
+        return Failure;
+      Database = *Request.BuildLog;
+      for (const DatabaseEntry &Entry : Entries)
+        Result.BuildFolder =
+            commonFolder(Result.BuildFolder, Entry.Directory + "/.").str();
+    }
     if (Request.Flags)
       for (DatabaseEntry &Entry : Entries)
         llvm::append_range(Entry.Command, *Request.Flags);
@@ -178,9 +198,12 @@ private:
           return Scan.reach(C).contains(File);
         }))
       return;
-    if (Request.BuildFolder)
-      return fail(File, "it is not in the compilation database " + Database +
-                            ", and no file there includes it");
+    if (Request.namesBuild())
+      return fail(File,
+                  "it is not in the " +
+                      llvm::Twine(Request.BuildLog ? "build log "
+                                                   : "compilation database ") +
+                      Database + ", and no file there includes it");
     synthesise(File, /*OnlyIfCuda=*/false);
   }
 
@@ -201,10 +224,10 @@ private:
         select([&](const CompileCommand &C) {
           return llvm::any_of(Scan.reach(C), IsWanted) && Scan.usesCuda(C);
         });
-    if (!Listed && !Request.BuildFolder)
+    if (!Listed && !Request.namesBuild())
       synthesiseFolder(Folder);
     if (Result.Named.size() + Result.Failed.size() == Before)
-      fail(Folder, Request.BuildFolder
+      fail(Folder, Request.namesBuild()
                        ? "no file here that uses CUDA is in " + Database
                        : "no source file here uses CUDA; a header is read "
                          "only if it is named or included");
@@ -215,7 +238,8 @@ private:
     collectSources(Folder, Sources);
     for (const std::string &File : Sources)
       synthesise(File, /*OnlyIfCuda=*/true);
-    // A source file that another includes is seldom whole by itself.
+    // A source file that another includes is seldom whole by itself. One with
+    // a main is, and its includer is probably its test.
     std::set<std::string> Included;
     for (const CompileCommand &Command : Result.Named) {
       std::set<std::string> Reached = Scan.reach(Command);
@@ -223,7 +247,8 @@ private:
       Included.merge(Reached);
     }
     llvm::erase_if(Result.Named, [&](const CompileCommand &Command) {
-      return isWithin(Command.File, Folder) && Included.contains(Command.File);
+      return isWithin(Command.File, Folder) &&
+             Included.contains(Command.File) && !namesMain(Command.File);
     });
   }
 
@@ -240,6 +265,7 @@ private:
   }
 
   const ProjectRequest &Request;
+  llvm::ArrayRef<std::string> Unsaved;
   Translator Commands;
   IncludeScan Scan;
   std::string Database;
@@ -253,8 +279,9 @@ private:
 
 } // namespace
 
-llvm::Expected<Plan> makePlan(const ProjectRequest &Request) {
-  return Planner(Request).run();
+llvm::Expected<Plan> makePlan(const ProjectRequest &Request,
+                              llvm::ArrayRef<std::string> Unsaved) {
+  return Planner(Request, Unsaved).run();
 }
 
 } // namespace cudafix

@@ -4,6 +4,7 @@
 
 #include "Core/CompileCommand.h"
 #include "Core/Outcome.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -19,12 +20,18 @@ struct ProjectRequest {
   std::optional<std::string> CudaPath;
   /// Empty under --no-cache.
   std::string CacheFolder;
+  /// From --build-log.
+  std::optional<std::string> BuildLog;
+
+  bool namesBuild() const { return BuildFolder || BuildLog; }
 };
 
 struct Plan {
   std::string Root;
   /// Where the database was found; empty without one.
   std::string BuildFolder;
+  /// No database covers the files, and no flags were given.
+  bool GuessesFlags = false;
   /// What to analyse. A file has one command for each distinct entry.
   std::vector<CompileCommand> Named;
   /// The rest of the database, which may be read but not edited.
@@ -38,7 +45,9 @@ struct Plan {
   std::optional<std::string> whyReadOnly(llvm::StringRef File) const;
 };
 
-llvm::Expected<Plan> makePlan(const ProjectRequest &Request);
+/// The Unsaved files need not be on disk.
+llvm::Expected<Plan> makePlan(const ProjectRequest &Request,
+                              llvm::ArrayRef<std::string> Unsaved = {});
 
 } // namespace cudafix
 

@@ -57,6 +57,8 @@ struct Symbol {
   bool IsPlaceInRange = false;
   /// What a CUDA call returned; 0 if it succeeded.
   bool IsStatus = false;
+  /// The result of a vote, which is the same in all lanes that take part.
+  bool IsVote = false;
   /// Read from memory that all of a block's threads see.
   bool IsInCommonMemory = false;
   uint8_t Depth = 0;

@@ -1,12 +1,8 @@
 // removed-api: what CUDA 12 and 13 dropped, and what took its place.
-#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
-#include "Edit/Statements.h"
-#include "Edit/Tokens.h"
-#include "SyntaxRules/Checks/ErrorSlot.h"
-#include "SyntaxRules/Rules.h"
-#include "SyntaxRules/Successors.h"
+#include "SyntaxRules/Port/Port.h"
 #include "SyntaxRules/SymbolStrings.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -15,24 +11,24 @@ namespace cudafix::syntax {
 const RuleInfo RemovedApiRule = {
     "removed-api",
     "The code uses an API that a newer toolkit has dropped",
-    R"(CUDA 12 dropped texture and surface references and synchronisation in
-device code. CUDA 13 dropped the `cudaThread*` calls and several members of
-`cudaDeviceProp`, and changed the parameters of `cudaMemPrefetchAsync`,
-`cudaMemAdvise`, `cuCtxCreate` and the graph edge calls. cudafix parses such
-code although nvcc no longer does, and reports each use. It also reports a
-symbol that is named by a string, which has failed at run time since CUDA 5.
+    R"(cudafix reads code that the installed nvcc rejects, reports each use of what is
+gone, and ports it. [porting.md](../porting.md) lists what it knows: texture and
+surface references, warp calls without `_sync`, members of `cudaDeviceProp` and
+`cudaPointerAttributes`, changed parameters, `cudaConfigureCall`, and the names and
+headers of Thrust, CUB and NVTX. It also reports an architecture that the toolkit
+refuses, and a symbol that is named by a string.
 
 Inactive `#if` branches, and macros that the file never expands, are not read.)",
-    R"(A call with a one-to-one successor is renamed, in a macro's body too, or
-given the new parameters. A statement on lines of its own keeps its old form
-under `#else`, for older toolkits. A symbol loses its quotes. All that is
-safe. There is no fix for the rest, nor where
-the project has a function or macro of its own with the successor's name; the
-finding names the replacement.)",
+    R"(Safe where the successor does the same. A call whose parameters changed keeps its
+old form under `#else`. Unsafe for a warp call whose lanes cannot be shown, which
+gets the active ones. There is no fix for what has no successor; the finding says
+what to do by hand.)",
     "cudaThreadSynchronize();\n",
     "cudaDeviceSynchronize();\n"};
 
 namespace {
+
+constexpr llvm::StringLiteral AwaitsTextures = "the textures are not ported";
 
 Finding withoutFix(const Outline &Code, SourceLocation Where, StringRef Name,
                    const Successor &Next) {
@@ -63,107 +59,6 @@ Finding renamed(const Outline &Code, SourceLocation Where,
   return Found;
 }
 
-/// True if the runtime has written or accepted the variable on every way to
-/// Device, and nothing else changes it. It cannot then stand for the CPU.
-bool namesAGpu(const Outline &Code, const Expr &Device) {
-  const VarDecl *Variable = variableOf(&Device);
-  if (!Variable || !Variable->hasLocalStorage() ||
-      Variable->getType()->isReferenceType())
-    return false;
-  bool IsShown = false;
-  for (const Stmt *Use : Code.mentions(Variable)) {
-    const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(Code.parent(Use));
-    bool IsRead = Read && Read->getCastKind() == CK_LValueToRValue;
-    const Stmt *Above = Code.consumer(Use);
-    const Stmt *Call = IsRead ? Above : Code.consumer(Above);
-    if (!IsRead && Code.calleeName(Call) != "cudaGetDevice")
-      return false;
-    IsShown |= (!IsRead || Code.calleeName(Call) == "cudaSetDevice") &&
-               Code.position(Call) < Code.position(&Device) &&
-               branchAround(Code, Call).contains(Code.position(&Device));
-  }
-  return IsShown;
-}
-
-/// The cudaMemLocation that a device number used to stand for.
-llvm::Expected<std::string> locationOf(const Outline &Code, const Expr &Device,
-                                       StringRef Text) {
-  const ASTContext &Context = Code.Unit.Context;
-  std::string Number = Text.str();
-  if (!ASTContext::hasSameUnqualifiedType(Device.IgnoreImpCasts()->getType(),
-                                          Context.IntTy))
-    Number = "int(" + Number + ")";
-  std::string OnDevice =
-      "cudaMemLocation{cudaMemLocationTypeDevice, " + Number + "}";
-  if (Expr::EvalResult Known;
-      !Device.isValueDependent() && Device.EvaluateAsInt(Known, Context))
-    return Known.Val.getInt().isAllOnes()
-               ? "cudaMemLocation{cudaMemLocationTypeHost, 0}"
-               : OnDevice;
-
-  if (namesAGpu(Code, Device))
-    return OnDevice;
-  if (Device.HasSideEffects(Context))
-    return llvm::createStringError(
-        "the device would have to be evaluated twice, to tell it from the CPU");
-  return llvm::formatv("cudaMemLocation{{{0} == cudaCpuDeviceId ? "
-                       "cudaMemLocationTypeHost : cudaMemLocationTypeDevice, "
-                       "{1}}",
-                       variableOf(&Device) ? Number : "(" + Number + ")",
-                       Number);
-}
-
-/// Keeps the old statement for older toolkits, if it has lines of its own.
-void keepForOlderToolkits(const Outline &Code, const Stmt *Node,
-                          const Successor &Next, Fix &Repair) {
-  while (isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(Code.parent(Node)))
-    Node = Code.parent(Node);
-  std::optional<StatementText> Old = wholeStatement(Code.Unit, *Node);
-  if (!Old || !isa_and_nonnull<CompoundStmt>(Code.parent(Node)))
-    return;
-  const auto &[Path, Begin, End] = Old->span();
-  StringRef File = Old->file();
-  unsigned First = lineStart(File, Begin), Last = lineEnd(File, End);
-  std::string Test = llvm::formatv(
-      "#if {0} >= {1}000",
-      Next.Name.starts_with("cuda") ? "CUDART_VERSION" : "CUDA_VERSION",
-      Next.RemovedIn);
-  std::vector<RawToken> Tokens = tokenise(File.slice(First, Last));
-  if (textOf(Tokens) != File.slice(Begin, End) ||
-      !directivesIn(textOf(Tokens)).empty() ||
-      File.take_front(First).rtrim().ends_with(Test) ||
-      File.take_front(Last).ends_with("\\"))
-    return;
-  Repair.Edits.push_back({{Path, First, First}, Test + "\n"});
-  Repair.Edits.push_back(
-      {{Path, Last, Last},
-       "\n#else\n" + File.slice(First, End).str() + "\n#endif"});
-}
-
-llvm::Expected<Fix> withNewParameters(const Outline &Code, const CallExpr *Call,
-                                      const Successor &Next) {
-  const Expr *Argument = Call ? Call->getArg(Next.Parameter) : nullptr;
-  std::optional<Span> Bytes;
-  if (Argument)
-    Bytes = editableSpan(Code.Unit, Argument->getSourceRange());
-  if (!Bytes)
-    return llvm::createStringError("its arguments are not written here");
-
-  Fix Result{Safety::Safe, "pass the new parameters", {}, {}, true};
-  if (Next.Change == Successor::InsertNull) {
-    Result.Edits = {insertBefore(*Bytes, "NULL, ")};
-    return Result;
-  }
-  llvm::Expected<std::string> Location = locationOf(
-      Code, *Argument, *sourceText(Code.Unit, Argument->getSourceRange()));
-  if (!Location)
-    return Location.takeError();
-  Result.Edits = {
-      {*Bytes,
-       *Location + (Next.Change == Successor::LocationAndFlags ? ", 0" : "")}};
-  return Result;
-}
-
 std::optional<Finding> atMention(const Outline &Code, const Stmt *Node,
                                  const NamedDecl &Named, SourceLocation Where) {
   if (!Named.getIdentifier())
@@ -172,7 +67,6 @@ std::optional<Finding> atMention(const Outline &Code, const Stmt *Node,
   if (In && In->Runs == CodeSide::Device &&
       Named.getName() == deviceSideSynchronise().Name)
     return withoutFix(Code, Where, Named.getName(), deviceSideSynchronise());
-
   // A toolkit that still has a renamed call also has its successor.
   bool IsRemoved = isRemovedApi(Named);
   if (!IsRemoved && !Named.getName().starts_with("cudaThread"))
@@ -180,21 +74,36 @@ std::optional<Finding> atMention(const Outline &Code, const Stmt *Node,
   const Successor *Next = successorOf(Named.getName());
   if (!Next || (!IsRemoved && Code.Unit.isUserCode(Named.getLocation())))
     return std::nullopt;
-  if (Next->Change == Successor::Manual)
-    return withoutFix(Code, Where, Named.getName(), *Next);
   if (Next->Change == Successor::Rename)
     return renamed(Code, Where, *Next);
-
-  Finding Found{"", reportSpan(Code.Unit, Where),
-                llvm::formatv("since CUDA {0}, '{1}' takes {2}",
-                              Next->RemovedIn, Next->Name.rtrim('*'),
-                              Next->Replacement)};
-  const auto *Call = dyn_cast_or_null<CallExpr>(Code.consumer(Node));
-  bool IsCalled =
-      Call && Call->getCallee() == Node && Next->Parameter < Call->getNumArgs();
-  setRepair(Found, withNewParameters(Code, IsCalled ? Call : nullptr, *Next));
+  Finding Found = withoutFix(Code, Where, Named.getName(), *Next);
+  switch (Next->Change) {
+  case Successor::Manual:
+    break;
+  case Successor::Texture:
+    Found.Declined = AwaitsTextures;
+    break;
+  case Successor::Unversion:
+    Found = renamed(Code, Where, *Next);
+    if (Found.Repair)
+      keepForOlderToolkits(Code, Node, *Next, *Found.Repair);
+    break;
+  case Successor::Attribute:
+  case Successor::Member:
+    if (const auto *Member = dyn_cast<MemberExpr>(Node))
+      setRepair(Found, portMember(Code, *Member, *Next));
+    break;
+  case Successor::Launch:
+    setRepair(Found, portConfiguredLaunch(Code, Node));
+    break;
+  default:
+    Found.Message =
+        llvm::formatv("since CUDA {0}, '{1}' takes {2}", Next->RemovedIn,
+                      Next->Name, Next->Replacement);
+    setRepair(Found, portSignature(Code, Node, *Next));
+  }
   if (Found.Repair)
-    keepForOlderToolkits(Code, Call, *Next, *Found.Repair);
+    Found.Declined.clear();
   return Found;
 }
 
@@ -241,13 +150,53 @@ std::optional<Finding> atVariable(const Outline &Code,
                               : nullptr;
   if (!Next)
     return std::nullopt;
-  return withoutFix(Code, Variable.getTypeSpecStartLoc(), Record->getName(),
-                    *Next);
+  Finding Found = withoutFix(Code, Variable.getTypeSpecStartLoc(),
+                             Record->getName(), *Next);
+  if (Next->Change == Successor::Texture)
+    Found.Declined = AwaitsTextures;
+  return Found;
+}
+
+std::optional<Finding> atArchitecture(const ParsedUnit &Unit) {
+  static const llvm::Regex Named("(sm|compute)_([0-9]+)");
+  unsigned Toolkit = toolkitVersion(Unit) / 1000, Oldest = Toolkit >= 13   ? 75
+                                                           : Toolkit == 12 ? 50
+                                                                           : 0;
+  for (StringRef Word : Unit.Command.Original) {
+    SmallVector<StringRef> Match;
+    unsigned Number = 0;
+    if (Unit.Command.BuiltByNvcc && !Word.contains('/') &&
+        !Word.starts_with("-D") && Named.match(Word, &Match) &&
+        llvm::to_integer(Match[2], Number) && Number < Oldest)
+      return Finding{.Where = {Unit.Command.File},
+                     .Message =
+                         llvm::formatv("CUDA {0} does not build for {1}; the "
+                                       "oldest that it takes is sm_{2}",
+                                       Toolkit, Match[0], Oldest),
+                     .Declined = "build files are not edited"};
+  }
+  return std::nullopt;
+}
+
+/// All of a file's references change together, so each finding has the one fix.
+void addTextureFix(const Outline &Code, std::vector<Finding> &Findings) {
+  std::optional<Finding> Ported;
+  for (Finding &Each : Findings) {
+    if (Each.Declined != AwaitsTextures)
+      continue;
+    if (!Ported)
+      setRepair(Ported.emplace(), portTextures(Code));
+    Each.Repair = Ported->Repair;
+    Each.Declined = Ported->Declined;
+  }
 }
 
 } // namespace
 
-std::vector<Finding> findRemovedApi(const Outline &Code) {
+std::vector<Finding> findRemovedApi(const Outline &Code,
+                                    const WarpMasks &Masks) {
+  if (Code.Unit.Context.getLangOpts().CUDAIsDevice)
+    return findMasklessWarpCalls(Code, Masks);
   std::vector<Finding> Findings;
   auto Add = [&](std::optional<Finding> Found) {
     if (Found)
@@ -255,11 +204,12 @@ std::vector<Finding> findRemovedApi(const Outline &Code) {
   };
   for (const DeclaratorDecl *Variable : Code.variables())
     Add(atVariable(Code, *Variable));
-  for (const Stmt *Node : Code.fileScope())
+  for (const Stmt *Node : allStatements(Code))
     Add(atStatement(Code, Node));
-  for (const FunctionOutline &In : Code.functions())
-    for (const Stmt *Node : In.Statements)
-      Add(atStatement(Code, Node));
+  addTextureFix(Code, Findings);
+  Add(atArchitecture(Code.Unit));
+  llvm::append_range(Findings, findMasklessWarpCalls(Code, Masks));
+  llvm::append_range(Findings, findRemovedNames(Code));
   return Findings;
 }
 

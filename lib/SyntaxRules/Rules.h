@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_SYNTAXRULES_RULES_H
 #define CUDAFIX_SYNTAXRULES_RULES_H
 
+#include "Core/Conventions.h"
 #include "Core/RuleInfo.h"
 #include "Core/Settings.h"
 #include "SyntaxRules/Outline.h"
@@ -23,7 +24,8 @@ std::vector<Finding> findStackArrays(const Outline &Code,
                                      const Settings &Chosen);
 
 extern const RuleInfo RemovedApiRule;
-std::vector<Finding> findRemovedApi(const Outline &Code);
+std::vector<Finding> findRemovedApi(const Outline &Code,
+                                    const WarpMasks &Masks);
 
 extern const RuleInfo UncheckedCallRule;
 std::vector<Finding> findUncheckedCalls(const CheckContext &Checks);

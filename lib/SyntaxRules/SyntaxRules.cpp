@@ -61,7 +61,9 @@ std::vector<Finding> runSyntaxRules(const ParsedUnit &Unit,
   CheckContext Checks(Code, Chosen, Habits);
   std::vector<Finding> All;
   auto Run = [&](const RuleInfo &Rule, auto Search) {
-    if (!Chosen.enables(Rule.Name))
+    // The other rules judge host code.
+    if (!Chosen.enables(Rule.Name) ||
+        (Unit.Context.getLangOpts().CUDAIsDevice && &Rule != &RemovedApiRule))
       return;
     for (Finding &Found : Search()) {
       Found.Rule = Rule.Name;
@@ -69,7 +71,7 @@ std::vector<Finding> runSyntaxRules(const ParsedUnit &Unit,
     }
   };
   Run(StackArrayRule, [&] { return findStackArrays(Code, Chosen); });
-  Run(RemovedApiRule, [&] { return findRemovedApi(Code); });
+  Run(RemovedApiRule, [&] { return findRemovedApi(Code, Habits.Masks); });
   Run(UncheckedCallRule, [&] { return findUncheckedCalls(Checks); });
   Run(UncheckedLaunchRule, [&] { return findUncheckedLaunches(Checks); });
   return onePerPlace(std::move(All));

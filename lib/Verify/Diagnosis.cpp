@@ -13,11 +13,11 @@ constexpr StringLiteral RuleName = "runtime-error";
 /// Tracing allocations prints every error, which takes too long beyond this.
 constexpr std::uint64_t MaxErrorsToTrace = 20'000;
 
-class Diagnostician {
+class FailureLocator {
 public:
-  Diagnostician(Witness Program, const FixSet &Fixes)
-      : Program(Program), Fixes(Fixes), World(Program.Lab.setting()),
-        Rewritten(Program.Lab.build(Fixes)) {}
+  FailureLocator(ProgramTrials Program, const FixSet &Fixes)
+      : Program(Program), Fixes(Fixes), Session(Program.Trials.session()),
+        Rewritten(Program.Trials.build(Fixes)) {}
 
   std::vector<Finding> run() {
     const Observation &Seen = Program.observe(Fixes);
@@ -39,8 +39,8 @@ private:
   std::vector<Span> placesOf(ArrayRef<StackFrame> Frames) const {
     std::vector<Span> Places;
     for (const StackFrame &At : Frames) {
-      std::string File = realPath(Program.Lab.tree().unshadow(At.File));
-      if (At.Line == 0 || !isWithin(File, World.Request.Root))
+      std::string File = realPath(Program.Trials.tree().unshadow(At.File));
+      if (At.Line == 0 || !isWithin(File, Session.Request.Root))
         continue;
       if (std::optional<Span> Where = Rewritten.Text->origin(File, At.Line);
           Where && !is_contained(Places, *Where))
@@ -54,7 +54,7 @@ private:
     for (const std::string &File : Rewritten.Compiled)
       if (definesMain(Rewritten.Text->text(File)))
         return {File};
-    return {Rewritten.Compiled.empty() ? World.Request.Named.front().File
+    return {Rewritten.Compiled.empty() ? Session.Request.Named.front().File
                                        : *Rewritten.Compiled.begin()};
   }
 
@@ -112,8 +112,8 @@ private:
     if (Check.ErrorCount <= MaxErrorsToTrace && Check.Unchecked.empty() &&
         any_of(Check.Errors,
                [](auto &Error) { return Error.Allocation.has_value(); }))
-      Program.Lab.revisit(Fixes, Program.Index, [&](const auto &What) {
-        consumeError(Sanitizer(World.Machine, World.Runs)
+      Program.Trials.revisit(Fixes, Program.Index, [&](const auto &What) {
+        consumeError(Sanitizer(Session.Machine, Session.Runs)
                          .traceAllocations(What)
                          .moveInto(Log));
       });
@@ -122,9 +122,9 @@ private:
 
   void addCrash(const ProcessResult &Ended) {
     Crash Traced;
-    Program.Lab.revisit(Fixes, Program.Index, [&](const auto &What) {
+    Program.Trials.revisit(Fixes, Program.Index, [&](const auto &What) {
       consumeError(
-          traceCrash(What, World.Machine, World.Runs).moveInto(Traced));
+          traceCrash(What, Session.Machine, Session.Runs).moveInto(Traced));
     });
     if (Traced.Signal == 0 && Ended.How != Ending::Signalled)
       return;
@@ -154,26 +154,26 @@ private:
   /// A launch's check stands on a line of its own, after the launch.
   Span checkedPlace(const Span &Line) const {
     std::optional<Span> Nearest;
-    for (size_t Check : errorChecksIn(Fixes, World.Request)) {
-      const Span &Where = World.Request.Fixes[Check].Where;
+    for (size_t Check : errorChecksIn(Fixes, Session.Request)) {
+      const Span &Where = Session.Request.Fixes[Check].Where;
       if (Where.File == Line.File && (!Nearest || *Nearest < Where) &&
-          World.Texts.lineOf(Where) <= World.Texts.lineOf(Line))
+          Session.Texts.lineOf(Where) <= Session.Texts.lineOf(Line))
         Nearest = Where;
     }
     return Nearest.value_or(Line);
   }
 
-  Witness Program;
+  ProgramTrials Program;
   const FixSet &Fixes;
-  const Setting &World;
+  const VerifySession &Session;
   const Trial &Rewritten;
   std::vector<Finding> Findings;
 };
 
 } // namespace
 
-std::vector<Finding> diagnose(Witness Program, const FixSet &Fixes) {
-  return Diagnostician(Program, Fixes).run();
+std::vector<Finding> diagnose(ProgramTrials Program, const FixSet &Fixes) {
+  return FailureLocator(Program, Fixes).run();
 }
 
 } // namespace cudafix::verifier

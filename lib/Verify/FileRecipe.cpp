@@ -12,14 +12,16 @@ namespace {
 
 class FileRecipe : public Recipe {
 public:
-  FileRecipe(const Setting &World, const CompileCommand &Command, bool Run)
-      : World(World), Command(Command),
+  FileRecipe(const VerifySession &Session, const CompileCommand &Command,
+             bool Run)
+      : Session(Session), Command(Command),
         Folder(sys::path::parent_path(Command.File)) {
     StringRef Source =
-        expectedToOptional(World.Originals.original(Command.File)).value_or("");
-    Links = Run && World.Machine.canRun() &&
+        expectedToOptional(Session.Originals.original(Command.File))
+            .value_or("");
+    Links = Run && Session.Machine.canRun() &&
             (definesMain(Source) || hasRunCommands());
-    for (StringRef File : World.NamedFiles)
+    for (StringRef File : Session.NamedFiles)
       if (File == Command.File || Source.contains(sys::path::filename(File)))
         Mentioned.insert(File);
   }
@@ -28,14 +30,14 @@ public:
   bool mayRun() const override { return Links; }
 
   bool concerns(StringRef File) const override {
-    return Mentioned.contains(File) || !World.NamedFiles.contains(File);
+    return Mentioned.contains(File) || !Session.NamedFiles.contains(File);
   }
 
   Error prepare(ShadowTree &Tree) override {
     if (Links)
       if (Error Failure = prepareToRun(Tree))
         return Failure;
-    const std::string &Root = World.Request.Root;
+    const std::string &Root = Session.Request.Root;
     if (isCheapToOpen(Root))
       if (Error Failure = Tree.openAll(Root))
         return Failure;
@@ -49,12 +51,15 @@ public:
     return Tree.open(realPath(Command.Directory));
   }
 
-  Expected<ProcessResult> build(const ShadowTree &Tree) override {
-    const CompileLine Line(Command, Tree, {World.Request.Root, Folder});
+  Expected<ProcessResult> build(const ShadowTree &Tree,
+                                StringRef Nvcc) override {
+    const CompileLine Line(Command, Tree, {Session.Request.Root, Folder});
     auto Invoke = [&](std::vector<std::string> Arguments) {
+      if (!Nvcc.empty() && Command.BuiltByNvcc)
+        Arguments.front() = Nvcc;
       return runProcess({.Arguments = std::move(Arguments),
                          .Folder = Tree.shadow(realPath(Command.Directory)),
-                         .Environment = World.buildEnvironment()});
+                         .Environment = Session.buildEnvironment()});
     };
     auto Compile = [&] {
       return Invoke(Line.compiling(Tree.base() + "/cudafix.o"));
@@ -62,7 +67,7 @@ public:
     if (!Links)
       return Compile();
     Expected<ProcessResult> Linked =
-        Invoke(Line.linking(Executable, World.Machine.architecture()));
+        Invoke(Line.linking(Executable, Session.Machine.architecture()));
     EverLinked |= Linked && Linked->succeeded();
     if (!Linked || EverLinked)
       return Linked;
@@ -82,7 +87,7 @@ public:
     std::vector<VerifiedProgram> Programs;
     if (!Links)
       return Programs;
-    for (const std::string &Run : World.Request.Options.Runs)
+    for (const std::string &Run : Session.Request.Options.Runs)
       Programs.push_back({Run, Tree.redirect(Run), RunFolder});
     if (Programs.empty())
       Programs.push_back({name(), "exec " + shellQuote(Executable), RunFolder});
@@ -90,13 +95,13 @@ public:
   }
 
 private:
-  bool hasRunCommands() const { return !World.Request.Options.Runs.empty(); }
+  bool hasRunCommands() const { return !Session.Request.Options.Runs.empty(); }
 
   /// A program may write anywhere near it, so it needs copies and not links.
   Error prepareToRun(ShadowTree &Tree) {
-    const std::string Start = hasRunCommands() ? World.startFolder() : Folder;
+    const std::string Start = hasRunCommands() ? Session.startFolder() : Folder;
     std::vector<std::string> Copies;
-    copy_if(ArrayRef{World.Request.Root, Start}, std::back_inserter(Copies),
+    copy_if(ArrayRef{Session.Request.Root, Start}, std::back_inserter(Copies),
             isCheapToCopy);
     if (Error Failure = Tree.copy(Copies))
       return Failure;
@@ -114,7 +119,7 @@ private:
     return errorCodeToError(sys::fs::create_directories(RunFolder));
   }
 
-  const Setting &World;
+  const VerifySession &Session;
   const CompileCommand &Command;
   std::string Folder;
   /// The file itself, and the other named files that it may include.
@@ -128,9 +133,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Recipe>
-makeFileRecipe(const Setting &World, const CompileCommand &Command, bool Run) {
-  return std::make_unique<FileRecipe>(World, Command, Run);
+std::unique_ptr<Recipe> makeFileRecipe(const VerifySession &Session,
+                                       const CompileCommand &Command,
+                                       bool Run) {
+  return std::make_unique<FileRecipe>(Session, Command, Run);
 }
 
 } // namespace cudafix::verifier

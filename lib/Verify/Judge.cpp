@@ -41,9 +41,9 @@ bool ranNothingNew(const Trial &Rewritten) {
          !Rewritten.Idle.empty();
 }
 
-class Hearing {
+class VerdictBuilder {
 public:
-  Hearing(Witness Program, const FixSet &Fixes)
+  VerdictBuilder(ProgramTrials Program, const FixSet &Fixes)
       : Program(Program), Fixes(Fixes), Before(Program.observe(Original)),
         After(Program.observe(Fixes)) {}
 
@@ -62,7 +62,7 @@ public:
         say(Check.Concluded
                 ? Check.Tool + " left unchecked " + Check.Unchecked
                 : "not checked by " + Check.Tool + ": " + Check.Unchecked);
-    return {Program.Lab.programs()[Program.Index].Name, Result,
+    return {Program.Trials.programs()[Program.Index].Name, Result,
             std::move(Evidence)};
   }
 
@@ -87,13 +87,13 @@ private:
   }
 
   Verdict weighFailure() {
-    const Trial &Rewritten = Program.Lab.build(Fixes);
+    const Trial &Rewritten = Program.Trials.build(Fixes);
     std::string Printed, Source;
     for (const Run &Each : After.Runs)
       Printed += Each.Ended.Err + Each.Ended.Out;
     for (const std::string &File : Rewritten.Compiled)
       Source += Rewritten.Text->text(File);
-    if (auto Cause = Program.Lab.setting().Machine.blame(Printed, Source))
+    if (auto Cause = Program.Trials.session().Machine.blame(Printed, Source))
       say("the platform is at fault: " + *Cause);
     if (!Before.isClean())
       return Verdict::StillFailing;
@@ -108,7 +108,7 @@ private:
   }
 
   Verdict weighSuccess() {
-    if (ranNothingNew(Program.Lab.build(Fixes))) {
+    if (ranNothingNew(Program.Trials.build(Fixes))) {
       say("it loaded nothing that was built from the rewritten text");
       return Verdict::CompiledOnly;
     }
@@ -127,6 +127,9 @@ private:
   }
 
   Verdict weighRepair() {
+    if (Before.Runs.empty())
+      say("the result builds and runs clean, but was compared with nothing; "
+          "--original-nvcc names a compiler that builds the original");
     if (failsOnlySometimes(Before)) {
       say("the original fails only in some runs, so a clean one proves little");
       return Verdict::Inconclusive;
@@ -135,7 +138,7 @@ private:
                                           : Verdict::Repaired;
   }
 
-  Witness Program;
+  ProgramTrials Program;
   const FixSet &Fixes;
   const Observation &Before;
   const Observation &After;
@@ -144,8 +147,8 @@ private:
 
 } // namespace
 
-ProgramVerdict judge(Witness Program, const FixSet &Fixes) {
-  return Hearing(Program, Fixes).conclude();
+ProgramVerdict judge(ProgramTrials Program, const FixSet &Fixes) {
+  return VerdictBuilder(Program, Fixes).conclude();
 }
 
 } // namespace cudafix::verifier

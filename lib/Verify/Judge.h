@@ -2,12 +2,12 @@
 #ifndef CUDAFIX_VERIFY_JUDGE_H
 #define CUDAFIX_VERIFY_JUDGE_H
 
-#include "Verify/Witness.h"
+#include "Verify/ProgramTrials.h"
 
 namespace cudafix::verifier {
 
 /// Compares the version with Fixes, which builds, with the original.
-ProgramVerdict judge(Witness Program, const FixSet &Fixes);
+ProgramVerdict judge(ProgramTrials Program, const FixSet &Fixes);
 
 } // namespace cudafix::verifier
 

@@ -6,6 +6,7 @@
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -23,47 +24,59 @@ void touchSources(const ShadowTree &Tree) {
 
 class ProjectRecipe : public Recipe {
 public:
-  ProjectRecipe(const Setting &World, std::set<std::string> Sources)
-      : World(World), Options(World.Request.Options),
+  ProjectRecipe(const VerifySession &Session, std::set<std::string> Sources)
+      : Session(Session), Options(Session.Request.Options),
         Sources(std::move(Sources)),
-        CMake(CMakeProject::read(World.Request.BuildFolder)) {}
+        CMake(CMakeProject::read(Session.Request.BuildFolder)) {}
 
   std::string name() const override {
     return Options.Build.empty() ? "cmake --build" : Options.Build;
   }
   bool concerns(StringRef) const override { return true; }
   bool mayRun() const override {
-    return World.Machine.canRun() && (CMake || !Options.Runs.empty());
+    return Session.Machine.canRun() && (CMake || !Options.Runs.empty());
   }
 
   Error prepare(ShadowTree &Tree) override {
-    std::vector<std::string> Copies = {World.Request.Root};
+    std::vector<std::string> Copies = {Session.Request.Root};
     if (CMake)
-      append_values(Copies, CMake->sourceFolder(), World.Request.BuildFolder);
-    if (isCheapToCopy(World.startFolder()))
-      Copies.push_back(World.startFolder());
+      append_values(Copies, CMake->sourceFolder(), Session.Request.BuildFolder);
+    if (isCheapToCopy(Session.startFolder()))
+      Copies.push_back(Session.startFolder());
     if (Error Failure = Tree.copy(Copies))
       return Failure;
-    if (Error Failure = Tree.open(World.startFolder()))
+    if (Error Failure = Tree.open(Session.startFolder()))
       return Failure;
     touchSources(Tree);
     if (!CMake)
       return Error::success();
-    if (Error Failure = CMake->configure(Tree, World.Machine))
+    if (Error Failure = CMake->configure(Tree, Session.Machine))
       return Failure;
     Executables = CMake->executables(Tree);
     return Error::success();
   }
 
-  Expected<ProcessResult> build(const ShadowTree &Tree) override {
+  Expected<ProcessResult> build(const ShadowTree &Tree,
+                                StringRef Nvcc) override {
+    if (!Nvcc.empty() && Options.Build.empty())
+      return createStringError(
+          "--original-nvcc cannot change the compiler of a CMake build folder; "
+          "give --build, "
+          "with a command that takes nvcc from PATH or from $CUDACXX");
     ProcessRequest Request{
         .Arguments = {"/bin/sh", "-c", Tree.redirect(Options.Build)},
-        .Folder = Tree.shadow(World.startFolder()),
-        .Environment = World.buildEnvironment()};
+        .Folder = Tree.shadow(Session.startFolder()),
+        .Environment = Session.buildEnvironment()};
     Request.Environment["PWD"] = Request.Folder;
+    if (!Nvcc.empty()) {
+      Request.Environment["PATH"] = (sys::path::parent_path(Nvcc) + ":" +
+                                     sys::Process::GetEnv("PATH").value_or(""))
+                                        .str();
+      Request.Environment["CUDACXX"] = Nvcc;
+    }
     if (Options.Build.empty())
       Request.Arguments =
-          CMake->buildCommand(Tree, neededTargets(Tree), World.Request.Jobs);
+          CMake->buildCommand(Tree, neededTargets(Tree), Session.Request.Jobs);
     return runProcess(Request);
   }
 
@@ -107,10 +120,10 @@ private:
   /// A command that makes sense only in the build folder starts there.
   VerifiedProgram locate(const std::string &Run, const ShadowTree &Tree) const {
     VerifiedProgram Located{Run, Tree.redirect(Run),
-                            Tree.shadow(World.startFolder())};
+                            Tree.shadow(Session.startFolder())};
     if (!CMake)
       return Located;
-    const std::string Built = Tree.shadow(World.Request.BuildFolder);
+    const std::string Built = Tree.shadow(Session.Request.BuildFolder);
     if (isCTestCommand(Run)
             ? !StringRef(Run).contains("--test-dir") &&
                   !StringRef(Run).contains("--preset") &&
@@ -138,7 +151,7 @@ private:
     return Targets;
   }
 
-  const Setting &World;
+  const VerifySession &Session;
   const VerifyOptions &Options;
   std::set<std::string> Sources;
   std::optional<CMakeProject> CMake;
@@ -147,9 +160,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Recipe> makeProjectRecipe(const Setting &World,
+std::unique_ptr<Recipe> makeProjectRecipe(const VerifySession &Session,
                                           std::set<std::string> Sources) {
-  return std::make_unique<ProjectRecipe>(World, std::move(Sources));
+  return std::make_unique<ProjectRecipe>(Session, std::move(Sources));
 }
 
 } // namespace cudafix::verifier

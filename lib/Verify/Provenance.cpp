@@ -110,9 +110,9 @@ std::set<std::string> Provenance::idleSources() const {
   if (Idle.empty())
     return {};
   // A file system may keep no access times: see that a read would have shown.
-  const std::string &Witness = Products.begin()->first;
-  std::ifstream(Witness).get();
-  return wasAccessed(Witness) ? Idle : std::set<std::string>();
+  const std::string &ProgramTrials = Products.begin()->first;
+  std::ifstream(ProgramTrials).get();
+  return wasAccessed(ProgramTrials) ? Idle : std::set<std::string>();
 }
 
 } // namespace cudafix::verifier

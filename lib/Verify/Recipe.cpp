@@ -7,12 +7,12 @@ using namespace llvm;
 
 namespace cudafix::verifier {
 
-std::string Setting::startFolder() const {
+std::string VerifySession::startFolder() const {
   return realPath(Request.Options.Folder.empty() ? "."
                                                  : Request.Options.Folder);
 }
 
-std::map<std::string, std::string> Setting::buildEnvironment() const {
+std::map<std::string, std::string> VerifySession::buildEnvironment() const {
   if (!Machine.canRun())
     return {};
   auto IsDebugBuild = [](const CompileCommand &Command) {

@@ -9,7 +9,7 @@
 namespace cudafix::verifier {
 
 /// What all recipes of one verification share.
-struct Setting {
+struct VerifySession {
   const VerifyRequest &Request;
   Snapshots &Originals;
   Versions &Texts;
@@ -33,7 +33,9 @@ public:
   virtual bool concerns(llvm::StringRef File) const = 0;
   /// Fills an empty tree.
   virtual llvm::Error prepare(ShadowTree &Tree) = 0;
-  virtual llvm::Expected<ProcessResult> build(const ShadowTree &Tree) = 0;
+  /// Nvcc is empty, or stands in for the build's own.
+  virtual llvm::Expected<ProcessResult> build(const ShadowTree &Tree,
+                                              llvm::StringRef Nvcc) = 0;
   /// False if it is known beforehand that there will be no programs.
   virtual bool mayRun() const = 0;
   /// Asked once, after the first build that succeeds.
@@ -46,12 +48,12 @@ public:
 
 /// Compiles one file with its own command. If it may Run, and is a whole
 /// program, also links it.
-std::unique_ptr<Recipe> makeFileRecipe(const Setting &World,
+std::unique_ptr<Recipe> makeFileRecipe(const VerifySession &Session,
                                        const CompileCommand &Command, bool Run);
 
 /// Builds with --build or with CMake. Without --run, the programs are the CMake
 /// executables that hold one of Sources.
-std::unique_ptr<Recipe> makeProjectRecipe(const Setting &World,
+std::unique_ptr<Recipe> makeProjectRecipe(const VerifySession &Session,
                                           std::set<std::string> Sources);
 
 /// Whether Text seems to define the function main.

@@ -49,7 +49,7 @@ std::string whyNoConclusion(const ProcessResult &Ended,
 
 } // namespace
 
-Expected<Sanitizer::Session> Sanitizer::run(const VerifiedProgram &What,
+Expected<Sanitizer::ToolRun> Sanitizer::run(const VerifiedProgram &What,
                                             StringRef Tool,
                                             ArrayRef<std::string> Flags) {
   // A log of its own keeps the program's output from passing for a summary.
@@ -67,7 +67,7 @@ Expected<Sanitizer::Session> Sanitizer::run(const VerifiedProgram &What,
   Expected<ProcessResult> Ended = Runs.run(What, Wrapper, Slowdown);
   if (!Ended)
     return Ended.takeError();
-  return Session{std::move(*Ended),
+  return ToolRun{std::move(*Ended),
                  parseSanitizerLog(readScratchFile(LogFile).value_or(""))};
 }
 
@@ -78,7 +78,7 @@ Expected<SanitizerResult> Sanitizer::check(const VerifiedProgram &What,
     Result.Unchecked = "compute-sanitizer is not installed";
     return Result;
   }
-  Expected<Session> Seen = run(What, Tool, {});
+  Expected<ToolRun> Seen = run(What, Tool, {});
   if (Seen && !Seen->Log.Errors.empty() &&
       all_of(Seen->Log.Errors, [&](const SanitizerRecord &Error) {
         return mayComeFromArrayNew(Error, Source);
@@ -112,7 +112,7 @@ Sanitizer::checkPlaces(const VerifiedProgram &What, const RuleTool &Judge,
   std::vector<std::string> Flags{"--print-limit=10000"};
   if (!Judge.Flag.empty())
     Flags.push_back(Judge.Flag.str());
-  Expected<Session> Seen = run(What, Judge.Tool, Flags);
+  Expected<ToolRun> Seen = run(What, Judge.Tool, Flags);
   if (!Seen)
     return Seen.takeError();
   append_range(Seen->Log.Errors, Seen->Log.Leaks);
@@ -131,7 +131,7 @@ Sanitizer::checkPlaces(const VerifiedProgram &What, const RuleTool &Judge,
 
 Expected<SanitizerLog>
 Sanitizer::traceAllocations(const VerifiedProgram &What) {
-  Expected<Session> Seen =
+  Expected<ToolRun> Seen =
       run(What, "memcheck", {"--leak-check=full", "--print-limit=0"});
   if (!Seen)
     return Seen.takeError();

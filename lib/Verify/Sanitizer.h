@@ -51,12 +51,12 @@ public:
   llvm::Expected<SanitizerLog> traceAllocations(const VerifiedProgram &What);
 
 private:
-  struct Session {
+  struct ToolRun {
     ProcessResult Ended;
     SanitizerLog Log;
   };
 
-  llvm::Expected<Session> run(const VerifiedProgram &What, llvm::StringRef Tool,
+  llvm::Expected<ToolRun> run(const VerifiedProgram &What, llvm::StringRef Tool,
                               llvm::ArrayRef<std::string> Flags);
 
   const Platform &Machine;

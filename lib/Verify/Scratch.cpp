@@ -11,15 +11,13 @@ using namespace llvm;
 namespace cudafix::verifier {
 
 Expected<std::unique_ptr<Scratch>> Scratch::create(bool Shared) {
-  SmallString<128> Parent, Unique;
+  SmallString<128> Parent;
   if (!Shared || !sys::path::cache_directory(Parent))
     sys::path::system_temp_directory(/*erasedOnReboot=*/true, Parent);
   std::error_code Failure = sys::fs::create_directories(Parent);
-  if (!Failure)
-    Failure =
-        sys::fs::createUniqueDirectory(realPath(Parent) + "/" + Prefix, Unique);
-  if (!Failure)
-    Failure = sys::fs::setPermissions(Unique, sys::fs::owner_all);
+  std::string Unique = (realPath(Parent) + "/" + Prefix + "-XXXXXX").str();
+  if (!Failure && !mkdtemp(Unique.data()))
+    Failure = errnoAsErrorCode();
   if (Failure)
     return createStringError("cannot make a folder to verify in under " +
                              Parent + ": " + Failure.message());
@@ -28,7 +26,7 @@ Expected<std::unique_ptr<Scratch>> Scratch::create(bool Shared) {
       Lifeline::start("sleep 2; rm -rf " + shellQuote(Unique));
   if (!Janitor)
     return Janitor.takeError();
-  return std::make_unique<Scratch>(std::string(Unique), std::move(*Janitor));
+  return std::make_unique<Scratch>(std::move(Unique), std::move(*Janitor));
 }
 
 Scratch::~Scratch() { removeScratchPath(Folder); }
@@ -37,10 +35,7 @@ Error writeScratchFile(StringRef Path, StringRef Text) {
   if (std::error_code Failure =
           sys::fs::create_directories(sys::path::parent_path(Path)))
     return createFileError(Path, Failure);
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Text;
-    return Error::success();
-  });
+  return replaceFile(Path, {Text});
 }
 
 std::optional<std::string> readScratchFile(const Twine &Path) {

@@ -1,8 +1,8 @@
 #include "Verify/Verify.h"
 #include "Verify/CMakeProject.h"
-#include "Verify/Examination.h"
+#include "Verify/OverallVerdict.h"
+#include "Verify/RecipeVerifier.h"
 #include "Verify/Scratch.h"
-#include "Verify/Summary.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/ThreadPool.h"
 
@@ -16,15 +16,15 @@ using namespace verifier;
 /// Chooses the recipes and examines them, until all have seen the final text.
 class Verifier {
 public:
-  explicit Verifier(const Setting &World)
-      : World(World), Request(World.Request) {
+  explicit Verifier(const VerifySession &Session)
+      : Session(Session), Request(Session.Request) {
     for (auto [Index, Fix] : enumerate(Request.Fixes))
       if (Fix.Applied)
         Kept.insert(Index);
   }
 
   Expected<VerifyResult> run() {
-    if (Error Failure = World.Texts.with(Kept).moveInto(Text))
+    if (Error Failure = Session.Texts.with(Kept).moveInto(Text))
       return Failure;
     std::vector<const CompileCommand *> Files = affectedFiles();
     const bool ByProject = needsProjectBuild();
@@ -36,29 +36,30 @@ public:
           "--run needs --build, a CMake build folder or a single file");
     }
     for (const CompileCommand *Command : Files)
-      Subjects.push_back({makeFileRecipe(World, *Command, /*Run=*/!ByProject)});
+      Subjects.push_back(
+          {makeFileRecipe(Session, *Command, /*Run=*/!ByProject)});
     if (Error Failure = settle())
       return Failure;
-    if (Error Failure = World.Texts.with(Kept).moveInto(Text))
+    if (Error Failure = Session.Texts.with(Kept).moveInto(Text))
       return Failure;
-    std::vector<Examination> Examined;
+    std::vector<RecipeResult> Examined;
     Examined.reserve(Subjects.size());
     for (Subject &Each : Subjects)
       Examined.push_back(std::move(*Each.Result));
-    return summarise(World, Examined, *Text);
+    return summarise(Session, Examined, *Text);
   }
 
 private:
   struct Subject {
     std::unique_ptr<Recipe> How;
-    std::optional<Examination> Result;
+    std::optional<RecipeResult> Result;
   };
 
   /// The named files that a fix could reach; all of them if there is no fix.
   std::vector<const CompileCommand *> affectedFiles() const {
     const bool ChangesHeader =
         any_of(make_first_range(Text->changed()), [&](StringRef File) {
-          return !World.NamedFiles.contains(File) && sys::fs::exists(File);
+          return !Session.NamedFiles.contains(File) && sys::fs::exists(File);
         });
     std::vector<const CompileCommand *> Files;
     for (const CompileCommand &Command : Request.Named)
@@ -71,7 +72,7 @@ private:
   bool needsProjectBuild() const {
     return !Request.Options.Build.empty() ||
            (CMakeProject::read(Request.BuildFolder) &&
-            (World.Machine.canRun() || !Request.Options.Runs.empty()));
+            (Session.Machine.canRun() || !Request.Options.Runs.empty()));
   }
 
   /// Leaves in Files the changed ones that the project's build does not take.
@@ -79,10 +80,10 @@ private:
     std::set<std::string> Sources;
     for (const CompileCommand *Command : Files)
       Sources.insert(Command->File);
-    Subjects.push_back({makeProjectRecipe(World, Sources)});
+    Subjects.push_back({makeProjectRecipe(Session, Sources)});
     if (Error Failure = settle())
       return Failure;
-    const Examination &Project = *Subjects.front().Result;
+    const RecipeResult &Project = *Subjects.front().Result;
     const std::string Build = "'" + Subjects.front().How->name() + "'";
     if (!Project.Built)
       return createStringError(Build + " fails in a copy of the project: " +
@@ -108,7 +109,8 @@ private:
     for (Subject &Each : Subjects)
       if (!Each.Result)
         Pool.async([&] {
-          Error Failure = examine(World, *Each.How, Kept).moveInto(Each.Result);
+          Error Failure =
+              verifyRecipe(Session, *Each.How, Kept).moveInto(Each.Result);
           std::scoped_lock Guard(Lock);
           if (Failure)
             Failures.insert(toString(std::move(Failure)));
@@ -138,7 +140,7 @@ private:
     return Error::success();
   }
 
-  const Setting &World;
+  const VerifySession &Session;
   const VerifyRequest &Request;
   FixSet Kept;
   std::shared_ptr<const Version> Text;
@@ -150,6 +152,9 @@ private:
 Expected<VerifyResult> verify(const VerifyRequest &Request, Snapshots &Files) {
   if (Request.Named.empty())
     return createStringError("there is no file to verify");
+  if (const std::string &Nvcc = Request.Options.OriginalNvcc;
+      !Nvcc.empty() && (!sys::fs::can_execute(Nvcc)))
+    return createStringError("--original-nvcc: " + Nvcc + " is not a program");
   Expected<std::unique_ptr<Scratch>> Folder =
       Scratch::create(/*Shared=*/!Request.Options.Launcher.empty());
   if (!Folder)
@@ -159,10 +164,10 @@ Expected<VerifyResult> verify(const VerifyRequest &Request, Snapshots &Files) {
   if (!Machine)
     return Machine.takeError();
   Versions Texts(Request, Files);
-  Setting World{Request, Files, Texts, *Machine, Runs};
+  VerifySession Session{Request, Files, Texts, *Machine, Runs};
   for (const CompileCommand &Command : Request.Named)
-    World.NamedFiles.insert(Command.File);
-  return Verifier(World).run();
+    Session.NamedFiles.insert(Command.File);
+  return Verifier(Session).run();
 }
 
 } // namespace cudafix

@@ -116,12 +116,20 @@ Error checkCombinations(const CommandLine &Line) {
       {"write-baseline",
        {"undo", "diff", "interactive", "export-fixes", "verify",
         "changed-since"}},
-      {"check", {"interactive"}}};
+      {"check", {"interactive"}},
+      {"build-log", {"build-path"}},
+      {"lsp",
+       {"check", "diff", "interactive", "undo", "export-fixes",
+        "write-baseline", "verify", "changed-since"}}};
   for (const auto &[Name, Others] : Exclusions)
     for (const std::string &Other : Others)
       if (Line.has(Name) && Line.has(Other))
         return createStringError("--" + Name + " cannot be used with --" +
                                  Other);
+  for (const std::string Name : {"lsp", "interactive"})
+    if (Line.has(Name) && Line.value("build-log") == "-")
+      return createStringError("--" + Name +
+                               " reads stdin, so the build log must be a file");
   for (const Key &Each : verifyKeys())
     if (Line.has(Each.Name) && !Line.has("verify"))
       return createStringError("--" + Each.Name + " needs --verify");

@@ -3,6 +3,7 @@
 #include "Core/Paths.h"
 #include "Driver/Driver.h"
 #include "Interactive.h"
+#include "Lsp/Server.h"
 #include "Output.h"
 #include "Report/Progress.h"
 #include "llvm/Support/FileSystem.h"
@@ -26,6 +27,7 @@ private:
   KeyValues settings() const;
   std::string mainFolder() const;
   ProjectRequest project() const;
+  RunRequest request() const;
   llvm::Expected<Outcome> repair();
   ExitCode exitCode(const Outcome &Result) const;
 
@@ -62,8 +64,21 @@ std::string Job::mainFolder() const {
 }
 
 ProjectRequest Job::project() const {
-  return {Line.Paths, Line.value("build-path"), Line.Flags,
-          Line.value("cuda-path"), Line.has("no-cache") ? "" : cacheFolder()};
+  return {Line.Paths,
+          Line.value("build-path"),
+          Line.Flags,
+          Line.value("cuda-path"),
+          Line.has("no-cache") ? "" : cacheFolder(),
+          Line.value("build-log")};
+}
+
+RunRequest Job::request() const {
+  RunRequest Request{project(), mode(), Line.Jobs};
+  Request.Verbose = Line.has("verbose");
+  Request.InlineHelpers = Line.has("export-fixes");
+  if (Line.FileTimeout)
+    Request.FileTimeoutSeconds = Line.FileTimeout;
+  return Request;
 }
 
 llvm::Expected<Outcome> Job::repair() {
@@ -78,11 +93,7 @@ llvm::Expected<Outcome> Job::repair() {
     Wanted.restrictTo(std::move(*Changed));
   }
 
-  RunRequest Request{project(), mode(), Line.Jobs};
-  Request.Verbose = Line.has("verbose");
-  Request.InlineHelpers = Line.has("export-fixes");
-  if (Line.FileTimeout)
-    Request.FileTimeoutSeconds = Line.FileTimeout;
+  RunRequest Request = request();
   if (Line.has("verify"))
     Request.Verify = Main->Verify;
   RequireGpu = Main->Verify.RequireGpu;
@@ -120,6 +131,9 @@ ExitCode Job::exitCode(const Outcome &Result) const {
 }
 
 ExitCode Job::perform() {
+  if (Line.has("lsp"))
+    return lsp::serve({request(), settings(), ruleNames()}) ? Clean
+                                                            : FindingsRemain;
   Outcome Result;
   llvm::Error Problem =
       (Line.has("undo") ? undo(project()) : repair()).moveInto(Result);

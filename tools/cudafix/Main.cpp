@@ -66,7 +66,8 @@ ExitCode dispatch(const CommandLine &Line) {
   else if (auto What = Line.value("generate"))
     generate(*What);
   else if (!Line.has("clear-cache") || !Line.Paths.empty() ||
-           Line.has("build-path") || Line.has("undo"))
+           Line.has("build-path") || Line.has("build-log") || Line.has("lsp") ||
+           Line.has("undo"))
     return runJob(Line);
   return Clean;
 }

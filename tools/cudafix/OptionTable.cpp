@@ -23,6 +23,9 @@ std::vector<OptionInfo> inputOptions() {
        "there that uses CUDA",
        {},
        "-p"},
+      {"build-log", One, "FILE",
+       "Take the compile commands from what a build printed, as make -nBw; - "
+       "for stdin"},
       {"cuda-path", One, "DIR",
        "The CUDA toolkit (default: that of the compile command, CUDA_PATH, "
        "CUDA_HOME or nvcc)"},
@@ -94,6 +97,8 @@ std::vector<OptionInfo> modeOptions() {
        {},
        "--dry-run"},
       {"interactive", Flag, "", "Ask fix by fix", {}, "-i"},
+      {"lsp", Flag, "",
+       "Serve an editor by the Language Server Protocol, on stdin and stdout"},
       {"undo", Flag, "",
        "Restore what the last in-place run in this project wrote"},
       {"export-fixes", One, "FILE",

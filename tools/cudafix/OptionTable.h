@@ -37,7 +37,8 @@ inline constexpr llvm::StringLiteral Synopsis =
     "[OPTIONS] [PATH...] [-- NVCC_FLAGS]";
 inline constexpr llvm::StringLiteral Overview =
     "Finds memory and error-handling faults in CUDA C++ and repairs them in "
-    "place. A PATH is a file or a folder. Compiler flags come from -p DIR, "
+    "place. A PATH is a file or a folder. Compiler flags come from -p DIR or "
+    "--build-log FILE, "
     "else from after --, else from a compile_commands.json above the file or "
     "in its build/, else from nvcc's defaults.";
 

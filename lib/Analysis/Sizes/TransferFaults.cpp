@@ -55,10 +55,10 @@ std::optional<Poly> SizeFaults::room(const ApiCall &Call,
     return std::nullopt;
   if (Call.Height && !Buffer->Pitch)
     return Size->dividedBy(Call.Height->Number);
-  bool IsSymbol = Call.Offset && Buffer->Born == Birth::Variable &&
+  bool IsSymbol = Call.Offset && Buffer->Kind == ObjectKind::Variable &&
                   Buffer->Memory != Space::Host;
   // The address of a symbol given in its place is another rule's fault.
-  if (Call.Offset && Buffer->Born == Birth::Temporary)
+  if (Call.Offset && Buffer->Kind == ObjectKind::Temporary)
     return std::nullopt;
   return *Size - Pointer->Number - (IsSymbol ? Call.Offset->Number : 0);
 }

@@ -17,7 +17,7 @@ bool isCommon(const Access &Made, const Launch &Started) {
   const Object &Buffer = *Made.Address->Target;
   if (Buffer.Memory == Space::Shared)
     return true;
-  return !Buffer.isNowhere() && Buffer.Born != Birth::Temporary &&
+  return !Buffer.isNowhere() && Buffer.Kind != ObjectKind::Temporary &&
          Buffer.Memory != Space::Thread && Buffer.Memory != Space::Host &&
          Buffer.Made.Order < Started.Order && !Made.Ty->Volatile &&
          slotOf(*Made.Address, Made) == Poly(0) &&

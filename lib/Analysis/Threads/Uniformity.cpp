@@ -4,6 +4,15 @@
 namespace cudafix {
 namespace {
 
+bool jumps(const Node *Statement) {
+  return anyNode(Statement, [](const Node &Part) {
+    return Part.is(NodeKind::Return) || Part.is(NodeKind::Break) ||
+           Part.is(NodeKind::Continue) || Part.is(NodeKind::Goto);
+  });
+}
+
+} // namespace
+
 Uniformity uniformityOf(const Poly &Number, const Launch &Started,
                         const Symbols &Atoms) {
   Uniformity Worst = Uniformity::Proved;
@@ -26,15 +35,6 @@ Uniformity uniformityOf(const Poly &Number, const Launch &Started,
   });
   return Worst;
 }
-
-bool jumps(const Node *Statement) {
-  return anyNode(Statement, [](const Node &Part) {
-    return Part.is(NodeKind::Return) || Part.is(NodeKind::Break) ||
-           Part.is(NodeKind::Continue) || Part.is(NodeKind::Goto);
-  });
-}
-
-} // namespace
 
 Uniformity uniformityOf(const Moment &At, const Symbols &Atoms) {
   const Launch &Started = *At.In->Grid;

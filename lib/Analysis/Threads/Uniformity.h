@@ -13,6 +13,9 @@ enum class Uniformity {
   Divergent,
 };
 
+Uniformity uniformityOf(const Poly &Number, const Launch &Started,
+                        const Symbols &Atoms);
+
 /// Of the point At, which is in a launch. Only the kernel's own statements can
 /// be proved uniform, as a device function may have other callers.
 Uniformity uniformityOf(const Moment &At, const Symbols &Atoms);

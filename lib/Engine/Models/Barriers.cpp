@@ -1,4 +1,5 @@
 // The calls at which threads wait for each other.
+#include "Cuda/CallKinds.h"
 #include "Engine/Interpreter.h"
 
 namespace cudafix {
@@ -12,8 +13,7 @@ bool hasAny(llvm::StringRef Name, llvm::ArrayRef<llvm::StringRef> Parts) {
 }
 
 bool isWarpWide(llvm::StringRef Name) {
-  return hasAny(Name, {"sync", "shfl"}) ||
-         llvm::is_contained({"__ballot", "__any", "__all"}, Name);
+  return hasAny(Name, {"sync", "shfl"}) || isMasklessWarpCall(Name);
 }
 
 /// The group is a method's object, or a function's first argument.

@@ -45,10 +45,10 @@ const Value *Interpreter::elements(const Value *Container, const Type *Ty) {
   if (Ty->Model == Container::None)
     return nullptr;
   const Value *First = Store.read(*field(Container, 0, 8), &PointerType);
-  if (!First->Target || First->Target->Born == Birth::Unset)
+  if (!First->Target || First->Target->Kind == ObjectKind::Unset)
     return Store.unknown(&PointerType, {});
   if (Object *Held = First->Target;
-      isVector(Ty) && !Held->Size && Held->Born == Birth::Unknown) {
+      isVector(Ty) && !Held->Size && Held->Kind == ObjectKind::Unknown) {
     Held->Memory =
         Ty->Model == Container::Vector ? Space::Unknown : Space::Device;
     Held->Ty = Ty->Element;
@@ -164,7 +164,7 @@ const Value *Interpreter::containerCall(const Node &Expr,
     return Store.keep(Result);
   // Thrust wraps the pointer in a struct.
   const Value *Wrapper =
-      Store.pointerTo(create(Birth::Temporary, &Expr, Expr.Ty));
+      Store.pointerTo(create(ObjectKind::Temporary, &Expr, Expr.Ty));
   Store.write(Wrapper, &PointerType, Store.keep(Result));
   return relabel(Expr, Wrapper);
 }

@@ -50,7 +50,7 @@ const Value *Interpreter::launchByCall(const Node &Expr, const Function &Callee,
   };
   auto Dimensions = [&](size_t First) {
     const Value *Whole =
-        Store.pointerTo(create(Birth::Temporary, &Expr, nullptr));
+        Store.pointerTo(create(ObjectKind::Temporary, &Expr, nullptr));
     for (int64_t Axis = 0; Axis < 3; ++Axis)
       Store.write(field(Whole, Axis * DimensionType.Size, DimensionType.Size),
                   &DimensionType, Given[First + Axis]);

@@ -110,7 +110,7 @@ const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
     Held->Ty = Expr.Ty->Element;
     Store.forget({.Target = Held});
     const Value *Owner =
-        Store.pointerTo(create(Birth::Temporary, &Expr, Expr.Ty));
+        Store.pointerTo(create(ObjectKind::Temporary, &Expr, Expr.Ty));
     Store.write(Owner, &PointerType, Store.pointerTo(Held));
     return relabel(Expr, Owner);
   }

@@ -75,7 +75,7 @@ std::vector<Factor> slicesOf(const Launch &Grid, Spread Slices) {
   return Factors;
 }
 
-bool mayWasteMemory(const Claim &Held, Spread Slices) {
+bool mayWasteMemory(const Demand &Held, Spread Slices) {
   Poly All = productOf(slicesOf(*Held.launch(), Slices));
   Poly Live = productOf(Held.Live.Factors);
   if (auto Bytes = (All * Held.bytesEach()).constant();
@@ -88,11 +88,12 @@ bool mayWasteMemory(const Claim &Held, Spread Slices) {
 }
 
 /// The stream's text, if the launches at both ends name the same one.
-std::optional<std::string> streamOf(const Tenure &Life, const Lifetime &Around,
+std::optional<std::string> streamOf(const BlockLifetime &Life,
+                                    const Lifetime &Around,
                                     const FlowContext &Context) {
   const Launch &First = *Life.Held->launch();
   const Node &Stream = *First.StreamText;
-  if (First.Stream->Target && First.Stream->Target->Born == Birth::Null)
+  if (First.Stream->Target && First.Stream->Target->Kind == ObjectKind::Null)
     return std::nullopt;
   bool Plain = Stream.Editable && !hasEffects(&Stream);
   bool Shared = llvm::all_of(Context.Run.Launches, [&](const Launch &Each) {
@@ -107,12 +108,13 @@ std::optional<std::string> streamOf(const Tenure &Life, const Lifetime &Around,
 }
 
 /// Scratch that a loop's launches take in turn is made once, outside the loop.
-std::vector<Lifetime> outermostFirst(const Tenure &Life, const Lifetime &Around,
+std::vector<Lifetime> outermostFirst(const BlockLifetime &Life,
+                                     const Lifetime &Around,
                                      const FlowContext &Context) {
   const Launch &Grid = *Life.Held->launch();
   std::vector<Lifetime> Choices{Around};
   if (Life.IsKept || !Grid.Stream->Target ||
-      Grid.Stream->Target->Born != Birth::Null)
+      Grid.Stream->Target->Kind != ObjectKind::Null)
     return Choices;
   const ApiCall *Choice = lastBefore(Effect::SelectDevice, Grid, Context.Run);
   for (const Path *Loop : loopsAround(Grid)) {
@@ -132,7 +134,7 @@ std::vector<Lifetime> outermostFirst(const Tenure &Life, const Lifetime &Around,
 
 /// The lines that declare the buffer, and the text of its size.
 std::optional<std::pair<std::vector<std::string>, std::string>>
-declare(const Claim &Held, const Moment &At, Spread Slices,
+declare(const Demand &Held, const Moment &At, Spread Slices,
         const BufferNames &Names, const FlowContext &Context) {
   Formula Writer(At, Context);
   std::optional<Product> Bytes = Writer.bytesEach(Held);
@@ -159,7 +161,7 @@ declare(const Claim &Held, const Moment &At, Spread Slices,
 
 } // namespace
 
-std::optional<Lifetime> lifetimeOf(const Tenure &Life,
+std::optional<Lifetime> lifetimeOf(const BlockLifetime &Life,
                                    const FlowContext &Context) {
   const Launch &First = *Life.Held->launch();
   std::optional<Lifetime> Used = spanning(First, *Life.LastUse, Context);
@@ -176,9 +178,9 @@ std::optional<Lifetime> lifetimeOf(const Tenure &Life,
   return Used;
 }
 
-Attempt provideBuffer(const Tenure &Life, Lifetime Around, Spread Slices,
+Attempt provideBuffer(const BlockLifetime &Life, Lifetime Around, Spread Slices,
                       const BufferNames &Names, const FlowContext &Context) {
-  const Claim &Held = *Life.Held;
+  const Demand &Held = *Life.Held;
   if (mayWasteMemory(Held, Slices))
     return decline("a slice for every thread of the grid may take far more "
                    "memory than the threads that hold a block at once");

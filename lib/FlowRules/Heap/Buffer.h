@@ -19,7 +19,7 @@ struct Lifetime {
 /// The innermost that holds the launch, the last use and the release of
 /// whatever still points at the blocks. Nothing if the host can leave it other
 /// than at its end.
-std::optional<Lifetime> lifetimeOf(const Tenure &Life,
+std::optional<Lifetime> lifetimeOf(const BlockLifetime &Life,
                                    const FlowContext &Context);
 
 struct BufferNames {
@@ -29,7 +29,7 @@ struct BufferNames {
 };
 
 /// Allocates the buffer, with a slice for each of Slices, and frees it.
-Attempt provideBuffer(const Tenure &Life, Lifetime Around, Spread Slices,
+Attempt provideBuffer(const BlockLifetime &Life, Lifetime Around, Spread Slices,
                       const BufferNames &Names, const FlowContext &Context);
 
 } // namespace cudafix::heap

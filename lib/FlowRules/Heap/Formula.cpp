@@ -30,7 +30,7 @@ bool readsMember(const Value &Read) {
 bool isCurrent(const Value &Read) {
   const Object *Home = Read.From[1]->Target;
   return Read.In->OnDevice ||
-         (Home && Home->Born == Birth::Variable &&
+         (Home && Home->Kind == ObjectKind::Variable &&
           (Home->History.empty() ||
            (Home->History.size() == 1 && !Home->History[0].Expr)));
 }
@@ -79,7 +79,7 @@ void Formula::read(llvm::StringRef File,
     Text = Text.take_front(At.Expr->Where.End);
   if (Text.empty() || !Visible.try_emplace(File, Text).second)
     return;
-  for (llvm::StringRef Line : llvm::split(Text, '\n')) {
+  for (llvm::StringRef Line : linesOf(Text)) {
     if (!Line.contains('#') || !Line.contains("include"))
       continue;
     llvm::StringRef Name = Line.split('"').second.split('"').first;
@@ -166,7 +166,7 @@ std::optional<Product> Formula::product(llvm::ArrayRef<Factor> Factors,
   return Result;
 }
 
-std::optional<Product> Formula::bytesEach(const Claim &Held) const {
+std::optional<Product> Formula::bytesEach(const Demand &Held) const {
   if (Held.LengthUnknown)
     return std::nullopt;
   std::optional<Product> Bytes = product(Held.Length, *Held.launch());
@@ -182,7 +182,7 @@ std::optional<Product> Formula::bytesEach(const Claim &Held) const {
   return Bytes;
 }
 
-std::optional<Product> Formula::term(const Claim &Held) const {
+std::optional<Product> Formula::term(const Demand &Held) const {
   Poly Blocks = productOf(Held.Live.Factors);
   std::optional<Product> Bytes = bytesEach(Held);
   std::optional<Product> Term = product(Held.Live.Factors, *Held.launch());
@@ -208,12 +208,12 @@ std::optional<Product> Formula::term(const Claim &Held) const {
 }
 
 std::optional<std::string>
-Formula::limit(llvm::ArrayRef<const Claim *> Claims) const {
+Formula::limit(llvm::ArrayRef<const Demand *> Demands) const {
   llvm::MapVector<std::string, std::pair<Product, int64_t>,
                   llvm::StringMap<unsigned>>
       Terms;
   int64_t LeftOut = 0;
-  for (const Claim *Each : Claims) {
+  for (const Demand *Each : Demands) {
     std::optional<int64_t> Bytes = Each->Most.constant();
     if (Bytes && *Bytes + LeftOut <= Negligible &&
         Each->Footprint.constantTerm() + LeftOut <= Negligible) {

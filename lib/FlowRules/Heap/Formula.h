@@ -1,10 +1,10 @@
-// Writes a claim's size as a product in size_t, in the names of a host
+// Writes a demand's size as a product in size_t, in the names of a host
 // function.
 #ifndef CUDAFIX_FLOWRULES_HEAP_FORMULA_H
 #define CUDAFIX_FLOWRULES_HEAP_FORMULA_H
 
 #include "FlowRules/FlowRule.h"
-#include "FlowRules/Heap/Claim.h"
+#include "FlowRules/Heap/Demand.h"
 #include "FlowRules/Spelling.h"
 
 namespace cudafix::heap {
@@ -24,9 +24,10 @@ public:
   std::optional<Spelled> value(const Value *Number, const Moment &Known) const;
   std::optional<Product> product(llvm::ArrayRef<Factor> Factors,
                                  const Launch &Grid) const;
-  std::optional<Product> bytesEach(const Claim &Held) const;
-  /// A heap size that holds the claims together, with headroom.
-  std::optional<std::string> limit(llvm::ArrayRef<const Claim *> Claims) const;
+  std::optional<Product> bytesEach(const Demand &Held) const;
+  /// A heap size that holds the demands together, with headroom.
+  std::optional<std::string>
+  limit(llvm::ArrayRef<const Demand *> Demands) const;
 
 private:
   void read(llvm::StringRef File, llvm::ArrayRef<llvm::StringRef> Folders);
@@ -35,7 +36,7 @@ private:
                                  const Moment &Known) const;
   /// Prefers `grid.x` where Number is one of the launch's dimensions.
   std::optional<Spelled> extent(const Value *Number, const Launch &Grid) const;
-  std::optional<Product> term(const Claim &Held) const;
+  std::optional<Product> term(const Demand &Held) const;
 
   Moment At;
   const FlowContext &Context;

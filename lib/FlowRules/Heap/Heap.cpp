@@ -8,7 +8,7 @@ namespace {
 /// Both cudaLimitMallocHeapSize and CU_LIMIT_MALLOC_HEAP_SIZE.
 constexpr int64_t HeapSizeLimit = 2;
 
-using Claims = std::vector<const Claim *>;
+using Demands = std::vector<const Demand *>;
 
 bool setsHeapSize(const ApiCall &Call) {
   return Call.Entry->Does == Effect::SetLimit && Call.Arguments.size() == 2 &&
@@ -16,18 +16,18 @@ bool setsHeapSize(const ApiCall &Call) {
              HeapSizeLimit;
 }
 
-Poly sum(const Claims &Together, Poly Claim::*Bytes) {
+Poly sum(const Demands &Together, Poly Demand::*Bytes) {
   Poly Total;
-  for (const Claim *Each : Together)
+  for (const Demand *Each : Together)
     Total = Total + Each->*Bytes;
   return Total;
 }
 
-/// The claims that are live just after Newest is made.
-Claims liveAt(const Claim &Newest, const Heap &Which) {
+/// The demands that are live just after Newest is made.
+Demands liveAt(const Demand &Newest, const Heap &Which) {
   const Moment &Now = Newest.Block->Made;
-  Claims Live;
-  for (const Claim *Each : Which.Claims) {
+  Demands Live;
+  for (const Demand *Each : Which.Demands) {
     const Moment &Made = Each->Block->Made;
     bool Ended = Each->End && Each->End->Order < Now.Order;
     if (Each == &Newest ||
@@ -38,12 +38,12 @@ Claims liveAt(const Claim &Newest, const Heap &Which) {
   return Live;
 }
 
-/// The sets of claims that are live together, without those that a later set
+/// The sets of demands that are live together, without those that a later set
 /// only adds to.
-std::vector<Claims> peaksOf(const Heap &Which) {
-  std::vector<Claims> Peaks;
-  for (const Claim *Each : Which.Claims) {
-    Claims Live = liveAt(*Each, Which);
+std::vector<Demands> peaksOf(const Heap &Which) {
+  std::vector<Demands> Peaks;
+  for (const Demand *Each : Which.Demands) {
+    Demands Live = liveAt(*Each, Which);
     if (!Peaks.empty() && llvm::equal(Peaks.back(), llvm::drop_end(Live)))
       Peaks.pop_back();
     Peaks.push_back(std::move(Live));
@@ -58,68 +58,68 @@ bool isBelow(const Poly &Limit, const Poly &Demand) {
 }
 
 /// A leak in a loop that nothing is known to end fills any heap.
-bool isEndless(const Claim &Held) {
+bool isEndless(const Demand &Held) {
   const Path *Loop = Held.Live.Uncounted;
   return Loop && !Loop->In->OnDevice && !Held.End && !Held.Block->Published &&
          !Held.Block->isAliased();
 }
 
-/// The fewest claims of Live without which the rest fit.
-Claims culpritsIn(Claims Live, const Heap &Which) {
+/// The fewest demands of Live without which the rest fit.
+Demands culpritsIn(Demands Live, const Heap &Which) {
   auto Overflows = [&] {
     if (Which.Timely)
       return isBelow(Which.Timely->Arguments[1]->Number,
-                     sum(Live, &Claim::Surely));
+                     sum(Live, &Demand::Surely));
     // Without the launch, only a block that cannot fit alone is evidence.
-    std::optional<int64_t> Bytes = sum(Live, &Claim::Footprint).constant();
+    std::optional<int64_t> Bytes = sum(Live, &Demand::Footprint).constant();
     return Bytes >= DefaultHeapBytes || (!Bytes && Live[0]->launch()) ||
            llvm::any_of(Live, [](auto *Each) { return isEndless(*Each); });
   };
-  auto Weight = [](const Claim *Each) {
+  auto Weight = [](const Demand *Each) {
     return isEndless(*Each) ? INT64_MAX
                             : Each->Footprint.constant().value_or(INT64_MAX);
   };
   llvm::stable_sort(Live,
                     [&](auto *A, auto *B) { return Weight(A) < Weight(B); });
-  Claims Culprits;
+  Demands Culprits;
   for (; !Live.empty() && Overflows(); Live.pop_back())
     Culprits.push_back(Live.back());
   return Culprits;
 }
 
-void addNew(Claims &Known, const Claims &More) {
-  for (const Claim *Each : More)
+void addNew(Demands &Known, const Demands &More) {
+  for (const Demand *Each : More)
     if (!llvm::is_contained(Known, Each))
       Known.push_back(Each);
 }
 
 void judge(Heap &Which) {
-  std::vector<Claims> Peaks = peaksOf(Which);
+  std::vector<Demands> Peaks = peaksOf(Which);
   bool Constant = true;
   int64_t Needed = 0;
-  for (const Claims &Live : Peaks) {
-    Claims Culprits = culpritsIn(Live, Which);
+  for (const Demands &Live : Peaks) {
+    Demands Culprits = culpritsIn(Live, Which);
     addNew(Which.Culprits, Culprits);
-    Poly Most = sum(Live, &Claim::Most);
+    Poly Most = sum(Live, &Demand::Most);
     if (!Culprits.empty()) {
       Constant &= Most.constant().has_value();
       Needed = std::max(Needed, Most.constantTerm());
-      Which.IsExact &= Most == sum(Live, &Claim::Surely);
+      Which.IsExact &= Most == sum(Live, &Demand::Surely);
     }
-    if (Which.Peak.empty() || fits(sum(Which.Peak, &Claim::Most), Most))
+    if (Which.Peak.empty() || fits(sum(Which.Peak, &Demand::Most), Most))
       Which.Peak = Live;
-    else if (!fits(Most, sum(Which.Peak, &Claim::Most)))
+    else if (!fits(Most, sum(Which.Peak, &Demand::Most)))
       addNew(Which.Peak, Live);
   }
   if (Constant && Needed)
     Which.Needed = Needed;
   // The call fails even where the default would have done.
   if (Which.Culprits.empty() && !Which.Timely && !Which.Late.empty())
-    Which.Culprits = {Which.Claims.front()};
+    Which.Culprits = {Which.Demands.front()};
 }
 
 bool comesTooLate(const ApiCall &Limit, const Heap &Which, const Trace &Run) {
-  return llvm::any_of(Which.Claims, [&](const Claim *Each) {
+  return llvm::any_of(Which.Demands, [&](const Demand *Each) {
     const Launch *Grid = Each->launch();
     if (!Grid || deviceAt(*Grid, Run) != deviceAt(Limit, Run))
       return false;
@@ -173,20 +173,20 @@ bool belongsTo(const Moment &At, const Heap &Which, const Trace &Run) {
 }
 
 bool isTooSmall(const ApiCall &Limit, const Heap &Which) {
-  return llvm::any_of(peaksOf(Which), [&](const Claims &Live) {
-    return isBelow(Limit.Arguments[1]->Number, sum(Live, &Claim::Surely));
+  return llvm::any_of(peaksOf(Which), [&](const Demands &Live) {
+    return isBelow(Limit.Arguments[1]->Number, sum(Live, &Demand::Surely));
   });
 }
 
-std::vector<Heap> heapsOf(llvm::ArrayRef<Claim> Claims, const Program &Code,
+std::vector<Heap> heapsOf(llvm::ArrayRef<Demand> Demands, const Program &Code,
                           const Trace &Run) {
   std::vector<Heap> Heaps;
-  for (const Claim &Each : Claims) {
+  for (const Demand &Each : Demands) {
     const Moment &Made = Each.Block->Made;
     auto Found = llvm::find_if(
         Heaps, [&](const Heap &Known) { return belongsTo(Made, Known, Run); });
     if (Found != Heaps.end())
-      Found->Claims.push_back(&Each);
+      Found->Demands.push_back(&Each);
     else
       Heaps.push_back({Made.In->Root,
                        lastBefore(Effect::Reset, Made, Run),

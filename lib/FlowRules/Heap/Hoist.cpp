@@ -21,12 +21,12 @@ std::string stemFor(const Node &Site) {
 }
 
 /// The thread's or the block's number in the grid, over the axes in use.
-std::string rankIn(llvm::ArrayRef<const Claim *> Passes, const Function &Kernel,
-                   Spread Slices) {
+std::string rankIn(llvm::ArrayRef<const Demand *> Passes,
+                   const Function &Kernel, Spread Slices) {
   std::string Rank;
   for (bool OfThread : {false, true})
     for (int Axis : {2, 1, 0}) {
-      bool Used = llvm::any_of(Passes, [&](const Claim *Each) {
+      bool Used = llvm::any_of(Passes, [&](const Demand *Each) {
         const Launch &Grid = *Each->launch();
         return Grid.Kernel->Where == Kernel.Where &&
                (OfThread ? Grid.Threads : Grid.Blocks)[Axis]->Number != 1;
@@ -51,7 +51,7 @@ std::string rankIn(llvm::ArrayRef<const Claim *> Passes, const Function &Kernel,
 
 class Hoister {
 public:
-  Hoister(llvm::ArrayRef<const Claim *> Passes, const FlowContext &Context,
+  Hoister(llvm::ArrayRef<const Demand *> Passes, const FlowContext &Context,
           llvm::StringSet<> &Taken)
       : Passes(Passes), Context(Context), Taken(Taken) {}
 
@@ -59,7 +59,7 @@ public:
     Ownership Owned = ownershipOf(Passes, Context.Code, Context.Run);
     if (!Owned.Doubt.empty())
       return decline(Owned.Doubt);
-    for (const Claim *Each : Passes)
+    for (const Demand *Each : Passes)
       Slices = std::max(Slices, Each->Live.Threads);
     Storage = fresh("_storage");
     Passed = {Slices == Spread::OneThread ? Storage : fresh("_slices"),
@@ -67,7 +67,7 @@ public:
     Whole = Fix{.Summary = "allocate it on the host, and pass it to the kernel",
                 .KeepsBehaviour = true};
     take(useStorage(Owned, Storage, Context));
-    for (const Tenure &Life : Owned.Tenures)
+    for (const BlockLifetime &Life : Owned.Lifetimes)
       if (Obstacle.empty())
         supply(Life);
     if (Obstacle.empty())
@@ -81,7 +81,7 @@ private:
   /// A call on the host that is given a buffer of its own.
   struct Origin {
     BufferNames Names;
-    const Tenure *Latest = nullptr;
+    const BlockLifetime *Latest = nullptr;
   };
 
   void take(const Attempt &Part) {
@@ -94,7 +94,7 @@ private:
   std::string fresh(llvm::StringRef Suffix) {
     std::string Used = llvm::join(Taken.keys(), " ");
     llvm::StringSet<> Files;
-    for (const Claim *Each : Passes)
+    for (const Demand *Each : Passes)
       for (const Frame *In = Each->Block->Made.In; In; In = In->Caller)
         if (Files.insert(In->Callee->Where.File).second)
           Used += " " + Context.Text.file(In->Callee->Where.File).str();
@@ -109,7 +109,7 @@ private:
                                        : Names.Pointer + ", " + Names.Stride;
   }
 
-  void supply(const Tenure &Life) {
+  void supply(const BlockLifetime &Life) {
     std::optional<Lifetime> Around = lifetimeOf(Life, Context);
     if (!Around)
       return take(decline("the host has no one place to free the buffer"));
@@ -183,7 +183,7 @@ private:
     }
   }
 
-  llvm::ArrayRef<const Claim *> Passes;
+  llvm::ArrayRef<const Demand *> Passes;
   const FlowContext &Context;
   llvm::StringSet<> &Taken;
   Spread Slices = Spread::OneThread;
@@ -198,7 +198,7 @@ private:
 
 } // namespace
 
-Attempt hoist(llvm::ArrayRef<const Claim *> Passes, const FlowContext &Context,
+Attempt hoist(llvm::ArrayRef<const Demand *> Passes, const FlowContext &Context,
               llvm::StringSet<> &Taken) {
   return Hoister(Passes, Context, Taken).run();
 }

@@ -19,7 +19,7 @@ const Node *scopeOf(const Object &Local) {
 /// the same scope, and keeps it for as long as the block is used.
 bool owns(const Object &Local, const Object &Block) {
   if (Local.Var->Kind != Storage::Local || Local.Var->Ty->Reference ||
-      Local.Born != Birth::Variable || Local.isAliased() ||
+      Local.Kind != ObjectKind::Variable || Local.isAliased() ||
       Local.History.size() != 1)
     return false;
   const Assignment &Only = Local.History[0];
@@ -113,7 +113,7 @@ Attempt freeInScope(const Object &Owner, const Object &Block,
 
 } // namespace
 
-bool isLeaked(const Claim &Held) {
+bool isLeaked(const Demand &Held) {
   const Object &Block = *Held.Block;
   bool OnlyCopied = llvm::any_of(Block.Calls, [&](const ApiCall *Copy) {
     return Copy->Order == Block.Exposed;
@@ -123,10 +123,10 @@ bool isLeaked(const Claim &Held) {
          (!Block.Exposed || (OnlyCopied && !Held.launch()->PartlyHidden));
 }
 
-Attempt freeLeak(llvm::ArrayRef<const Claim *> Passes,
+Attempt freeLeak(llvm::ArrayRef<const Demand *> Passes,
                  const FlowContext &Context) {
   Attempt Agreed;
-  for (const Claim *Each : Passes) {
+  for (const Demand *Each : Passes) {
     const Object *Owner = isLeaked(*Each) ? ownerOf(*Each->Block) : nullptr;
     if (!Owner)
       return decline("the block is never freed, and no one local variable "

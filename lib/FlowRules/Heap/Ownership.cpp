@@ -38,15 +38,15 @@ bool alwaysFollows(const Release &Freed, const Moment &Made) {
 
 class Surveyor {
 public:
-  Surveyor(llvm::ArrayRef<const Claim *> Passes, const Program &Code,
+  Surveyor(llvm::ArrayRef<const Demand *> Passes, const Program &Code,
            const Trace &Run)
       : Passes(Passes), Code(Code), Run(Run) {}
 
   Ownership run() {
     findReleases();
     findUntakenReleases();
-    for (const Claim *Each : Passes)
-      Result.Tenures.push_back(tenureOf(*Each));
+    for (const Demand *Each : Passes)
+      Result.Lifetimes.push_back(lifetimeOf(*Each));
     return std::move(Result);
   }
 
@@ -70,7 +70,7 @@ private:
     bool AllKnown = !Given.empty() && llvm::all_of(Given, [](auto *Each) {
       return Each->isAllocated();
     });
-    bool Reachable = llvm::any_of(Passes, [&](const Claim *Each) {
+    bool Reachable = llvm::any_of(Passes, [&](const Demand *Each) {
       return Each->Block->Published || Each->Block->isAliased() ||
              Each->Block->Releases.empty();
     });
@@ -117,7 +117,7 @@ private:
   }
 
   /// The run loses a pointer that one thread leaves in shared memory.
-  std::vector<const Release *> sharedReleases(const Claim &Held) const {
+  std::vector<const Release *> sharedReleases(const Demand &Held) const {
     std::vector<const Release *> Found;
     for (const Release &Each : Run.Releases)
       if (Each.In->Grid == Held.launch() && isBlind(Each) &&
@@ -127,9 +127,9 @@ private:
     return Found;
   }
 
-  Tenure tenureOf(const Claim &Held) {
+  BlockLifetime lifetimeOf(const Demand &Held) {
     const Object &Block = *Held.Block;
-    Tenure Life{&Held, Held.launch()};
+    BlockLifetime Life{&Held, Held.launch()};
     std::vector<const Release *> Releases = Block.Releases;
     if (Releases.empty())
       Releases = sharedReleases(Held);
@@ -180,7 +180,7 @@ private:
     return Latest;
   }
 
-  void keepToTheEnd(Tenure &Life) {
+  void keepToTheEnd(BlockLifetime &Life) {
     const Launch &First = *Life.Held->launch();
     Life.IsKept = true;
     Life.OwnerEnd = endOfOwners(First);
@@ -205,7 +205,7 @@ private:
     }
   }
 
-  llvm::ArrayRef<const Claim *> Passes;
+  llvm::ArrayRef<const Demand *> Passes;
   const Program &Code;
   const Trace &Run;
   Ownership Result;
@@ -213,10 +213,10 @@ private:
 
 } // namespace
 
-Ownership ownershipOf(llvm::ArrayRef<const Claim *> Passes, const Program &Code,
-                      const Trace &Run) {
+Ownership ownershipOf(llvm::ArrayRef<const Demand *> Passes,
+                      const Program &Code, const Trace &Run) {
   const Place &Site = Passes[0]->site().Where;
-  if (llvm::any_of(Passes, [](const Claim *Each) { return !Each->launch(); }))
+  if (llvm::any_of(Passes, [](const Demand *Each) { return !Each->launch(); }))
     return {.Doubt = "a launch that runs this code is not in sight"};
   if (llvm::any_of(Run.Objects, [&](const Object &Each) {
         return Each.isAllocated() && Each.Made.Expr->Where == Site &&

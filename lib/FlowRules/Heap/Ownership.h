@@ -3,13 +3,13 @@
 #ifndef CUDAFIX_FLOWRULES_HEAP_OWNERSHIP_H
 #define CUDAFIX_FLOWRULES_HEAP_OWNERSHIP_H
 
-#include "FlowRules/Heap/Claim.h"
+#include "FlowRules/Heap/Demand.h"
 
 namespace cudafix::heap {
 
-/// The life of one claim's blocks.
-struct Tenure {
-  const Claim *Held = nullptr;
+/// The life of one demand's blocks.
+struct BlockLifetime {
+  const Demand *Held = nullptr;
   /// The last launch that may touch them.
   const Launch *LastUse = nullptr;
   /// Where they are surely gone; null if they are kept to the end.
@@ -21,16 +21,16 @@ struct Tenure {
 };
 
 struct Ownership {
-  std::vector<Tenure> Tenures;
+  std::vector<BlockLifetime> Lifetimes;
   /// Every `delete` and `free` of the blocks, each once.
   std::vector<const Node *> Releases;
   /// Why ownership is unclear; empty if it is clear.
   std::string Doubt;
 };
 
-/// Passes holds every claim of one allocation in the source.
-Ownership ownershipOf(llvm::ArrayRef<const Claim *> Passes, const Program &Code,
-                      const Trace &Run);
+/// Passes holds every demand of one allocation in the source.
+Ownership ownershipOf(llvm::ArrayRef<const Demand *> Passes,
+                      const Program &Code, const Trace &Run);
 
 } // namespace cudafix::heap
 

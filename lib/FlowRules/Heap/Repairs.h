@@ -2,7 +2,7 @@
 #ifndef CUDAFIX_FLOWRULES_HEAP_REPAIRS_H
 #define CUDAFIX_FLOWRULES_HEAP_REPAIRS_H
 
-#include "FlowRules/Heap/Placement.h"
+#include "FlowRules/Heap/LimitPlace.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace cudafix::heap {
@@ -39,14 +39,14 @@ Attempt setLimit(const Heap &Which, const Placement &Where,
                  const FlowContext &Context);
 
 /// Whether the block's address is lost when its thread ends.
-bool isLeaked(const Claim &Held);
-/// Passes holds every claim of one allocation in the source, here and below.
-Attempt freeLeak(llvm::ArrayRef<const Claim *> Passes,
+bool isLeaked(const Demand &Held);
+/// Passes holds every demand of one allocation in the source, here and below.
+Attempt freeLeak(llvm::ArrayRef<const Demand *> Passes,
                  const FlowContext &Context);
 
 /// Replaces the allocation with a buffer from the host. Taken holds the names
 /// that other fixes have introduced.
-Attempt hoist(llvm::ArrayRef<const Claim *> Passes, const FlowContext &Context,
+Attempt hoist(llvm::ArrayRef<const Demand *> Passes, const FlowContext &Context,
               llvm::StringSet<> &Taken);
 
 } // namespace cudafix::heap

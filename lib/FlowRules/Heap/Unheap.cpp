@@ -68,7 +68,7 @@ std::optional<Edit> takeStorage(const Node &Site, llvm::StringRef Storage,
 
 Attempt useStorage(const Ownership &Owned, llvm::StringRef Storage,
                    const FlowContext &Context) {
-  const Node &Site = Owned.Tenures[0].Held->site();
+  const Node &Site = Owned.Lifetimes[0].Held->site();
   std::optional<Edit> Taken = takeStorage(Site, Storage, Context.Text);
   if (!Taken)
     return decline("the allocation is written in a way that cannot be edited");

@@ -182,7 +182,7 @@ private:
     const Object &Buffer = *Fault.Measure;
     std::optional<std::string> Unit =
         sizeOfElement(Fault.Typed, Argument->In, Text);
-    if (Buffer.Born == Birth::Variable && isVisible(Buffer, here()))
+    if (Buffer.Kind == ObjectKind::Variable && isVisible(Buffer, here()))
       return replaceArgument("sizeof(" + Buffer.Var->Name.str() + ")");
     std::optional<Spelled> Size =
         Buffer.Request && !Context.Sizes.ofAllocation(Buffer)

@@ -3,7 +3,7 @@
 #ifndef CUDAFIX_SYNTAXRULES_CHECKS_CHECKCONTEXT_H
 #define CUDAFIX_SYNTAXRULES_CHECKS_CHECKCONTEXT_H
 
-#include "Edit/Statements.h"
+#include "Edit/StatementSpans.h"
 #include "SyntaxRules/Checks/CheckChooser.h"
 #include "SyntaxRules/Checks/Tolerance.h"
 

@@ -1,6 +1,6 @@
 #include "SyntaxRules/Checks/Ladders.h"
 
-#include "Edit/Statements.h"
+#include "Edit/StatementSpans.h"
 #include "Edit/Tokens.h"
 
 using namespace clang;

@@ -1,7 +1,7 @@
 #include "SyntaxRules/Stack/Releases.h"
 #include "Core/Text.h"
 #include "Edit/SourceSpan.h"
-#include "Edit/Statements.h"
+#include "Edit/StatementSpans.h"
 
 using namespace clang;
 

@@ -1,5 +1,5 @@
 #include "Driver/Encoding.h"
-#include "Driver/Remit.h"
+#include "Driver/RunScope.h"
 #include <gtest/gtest.h>
 
 using namespace cudafix;
@@ -22,12 +22,12 @@ TEST(Coverage, SurvivesTheCache) {
 TEST(Coverage, CountsOnlyTheFilesThatTheRunReportsOn) {
   RunRequest Request;
   Plan Project{.Root = "/p", .Scope = {"/p/named.cu"}};
-  Remit Limits(Request, Project);
+  RunScope Scope(Request, Project);
   const Span Named{"/p/named.cu", 1, 2}, Other{"/p/other.cu", 1, 2};
   EXPECT_EQ(
-      Limits.reportedPart({{{Named, true}, {Other, true}},
-                           {{Other, false}},
-                           {{{}, "whole"}, {Named, "here"}, {Other, "there"}}}),
+      Scope.reportedPart({{{Named, true}, {Other, true}},
+                          {{Other, false}},
+                          {{{}, "whole"}, {Named, "here"}, {Other, "there"}}}),
       (Coverage{{{Named, true}}, {}, {{{}, "whole"}, {Named, "here"}}}));
 }
 

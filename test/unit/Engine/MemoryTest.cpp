@@ -14,7 +14,7 @@ TEST(Memory, AJoinReadsAsThePathThatWasTaken) {
     std::mt19937 Chance(Seed);
     Trace Run;
     Memory Store(Run);
-    Object *Array = Store.create(Birth::Variable);
+    Object *Array = Store.create(ObjectKind::Variable);
     Store.zero(*Array);
     auto At = [&](int64_t Index) {
       return Store.keep({.Number = Index * Int.Size, .Target = Array});
@@ -49,7 +49,7 @@ TEST(Memory, AJoinReadsAsThePathThatWasTaken) {
 TEST(Memory, AWriteAtAnUnknownIndexHidesWhatItMayHaveChanged) {
   Trace Run;
   Memory Store(Run);
-  Object *Array = Store.create(Birth::Variable);
+  Object *Array = Store.create(ObjectKind::Variable);
   Store.write(Store.pointerTo(Array), &Int, Store.keep({7}));
   Store.write(
       Store.keep({.Number = Run.Atoms.fresh() * Int.Size, .Target = Array}),

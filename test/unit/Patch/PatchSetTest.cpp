@@ -118,7 +118,7 @@ TEST_F(Patching, AHelperMovesToAHeaderWhenASecondFileNeedsIt) {
   EXPECT_TRUE(text(path("cudafix_helpers.h"))
                   .ends_with("\n#include <cstdio>\n\n#define CHECK(x) x\n"));
   disable(1);
-  EXPECT_EQ(Files.replaced(), std::vector{File});
+  EXPECT_EQ(Files.notOnDisk(), std::vector{File});
 }
 
 TEST_F(Patching, ReusesTheHeaderOfAnEarlierRun) {
@@ -138,7 +138,7 @@ TEST_F(Patching, ExtendsTheHeaderOfAnEarlierRun) {
             "#include <cstdio>\n#define OTHER\n\n#define CHECK(x) x\n");
   EXPECT_FALSE(Patches->rewrites().front().IsNew);
   disable(0);
-  EXPECT_TRUE(Files.replaced().empty());
+  EXPECT_TRUE(Files.notOnDisk().empty());
 }
 
 TEST_F(Patching, AHelperCanStayBelowTheMacroOfAnotherFile) {

@@ -1,4 +1,4 @@
-#include "Verify/Blame.h"
+#include "Verify/CulpritSearch.h"
 #include "llvm/ADT/Sequence.h"
 #include <gtest/gtest.h>
 
