@@ -54,7 +54,7 @@ def preprocesses(text):
         return nvcc and subprocess.run([nvcc, "-E", probe.name], capture_output=True).returncode == 0
 
 
-optional = ["bear", "compute-sanitizer", "fish", "pre-commit", "zsh"]
+optional = ["bear", "compute-sanitizer", "fish", "nvim", "pre-commit", "zsh"]
 config.available_features.update(filter(installed, optional))
 config.available_features.update(filter(None, lit_config.params.get("with", "").split(",")))
 # What the rule tests need of the toolkit, which a minimal one lacks.

@@ -38,6 +38,15 @@ bool isChoiceOfConstants(const Symbol &Known, const Symbols &Atoms) {
           (Rest && isChoiceOfConstants(*Rest, Atoms)));
 }
 
+/// A large odd factor mixes bits, and counts on the product to wrap.
+bool isHashing(const Poly &Left, const Poly &Right, const Type &Ty) {
+  constexpr int64_t SmallestMixer = 1 << 24;
+  std::optional<int64_t> Factor =
+      Left.constant() ? Left.constant() : Right.constant();
+  return Ty.Kind == TypeKind::Integer && !Ty.Signed && Factor > SmallestMixer &&
+         *Factor % 2 && !(Left.constant() && Right.constant());
+}
+
 /// Adding such a distance to a pointer leads into another object.
 bool isDistanceBetweenObjects(const Value &Each) {
   return Each.is(Operator::Subtract) && !Each.Target && Each.From[1] &&
@@ -148,12 +157,18 @@ const Value *Interpreter::pointerArithmetic(const Node &Expr, Operator Op,
     return Store.keep(Result);
   }
   Value Result{.Expr = &Expr, .In = Active->Call, .From = {Left, Right}};
+  // A trivial copy for an argument shares its original's object here.
+  bool AsksIfCopy =
+      Active->Call->Site && Active->Call->Site->is(NodeKind::Owned) &&
+      isComparison(Op) && llvm::any_of(Expr.Children, [](const Node *Side) {
+        return withoutCasts(Side)->is(NodeKind::This);
+      });
   Poly LeftSet = Store.truth(*Left), RightSet = Store.truth(*Right);
   if ((Op == Operator::Equal || Op == Operator::NotEqual) &&
       (LeftSet == 0 || RightSet == 0)) {
     Poly Differ = LeftSet + RightSet;
     Result.Number = Op == Operator::Equal ? 1 - Differ : Differ;
-  } else if (Left->Target && Left->Target == Right->Target &&
+  } else if (Left->Target && Left->Target == Right->Target && !AsksIfCopy &&
              !Left->Target->isNowhere()) {
     Result.Number = Atoms.apply(Op, Left->Number, Right->Number);
     if (Op == Operator::Subtract)
@@ -220,7 +235,8 @@ const Value *Interpreter::arithmetic(const Node &Expr, Operator Op,
                                       "floating-point numbers are compared"));
     return Store.keep(Result);
   }
-  if (IsData) {
+  if (IsData ||
+      (Op == Operator::Multiply && isHashing(First, Second, *Expr.Ty))) {
     Result.Number = Store.unknown(Expr.Ty, {true})->Number;
     return Store.keep(Result);
   }

@@ -212,6 +212,10 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
                     !Callee->Name.ends_with("SymbolAddress");
     if (Ty || !Prints)
       Give(Given, !Constant, Ty && (Ty->Reference || !Ty->isScalar()));
+    // An address that is printed into a string can be read back.
+    else if (Given->Target && Given->Target->Call &&
+             Callee->Name.starts_with("s"))
+      Store.escape(*Given);
   }
   if (Cause)
     forgetGlobals(Callee, Cause);
@@ -221,7 +225,9 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
   bool RunsStoredCode =
       Standard && This &&
       (Callee->Name == "operator()" || Callee->Name == "join" ||
-       Callee->Name == "wait" || Callee->Name == "get");
+       Callee->Name == "wait" || Callee->Name == "get" ||
+       (Callee->Owner && hasOwnDeleter(*Callee->Owner) &&
+        (Callee->Name == "reset" || Callee->Name == "operator=")));
   if (RunsStoredCode &&
       (Callee->Name == "join" || Callee->Owner->Name.contains("std::function")))
     forgetGlobals(

@@ -12,6 +12,9 @@
 
 namespace cudafix {
 
+/// A smart pointer whose deleter is the user's code.
+bool hasOwnDeleter(const Type &Ty);
+
 class Interpreter {
 public:
   Interpreter(const Program &Code, const FunctionSummaries &Summaries,

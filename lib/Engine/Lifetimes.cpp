@@ -1,4 +1,4 @@
-// The birth and death of objects: constructors, temporaries, new and delete.
+// The lifetimes of objects: constructors, temporaries, new and delete.
 
 #include "Engine/Interpreter.h"
 
@@ -159,8 +159,7 @@ void Interpreter::destroy(const Node &Owner, const Value *Address,
     return release(Owner, Store.read(*Address, &PointerType),
                    Family::Container);
   // The library runs the user's deleter, which may wait for the device.
-  if (Ty.Model == Container::SmartPointer && !onDevice() &&
-      Ty.Name.contains(',') && !Ty.Name.contains("default_delete"))
+  if (hasOwnDeleter(Ty) && !onDevice())
     Run.HiddenCalls.push_back(now(&Owner));
   if (Ty.Destructor)
     call(Owner, *Code.resolve(Ty.Destructor), Address, {});

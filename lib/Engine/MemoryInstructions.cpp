@@ -75,6 +75,11 @@ const Value *Interpreter::run(const Node &At, const ir::ElementAddress &Does) {
 const Value *Interpreter::run(const Node &At, const ir::AnyElement &Does) {
   const Value *Range = get(Does.Range);
   const Value *First = elements(Range, At.child(0)->Ty);
+  // A braced list is a view of an array of its own.
+  if (const Object *List = Range->Target; !First && List && List->Ty &&
+                                          List->Ty->Kind == TypeKind::Array &&
+                                          Range->Number == 0)
+    First = Range;
   if (!First) {
     expose(Range, !At.Ty->Const, 1);
     return unknown(At, {true});

@@ -27,10 +27,7 @@ std::optional<Moment> temporaryOf(const Release &Freed) {
   Moment At = Freed;
   while (At.Expr && !At.Expr->is(NodeKind::Owned))
     At = {At.Order, At.In->Site, At.In->Caller, At.Along};
-  // A release behind a test of the destructor's may be a reference count's.
-  bool Tested = At.Expr && Freed.Along && Freed.Along->In != At.In &&
-                Freed.Along->In->isWithin(At.In);
-  return At.Expr && !Tested ? std::optional(At) : std::nullopt;
+  return At.Expr ? std::optional(At) : std::nullopt;
 }
 
 const Moment *laterUse(const Release &Freed) {
@@ -126,6 +123,13 @@ void check(FlowContext &Context) {
     const Object &Buffer = *Freed.Pointer->Target;
     std::optional<Moment> Temporary = temporaryOf(Freed);
     if (!Temporary || !Buffer.isAllocated() || Buffer.isAliased())
+      continue;
+    // A release behind a test of the destructor's may be a reference count's.
+    Moment Before = *Temporary;
+    while (Before.Along && Before.Along->In != Before.In &&
+           Before.Along->In->isWithin(Before.In))
+      Before.Along = Before.Along->Outer;
+    if (!Context.Proof.holdOnSuccess(Context.Proof.guardsOf(Freed, Before)))
       continue;
     const Node &Owner = *Temporary->Expr;
     const Node *Assignment = assignmentOf(Owner);

@@ -50,7 +50,10 @@ const Value *homeOf(const Value *Pointer) {
                  Holder->Ty->isScalar();
   bool KernelLocal = IsVariable && Holder->Memory == Space::Thread &&
                      Holder->Var->Kind != Storage::Parameter;
-  return IsVariable && !OwnCopy && !KernelLocal ? Home : nullptr;
+  // Code that has kept a local's address may set it at any time.
+  bool IsKept = IsVariable && Holder->Escaped && Holder->Ty->isScalar() &&
+                Holder->Var->Kind != Storage::Global;
+  return IsVariable && !OwnCopy && !KernelLocal && !IsKept ? Home : nullptr;
 }
 
 /// An optional argument is null on purpose, and used only under some flag.
@@ -173,6 +176,11 @@ std::optional<Fix> allocate(const Use &First, llvm::ArrayRef<Use> Uses,
   if (!Size)
     return std::nullopt;
   Safety Level = Safety::Safe;
+  // A null pointer may be what keeps the program off this path.
+  for (const Path *Each = First.At->Along; Each; Each = Each->Outer)
+    if (Read.Target->Kind == ObjectKind::Null &&
+        Context.Run.Atoms.lossIn(Each->Holds))
+      Level = Safety::Unsafe;
   for (const Use &Each : Uses)
     if (Each.Dereference && isSameHome(Each.Read, &Read))
       if (auto End = endOf(*Each.Dereference, Context.Run.Atoms);

@@ -28,7 +28,7 @@ struct TokenPlace {
 };
 
 struct Concessions {
-  RemovedApi Removed;
+  OldDeclarations Removed;
   /// nvcc merges the execution spaces of a function's declarations. These are
   /// the names of those to read as __device__, and as __host__, as well.
   std::set<TokenPlace> OnDevice, OnHost;

@@ -98,6 +98,7 @@ void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
   case diag::err_undeclared_var_use:
   case diag::err_unknown_typename:
   case diag::err_no_template:
+  case diag::err_unknown_template_name:
   case diag::ext_implicit_function_decl_c99:
   case diag::warn_implicit_function_decl:
     // A using-directive may have brought the name from a library.

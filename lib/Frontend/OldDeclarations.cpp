@@ -76,10 +76,10 @@ struct __REMOVED texture : textureReference {
 };
 
 #ifdef __CUDACC__
-template <class T> float __normalized(T, ...);
-template <class T> float1 __normalized(T, int, char(*)[sizeof(T) == sizeof(T::x)] = 0);
-template <class T> float2 __normalized(T, int, char(*)[sizeof(T) == 2 * sizeof(T::x)] = 0);
-template <class T> float4 __normalized(T, int, char(*)[sizeof(T) == 4 * sizeof(T::x)] = 0);
+template <class T> __device__ float __normalized(T, ...);
+template <class T> __device__ float1 __normalized(T, int, char(*)[sizeof(T) == sizeof(T::x)] = 0);
+template <class T> __device__ float2 __normalized(T, int, char(*)[sizeof(T) == 2 * sizeof(T::x)] = 0);
+template <class T> __device__ float4 __normalized(T, int, char(*)[sizeof(T) == 4 * sizeof(T::x)] = 0);
 #define __FETCH(Name)                                                          \
   template <class T, int Shape, class... Place>                                \
   __REMOVED __device__ T Name(texture<T, Shape>, Place...);                    \
@@ -115,6 +115,9 @@ __ACCESS(surf3D)
 __ACCESS(surfCubemap) __ACCESS(surfCubemapLayered)
 #endif
 )cuda";
+
+constexpr StringRef DeviceSideSynchronise =
+    "__REMOVED __device__ cudaError_t cudaDeviceSynchronize();";
 
 /// In the order in which they must be declared.
 constexpr Group Dropped[] = {
@@ -162,6 +165,7 @@ __CALL cudaLaunchCooperativeKernelMultiDevice(struct cudaLaunchParams *,
      References},
     {"texture", Textures},
     {"surface", Surfaces},
+    {"", DeviceSideSynchronise},
 };
 
 constexpr StringRef DroppedProperties[] = {"clockRate",
@@ -188,32 +192,34 @@ void addNamed(llvm::ArrayRef<Group> Groups, StringRef Name,
 
 } // namespace
 
-void RemovedApi::addUndeclared(StringRef Name) {
+void OldDeclarations::addUndeclared(StringRef Name) {
   addNamed(Dropped, Name, Declarations);
   if (const Successor *Next = successorOf(Name);
       Next && Next->Change == Successor::Unversion)
     Functions.insert(Next->Name);
 }
 
-void RemovedApi::addOldSignature(StringRef Function) {
+void OldDeclarations::addOldSignature(StringRef Function) {
+  if (Function == deviceSideSynchronise().Name)
+    Declarations.insert(DeviceSideSynchronise);
   if (const Successor *Next = successorOf(Function);
       Next && Next->Change >= Successor::Drop)
     Functions.insert(Next->Name);
 }
 
-void RemovedApi::addName(StringRef Name) {
+void OldDeclarations::addName(StringRef Name) {
   if (findRemovedName(Name) || findRemovedHeader(Name))
     Names.insert(Name.str());
 }
 
-void RemovedApi::addMember(StringRef Member) {
+void OldDeclarations::addMember(StringRef Member) {
   for (StringRef Known :
        llvm::concat<const StringRef>(DroppedProperties, DroppedAttributes))
     if (Known == Member)
       Members.insert(Known);
 }
 
-std::string RemovedApi::libraryDeclarations() const {
+std::string OldDeclarations::libraryDeclarations() const {
   std::string Text;
   for (const std::string &Name : Names) {
     if (const RemovedHeader *Header = findRemovedHeader(Name)) {
@@ -232,7 +238,7 @@ std::string RemovedApi::libraryDeclarations() const {
   return Text;
 }
 
-std::string RemovedApi::declarations() const {
+std::string OldDeclarations::declarations() const {
   if (Declarations.empty() && Functions.empty())
     return libraryDeclarations();
   std::string Text = "#define __REMOVED " + annotation() + R"cuda(
@@ -258,7 +264,7 @@ std::string RemovedApi::declarations() const {
   return Text + "#undef __dv\n" + libraryDeclarations();
 }
 
-std::map<std::string, std::string> RemovedApi::members() const {
+std::map<std::string, std::string> OldDeclarations::members() const {
   std::map<std::string, std::string> ByStruct;
   for (StringRef Member : Members)
     ByStruct[llvm::is_contained(DroppedAttributes, Member)

@@ -13,7 +13,7 @@ namespace cudafix {
 
 inline constexpr llvm::StringLiteral RemovedAnnotation = "cudafix-removed";
 
-class RemovedApi {
+class OldDeclarations {
 public:
   /// These ignore a name that was never part of CUDA.
   void addUndeclared(llvm::StringRef Name);
@@ -28,7 +28,7 @@ public:
   /// To be read inside the toolkit's structs, by their names.
   std::map<std::string, std::string> members() const;
 
-  bool operator==(const RemovedApi &) const = default;
+  bool operator==(const OldDeclarations &) const = default;
 
 private:
   std::string libraryDeclarations() const;

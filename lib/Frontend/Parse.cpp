@@ -18,7 +18,8 @@ using UnitUser = llvm::function_ref<void(const ParsedUnit &)>;
 
 class Recorder : public PPCallbacks {
 public:
-  Recorder(ParsedUnit &Unit, const RemovedApi &Supplied, ParseResult &Result)
+  Recorder(ParsedUnit &Unit, const OldDeclarations &Supplied,
+           ParseResult &Result)
       : Unit(Unit), Supplied(Supplied), Result(Result) {}
 
   bool FileNotFound(StringRef Name) override {
@@ -54,7 +55,7 @@ public:
 
 private:
   ParsedUnit &Unit;
-  const RemovedApi &Supplied;
+  const OldDeclarations &Supplied;
   ParseResult &Result;
 };
 

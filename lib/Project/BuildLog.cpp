@@ -71,7 +71,8 @@ std::vector<std::string> splitCommands(StringRef Line) {
 bool isCompiler(StringRef Word) {
   static const llvm::Regex Compiler(
       R"((^|[-_.])(nvcc(_wrapper)?|nvc(\+\+)?|(mpi|g)?(cc|cxx|CC|c\+\+)|g\+\+|clang(\+\+)?|icp?[cx])(-[0-9.]+)?$)");
-  return !Word.starts_with("-") && Compiler.match(path::filename(Word));
+  return !Word.starts_with("-") && !isSourceName(Word) &&
+         Compiler.match(path::filename(Word));
 }
 
 /// What may stand before a compiler: launchers, the shell's keywords, and
@@ -170,7 +171,8 @@ llvm::Expected<std::vector<DatabaseEntry>> readBuildLog(StringRef Path) {
   if (Entries.empty())
     return llvm::createStringError(
         "the build log holds no compile command; 'make -nBw', 'ninja -v' and "
-        "'pip install -v' print them");
+        "'pip install -v' print them, but a dry run does not enter a folder "
+        "whose recipe says 'make' for $(MAKE)");
   std::string First = Entries.front().File;
   // A dry run has not generated its generated sources.
   llvm::erase_if(Entries, [](const DatabaseEntry &Entry) {

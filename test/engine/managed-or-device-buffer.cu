@@ -8,4 +8,5 @@ void run(int n, bool managed) {
   else
     cudaMalloc(&d, n);  // CHECK: :[[@LINE]]:{{.*}} warning: {{.*}} [alloc-size]
   k<<<(n + 255) / 256, 256>>>(d, n);
+  cudaFree(d);
 }

@@ -141,6 +141,10 @@ bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
     return true;
   if (Fault.Is == Mistake::PointerForBuffer)
     return false;
+  // The low half of one number is a number too.
+  if (Fault.Is == Mistake::WrongType && Fault.Size->Number == Unit &&
+      elementOf(Fault.Typed)->Kind == TypeKind::Integer)
+    return true;
   bool Derived = !Fault.Measure, Declared = false, Coincides = false;
   for (const Value *Pointer : pointersOf(Call)) {
     const Object *Buffer = Pointer->Target;

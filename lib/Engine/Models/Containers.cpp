@@ -32,6 +32,11 @@ const Type *containerOf(const Node &Object) {
 
 } // namespace
 
+bool hasOwnDeleter(const Type &Ty) {
+  return Ty.Model == Container::SmartPointer && Ty.Name.contains(',') &&
+         !Ty.Name.contains("default_delete");
+}
+
 const Value *Interpreter::length(const Value *Container, const Type *Ty) {
   if (isVector(Ty))
     return Store.read(*field(Container, PointerType.Size, 8), &LengthType);
@@ -139,6 +144,8 @@ const Value *Interpreter::containerCall(const Node &Expr,
   }
   if (Smart && Name == "reset" && Arguments.size() == 1 &&
       !Expr.child(2)->IsAddress) {
+    if (hasOwnDeleter(*Ty) && !onDevice())
+      Run.HiddenCalls.push_back(now(&Expr));
     Store.escape(*Arguments[0]);
     Store.write(field(This, 0, 8), &PointerType, Arguments[0]);
     return unknown(Expr);

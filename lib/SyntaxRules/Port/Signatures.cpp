@@ -79,7 +79,7 @@ void keepForOlderToolkits(const Outline &Code, const Stmt *Node,
             File = fileTextAt(Code.Unit, Node->getBeginLoc());
   if (Covered.empty())
     return;
-  const std::string &Path = Repair.Edits.front().Range.File;
+  const std::string Path = Repair.Edits.front().Range.File;
   unsigned First = lineStart(File, Covered.begin() - File.begin()),
            Last = lineEnd(File, Covered.end() - File.begin());
   std::string Test = llvm::formatv(

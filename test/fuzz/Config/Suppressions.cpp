@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
       std::abort();
     if (Each.Begin < Size && lineStart(Source, Each.Begin) != Each.Begin)
       std::abort();
-    if (Each.End < Size && Source[Each.End - 1] != '\n')
+    if (Each.End < Size && lineStart(Source, Each.End) != Each.End)
       std::abort();
   }
   if (!Source.contains(")fuzz") &&

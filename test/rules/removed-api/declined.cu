@@ -1,14 +1,20 @@
 // REQUIRES: cuda-13
-// RUN: %check-rule %s removed-api --no-compile
-texture<float, 1> samples;
-// CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'texture' was removed in CUDA 12; use a cudaTextureObject_t
-// CHECK-MESSAGES: no fix: there is no one-to-one successor
-__global__ void read(float *out) { *out = tex1Dfetch(samples, 0); }
-// CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'tex1Dfetch' was removed in CUDA 12
+// RUN: %check-rule %s removed-api --no-compile -- -rdc=true -arch=sm_35
+// CHECK-MESSAGES: :1:1: warning: CUDA 13 does not build for sm_35; the oldest that it takes is sm_75
+// CHECK-MESSAGES: no fix: build files are not edited
+#include <nvgraph.h>
+// CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: the toolkit no longer has nvgraph.h; use cuGraph
+// CHECK-MESSAGES: no fix: there is no successor
+__global__ void child() {}
+__global__ void parent() {
+  child<<<1, 1>>>();
+  cudaDeviceSynchronize();
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}cudaStreamTailLaunch
+  // CHECK-MESSAGES: no fix:
+}
 
-int host(float *d, const cudaDeviceProp &device) {
-  cudaBindTexture(0, samples, d, 4);
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}use cudaCreateTextureObject
-  return device.clockRate;
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}use cudaDeviceGetAttribute with cudaDevAttrClockRate
+void overclock(cudaDeviceProp &device) {
+  device.clockRate *= 2;
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'clockRate' was removed in CUDA 13
+  // CHECK-MESSAGES: no fix: the program sets the member
 }

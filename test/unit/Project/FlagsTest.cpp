@@ -28,8 +28,8 @@ protected:
 TEST_F(FlagsTest, ReadsEveryFormOfAnIncludeFolder) {
   EXPECT_EQ(paths("nvcc -Ia -I b -I=c,d --include-path e --include-path=f "
                   "-isystem=g -isystem h -Xcompiler -iquote,i"),
-            (Words{"-I a", "-I b", "-I c", "-I d", "-I e", "-I f", "-isystem g",
-                   "-isystem h", "-iquote i"}));
+            (Words{"-iquote i", "-I a", "-I b", "-I c", "-I d", "-I e", "-I f",
+                   "-isystem g", "-isystem h"}));
 }
 
 TEST_F(FlagsTest, SplitsAtCommasOnlyForNvcc) {

@@ -1,3 +1,7 @@
 #include "buffer.h"
 
-void prepare() { cudaMemset(allocate(8), 0, 8 * sizeof(float)); }
+float *prepare() {
+  float *values = allocate(8);
+  cudaMemset(values, 0, 8 * sizeof(float));
+  return values;
+}

@@ -3,12 +3,12 @@
 #include "../lib/buffer.h"
 #include "../third_party/vendor.h"
 
-void prepare();
+float *prepare();
 
 int main() {
   float samples[1 << 20];
   samples[0] = 1;
-  prepare();
+  (void)cudaFree(prepare());
   selectDevice();
   cudaMemcpy(allocate(1), samples, sizeof(float), cudaMemcpyHostToDevice);
   std::puts("ok");
