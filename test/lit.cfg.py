@@ -58,7 +58,7 @@ optional = ["bear", "compute-sanitizer", "fish", "nvim", "pre-commit", "zsh"]
 config.available_features.update(filter(installed, optional))
 config.available_features.update(filter(None, lit_config.params.get("with", "").split(",")))
 # What the rule tests need of the toolkit, which a minimal one lacks.
-for probe in ["cudnn.h", "cusolverDn.h", "nccl.h"]:
+for probe in ["cublas.h", "cudnn.h", "cusolverDn.h", "nccl.h"]:
     if preprocesses(f"#include <{probe}>"):
         config.available_features.add(probe)
 if preprocesses("#if __CUDACC_VER_MAJOR__ < 13\n#error\n#endif"):

@@ -64,14 +64,8 @@ constexpr Entry Entries[] = {
     {"cub::CTA_SYNC_AND", Function, "__syncthreads_and"},
     {"cub::CTA_SYNC_OR", Function, "__syncthreads_or"},
     {"cub::WARP_SYNC", Function, "__syncwarp"},
-    {"CUB_MAX", Helper,
-     "template <class A, class B>\n"
-     "__host__ __device__ constexpr auto CUB_MAX(A a, B b) {\n"
-     "  return b > a ? b : a;\n}"},
-    {"CUB_MIN", Helper,
-     "template <class A, class B>\n"
-     "__host__ __device__ constexpr auto CUB_MIN(A a, B b) {\n"
-     "  return b < a ? b : a;\n}"},
+    {"CUB_MAX", Function, "cuda::maximum<>{}", "cuda/functional"},
+    {"CUB_MIN", Function, "cuda::minimum<>{}", "cuda/functional"},
     {"cub::DeviceSpmv", Manual, "call cusparseSpMV"},
     {"cub::GridBarrier", Manual,
      "make a cooperative launch, and call this_grid().sync()"},
@@ -209,6 +203,7 @@ constexpr RemovedHeader Headers[] = {
     {"thrust/async/transform.h", "", NoAsync},
     {"thrust/event.h", "", NoAsync},
     {"thrust/future.h", "", NoAsync},
+    {"cublas.h", "cublas_v2.h", "", "CUBLAS_H_"},
     {"nvgraph.h", "", "use cuGraph, of RAPIDS"},
 };
 
@@ -228,8 +223,9 @@ RemovedName describe(const Entry &Known) {
     Pattern = "template <class T> using {0} = ::{1}<T>;";
     break;
   case Function:
-    Pattern = "template <class... A> __host__ __device__ auto {0}(A &&...a) "
-              "-> decltype(::{1}(a...));";
+    Pattern = "template <class... A> __host__ __device__ constexpr auto {0}(A "
+              "&&...a) "
+              "-> decltype(::{1}(a...)) {{ return ::{1}(a...); }";
     break;
   case Constant:
     Pattern = "constexpr auto {0} = ::{1};";

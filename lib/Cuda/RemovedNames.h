@@ -38,6 +38,8 @@ struct RemovedHeader {
   /// Empty if there is none.
   llvm::StringRef Successor;
   llvm::StringRef Advice;
+  /// Set if the header is still there, but refuses to stand beside Successor.
+  llvm::StringRef Guard;
 };
 
 llvm::ArrayRef<RemovedHeader> removedHeaders();

@@ -31,13 +31,22 @@ std::optional<StatementText> statementText(const ParsedUnit &Unit,
   const SourceManager &Sources = Unit.sources();
   std::optional<Span> Bytes = editableSpan(Unit, Statement.getSourceRange());
   SourceLocation Begin = Sources.getExpansionLoc(Statement.getBeginLoc());
-  if (!Bytes || Bytes->Begin != Sources.getFileOffset(Begin))
+  if (!Bytes)
     return std::nullopt;
+  SourceLocation End =
+      Sources.getExpansionRange(Statement.getEndLoc()).getEnd();
+  if (Bytes->Begin != Sources.getFileOffset(Begin)) {
+    // A launch in a macro's argument, as in PyTorch's dispatch, may have its
+    // semicolon there too.
+    if (const auto *Value = dyn_cast<Expr>(&Statement);
+        !Value || !isa<CUDAKernelCallExpr>(Value->IgnoreImplicit()))
+      return std::nullopt;
+    End = Sources.getFileLoc(Statement.getEndLoc());
+  }
 
   if (isa<Expr>(Statement)) {
-    std::optional<Token> Next = Lexer::findNextToken(
-        Sources.getExpansionRange(Statement.getEndLoc()).getEnd(), Sources,
-        Unit.Context.getLangOpts());
+    std::optional<Token> Next =
+        Lexer::findNextToken(End, Sources, Unit.Context.getLangOpts());
     if (!Next || Next->isNot(tok::semi))
       return std::nullopt;
     Bytes->End = Sources.getFileOffset(Next->getEndLoc());

@@ -265,6 +265,8 @@ private:
   const Value *groupCall(const Node &Expr, const Function &Callee);
 
   // Models/Containers.cpp
+  const Value *tensorCall(const Node &Expr, const Function &Callee,
+                          const Value *This);
   const Value *containerCall(const Node &Expr, const Function &Callee,
                              const Value *This, Values Arguments);
   bool constructContainer(const Node &Expr, const Value *This,
@@ -306,6 +308,13 @@ private:
   /// to.
   llvm::SetVector<std::pair<Object *, ByteRange>> Escaped;
   llvm::DenseSet<const Object *> Adopted;
+  struct Tensor {
+    std::optional<Poly> Count;
+    /// By the type of their elements.
+    std::map<llvm::StringRef, Object *> Buffers;
+  };
+  /// By their implementation.
+  std::map<const Object *, Tensor> Tensors;
 };
 
 /// The types of the two cells that stand for a container.

@@ -1,5 +1,6 @@
 #include "Frontend/ErrorLog.h"
 #include "Core/Limits.h"
+#include "Cuda/RemovedNames.h"
 #include "Frontend/Prelude.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -110,6 +111,11 @@ void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
         Wanted.Removed.addName((Library + "::" + quotedName(Message)).str());
     Wanted.Removed.addName(quotedName(Message));
     return Wanted.Removed.addUndeclared(quotedName(Message));
+  case diag::err_pp_hash_error:
+    for (const RemovedHeader &Each : removedHeaders())
+      if (!Each.Guard.empty() && Message.contains(Each.Name))
+        Wanted.Removed.addName(Each.Name);
+    return;
   case diag::err_pp_file_not_found:
     return Wanted.Removed.addName(quotedName(Message));
   case diag::err_ovl_no_viable_function_in_call:

@@ -225,6 +225,8 @@ std::string OldDeclarations::libraryDeclarations() const {
     if (const RemovedHeader *Header = findRemovedHeader(Name)) {
       if (!Header->Successor.empty())
         Text += ("#include <" + Header->Successor + ">\n").str();
+      if (!Header->Guard.empty())
+        Text += ("#define " + Header->Guard + "\n").str();
       continue;
     }
     RemovedName Gone = *findRemovedName(Name);

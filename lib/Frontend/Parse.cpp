@@ -27,10 +27,10 @@ public:
   }
 
   void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
-                          CharSourceRange Written, OptionalFileEntryRef File,
+                          CharSourceRange Written, OptionalFileEntryRef,
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    if (!File && FileNotFound(Name) && Unit.isUserCode(Written.getBegin()))
+    if (FileNotFound(Name) && Unit.isUserCode(Written.getBegin()))
       Unit.RemovedMentions.push_back({Name.str(), Written.getBegin()});
   }
 

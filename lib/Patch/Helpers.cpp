@@ -77,7 +77,12 @@ void Helpers::noteLinksTo(const std::string &File) {
 }
 
 Helpers::Home Helpers::findHome(const Need &Wanted) const {
-  if (Policy.Linked.contains(Wanted.File) || !Wanted.Below.empty())
+  // The shared header must not bring a library to files that do not use it.
+  bool UsesLibrary = llvm::any_of(Wanted.Includes, [](StringRef Each) {
+    return Each.starts_with("<thrust/");
+  });
+  if (Policy.Linked.contains(Wanted.File) || !Wanted.Below.empty() ||
+      UsesLibrary)
     return {};
   Home Nearest;
   for (StringRef Folder = path::parent_path(Wanted.File);

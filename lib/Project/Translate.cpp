@@ -43,6 +43,14 @@ bool isToolkitInclude(StringRef Folder) {
   return llvm::sys::fs::exists(Folder + "/crt/host_defines.h");
 }
 
+/// PyTorch's build names its own headers and Python's with -I.
+bool isOfPython(StringRef Folder, StringRef File) {
+  Folder.consume_back("/torch/csrc/api/include");
+  return !isWithin(File, Folder) &&
+         (llvm::sys::fs::exists(Folder + "/c10/macros/Macros.h") ||
+          llvm::sys::fs::exists(Folder + "/Python.h"));
+}
+
 /// The toolkit's headers are system headers, however the build names them.
 void addPaths(const Flags &Read, const Toolkit &Cuda, CompileCommand &Command) {
   std::string Libraries = Cuda.Include + "/cccl";
@@ -50,9 +58,10 @@ void addPaths(const Flags &Read, const Toolkit &Cuda, CompileCommand &Command) {
     llvm::append_values(Command.ClangFlags, Option.str(), Path.str());
   };
   for (const auto &[Option, Path] : Read.Paths) {
-    bool InToolkit = Option == "-I" && isWithin(Path, Cuda.Include);
+    bool IsSystem = Option == "-I" && (isWithin(Path, Cuda.Include) ||
+                                       isOfPython(Path, Command.File));
     if (!isToolkitInclude(Path))
-      Add(InToolkit ? "-isystem" : StringRef(Option), Path);
+      Add(IsSystem ? "-isystem" : StringRef(Option), Path);
   }
   // Moving /usr/include forwards would break the C++ library's #include_next.
   if (Cuda.Include != "/usr/include")

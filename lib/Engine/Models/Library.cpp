@@ -60,6 +60,8 @@ const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
                               ? groupCall(Expr, Callee)
                               : nullptr)
     return Rank;
+  if (This && Callee.Owner && Callee.Owner->Name.starts_with("at::Tensor"))
+    return tensorCall(Expr, Callee, This);
   if (This)
     return containerCall(Expr, Callee, This, Arguments);
   if (const Api *Entry = findApi(Name);

@@ -135,6 +135,8 @@ Check CheckChooser::automatic(const CheckRequest &Request) const {
   std::optional<OnError> Shown = Styles.shownBy(In);
   if (Shown == OnError::Return)
     return returning(Request);
+  if (std::optional<Check> OfTorch = fromPyTorch(Request))
+    return *OfTorch;
   if (Shown == OnError::Throw)
     return reacting(Request, OnError::Throw);
   // A check that only comes with another folder's header, and that the project
@@ -293,6 +295,24 @@ CheckChooser::fromHeader(const CheckRequest &Request) const {
                false,
                Header->Check.Reaction,
                {Need{Request.File, {Header->Include}}}};
+}
+
+/// It raises a Python exception, as the callers of an extension expect.
+std::optional<Check>
+CheckChooser::fromPyTorch(const CheckRequest &Request) const {
+  if (&Request.Status != &runtimeStatus() ||
+      !Visible.macroAt("TORCH_CHECK", Request.At) ||
+      !Styles.whyNoThrow(Request.At).empty() ||
+      Visible.best(Request, [](const ProjectCheck &Next, Usage Used) {
+        return Used == Usage::InFile && Next.Reaction == OnError::Throw &&
+               !isOwnCheckName(Next.Name);
+      }))
+    return std::nullopt;
+  Check Result{PyTorchCheck.str(), CheckShape::Statement, false,
+               OnError::Throw};
+  if (!Visible.macroAt(PyTorchCheck, Request.At))
+    Result.Needs = {Need{Request.File, {"<c10/cuda/CUDAException.h>"}}};
+  return Result;
 }
 
 Check CheckChooser::own(const CheckRequest &Request, OnError Reaction) const {

@@ -25,6 +25,8 @@ struct Check {
   std::string Remark;
 };
 
+inline constexpr llvm::StringLiteral PyTorchCheck = "C10_CUDA_CHECK";
+
 class CheckChooser {
 public:
   CheckChooser(const Outline &Code, const StatusUses &Uses,
@@ -54,6 +56,7 @@ private:
   std::optional<Check> byHand(const CheckRequest &Request,
                               OnError Reaction) const;
   bool hasProjectCheck(const CheckRequest &Request) const;
+  std::optional<Check> fromPyTorch(const CheckRequest &Request) const;
   std::optional<Check> fromHeader(const CheckRequest &Request) const;
   Check own(const CheckRequest &Request, OnError Reaction) const;
 

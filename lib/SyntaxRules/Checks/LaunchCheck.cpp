@@ -111,6 +111,9 @@ llvm::Expected<LaunchCheck> LaunchChecks::choose(const CheckRequest &Request,
   llvm::Expected<Check> ForCalls = Checks.Chooser.choose(Request);
   if (!ForCalls)
     return ForCalls.takeError();
+  if (ForCalls->Name == PyTorchCheck)
+    return LaunchCheck{std::move(*ForCalls),
+                       {"C10_CUDA_KERNEL_LAUNCH_CHECK();"}};
   const VisibleChecks &Visible = Checks.Chooser.Visible;
   // A check that only warns leaves the error for whoever else may read it.
   bool Peeks = !Request.MayStop || (ForCalls->Reaction == OnError::Log &&

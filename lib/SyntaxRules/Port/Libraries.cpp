@@ -33,9 +33,14 @@ Finding atName(const ParsedUnit &Unit, const RemovedMention &Mention,
   Need Wanted{Written->File, Gone.Includes};
   if (Gone.NeedsHelper) {
     Wanted.Name = StringRef(Gone.Successor).rsplit("::").second;
-    Wanted.Code = llvm::formatv("namespace {0} {{\n{1}\n}\n", HelperNamespace,
-                                Gone.Declaration);
-    Wanted.Includes.emplace_back("<cstddef>");
+    Wanted.Code = llvm::formatv(
+        "#if defined(__cplusplus) && defined(__host__) && "
+        "!defined({0})\n#define {0}\nnamespace {1} {{\n{2}\n}\n#endif\n",
+        "CUDAFIX_" +
+            StringRef(llvm::convertToSnakeFromCamelCase(Wanted.Name)).upper(),
+        HelperNamespace, Gone.Declaration);
+    if (!Unit.Preprocessor.isMacroDefined("__CUDACC__"))
+      Wanted.Includes.emplace_back("<cuda_runtime.h>");
   }
   // An include goes above an edit, so the name is written again.
   Found.Repair = Fix{
@@ -61,6 +66,9 @@ Finding atHeader(const ParsedUnit &Unit, const RemovedMention &Mention,
           Gone.Successor.empty() ? "" : "include " + Gone.Successor.str(),
           Gone.Successor.empty() || Gone.Advice.empty() ? "" : ", and ",
           Gone.Advice)};
+  if (!Gone.Guard.empty())
+    Found.Message = llvm::formatv("since CUDA 12, {0} cannot stand beside {1}",
+                                  Gone.Name, Gone.Successor);
   if (Gone.Successor.empty())
     Found.Declined = "there is no successor";
   else if (textOf(Unit, Name) != Gone.Name)

@@ -10,8 +10,10 @@ namespace {
 
 /// A properties struct carries no device number, but it does name the card.
 constexpr StringRef Helper =
-    R"cuda(// Asks the device that these properties were read from. Gives 0 if none is.
-inline int deviceAttribute(const cudaDeviceProp &properties, cudaDeviceAttr attribute) {
+    R"cuda(#if defined(__CUDA_RUNTIME_API_H__) && !defined(CUDAFIX_DEVICE_ATTRIBUTE)
+#define CUDAFIX_DEVICE_ATTRIBUTE
+/* Asks the device that these properties were read from. Gives 0 if none is. */
+static inline int deviceAttribute(struct cudaDeviceProp properties, enum cudaDeviceAttr attribute) {
   char address[32];
   int device = 0, value = 0;
   snprintf(address, sizeof address, "%04x:%02x:%02x.0", properties.pciDomainID, properties.pciBusID,
@@ -21,11 +23,7 @@ inline int deviceAttribute(const cudaDeviceProp &properties, cudaDeviceAttr attr
     return 0;
   return value;
 }
-)cuda";
-
-constexpr StringRef HelperInC =
-    R"cuda(/* Asks the device that these properties were read from. Gives 0 if none is. */
-static inline int deviceAttribute(struct cudaDeviceProp properties, enum cudaDeviceAttr attribute) {
+#endif
 )cuda";
 
 bool isOnlyRead(const Outline &Code, const Stmt *Node) {
@@ -60,7 +58,7 @@ llvm::Expected<Fix> portMember(const Outline &Code, const MemberExpr &Member,
              /*KeepsBehaviour=*/true};
   StringRef Dot = Member.isArrow() ? "->" : ".";
   if (Next.Change == Successor::Attribute) {
-    if (Code.declares("deviceAttribute") && !Code.declares("pciDomainID") &&
+    if (Code.declares("deviceAttribute") &&
         llvm::none_of(Code.functions(), [](const FunctionOutline &Each) {
           return Each.Decl->getNumParams() == 2 &&
                  Each.Decl->getNameAsString() == "deviceAttribute" &&
@@ -72,13 +70,10 @@ llvm::Expected<Fix> portMember(const Outline &Code, const MemberExpr &Member,
         insertBefore(*Whole, Member.isArrow() ? "deviceAttribute(*"
                                               : "deviceAttribute("),
         {*Tail, ", " + Next.Replacement.rsplit(' ').second.str() + ")"}};
-    std::string Text = Helper.str();
-    if (Unit.Command.Lang == Language::C)
-      Text = (HelperInC + Helper.split("{\n").second).str();
     Result.Needs = {{Whole->File,
                      {"<cuda_runtime.h>", "<stdio.h>"},
                      "deviceAttribute",
-                     Text}};
+                     Helper.str()}};
     return Result;
   }
   std::string Object =
@@ -87,7 +82,26 @@ llvm::Expected<Fix> portMember(const Outline &Code, const MemberExpr &Member,
       Member.getBase()->HasSideEffects(Unit.Context))
     return llvm::createStringError(
         "the attributes would have to be evaluated twice");
+  const Stmt *Node = &Member;
   // Managed memory used to count as device memory.
+  if (const auto *Test = dyn_cast_or_null<BinaryOperator>(Code.consumer(Node));
+      Test && Test->isEqualityOp() && Next.Name == "memoryType") {
+    std::optional<Span> All = editableSpan(Unit, Test->getSourceRange());
+    const auto *Kind =
+        dyn_cast<DeclRefExpr>(Test->getRHS()->IgnoreParenImpCasts());
+    if (All && Kind && isa<EnumConstantDecl>(Kind->getDecl())) {
+      bool Equals = Test->getOpcode() == BO_EQ;
+      Result.Edits = {
+          Kind->getDecl()->getName() != "cudaMemoryTypeDevice"
+              ? Edit{*Whole, Object + "type"}
+              : Edit{*All,
+                     llvm::formatv(
+                         "({0}type {1} cudaMemoryTypeDevice {2} {0}type {1} "
+                         "cudaMemoryTypeManaged)",
+                         Object, Equals ? "==" : "!=", Equals ? "||" : "&&")}};
+      return Result;
+    }
+  }
   const char *Pattern =
       Next.Name == "memoryType"  ? "({0}type == cudaMemoryTypeManaged ? "
                                    "cudaMemoryTypeDevice : {0}type)"

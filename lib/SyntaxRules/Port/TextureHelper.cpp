@@ -4,7 +4,14 @@
 namespace cudafix::syntax {
 
 constexpr llvm::StringLiteral Helper =
-    R"cuda(// Texture and surface objects for kernels that name them as globals. Each lives
+    R"cuda(#if defined(__cplusplus) && defined(__CUDA_RUNTIME_H__) && !defined(CUDAFIX_TEXOBJ)
+#define CUDAFIX_TEXOBJ
+#include <climits>
+#include <map>
+#include <mutex>
+#include <type_traits>
+
+// Texture and surface objects for kernels that name them as globals. Each lives
 // in constant memory. Binding makes a new object, and destroys the old one once
 // no kernel can be using it.
 namespace texobj {
@@ -257,14 +264,11 @@ inline cudaError_t find(const Handle **result, Ref texture) {
 }
 
 } // namespace texobj
+#endif
 )cuda";
 
 Need textureHelper(const std::string &File) {
-  return {
-      File,
-      {"<climits>", "<cuda_runtime.h>", "<map>", "<mutex>", "<type_traits>"},
-      "texobj",
-      Helper.str()};
+  return {File, {"<cuda_runtime.h>"}, "texobj", Helper.str()};
 }
 
 } // namespace cudafix::syntax

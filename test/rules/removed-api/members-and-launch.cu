@@ -12,7 +12,7 @@ int speed(const cudaDeviceProp *device, Board own) {
 bool onDevice(cudaPointerAttributes of) {
   return of.memoryType == cudaMemoryTypeDevice;
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'memoryType'
-  // CHECK-FIXES: (of.type == cudaMemoryTypeManaged ? cudaMemoryTypeDevice : of.type)
+  // CHECK-FIXES: return (of.type == cudaMemoryTypeDevice || of.type == cudaMemoryTypeManaged);
 }
 
 __global__ void fill(int *values) {}

@@ -1,0 +1,1 @@
+#define TORCH_CHECK(holds) ((holds) ? (void)0 : throw 1)
