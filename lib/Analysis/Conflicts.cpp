@@ -72,6 +72,11 @@ bool overlap(const Footprint &A, const Footprint &B, const Unordered &Pair,
       if (Atoms.varies(Each->Holds))
         Goal.push_back(Side == &A ? Each->Holds : Later(Each->Holds));
     }
+  for (const Footprint *Side : {&A, &B})
+    if (const Launch *Grid = Side->At->In->Grid)
+      for (const Value *Count : Grid->Blocks)
+        if (!Atoms.lossIn(Count->Number))
+          Goal.push_back(Atoms.isAtLeastZero(Count->Number - 1));
   // A wait further down a loop orders all but its first pass.
   for (const Path *Loop : loopsAround(*Pair.Later.At, A.At->Along)) {
     Substitution First;

@@ -26,7 +26,7 @@ struct Successor {
     Drop,
     /// A null pointer goes before Parameter.
     InsertNull,
-    /// The device number at Parameter becomes a cudaMemLocation.
+    /// The device number at Parameter has become a cudaMemLocation.
     Location,
     LocationAndFlags,
   };

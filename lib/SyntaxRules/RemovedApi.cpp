@@ -20,7 +20,7 @@ refuses, and a symbol that is named by a string.
 
 Inactive `#if` branches, and macros that the file never expands, are not read.)",
     R"(Safe where the successor does the same. A call whose parameters changed keeps its
-old form under `#else`. Unsafe for a warp call whose lanes cannot be shown, which
+old form under `#else`, in place or in a wrapper. Unsafe for a warp call whose lanes cannot be shown, which
 gets the active ones. There is no fix for what has no successor; the finding says
 what to do by hand.)",
     "cudaThreadSynchronize();\n",

@@ -1,4 +1,5 @@
 #include "Analysis/Threads/Lanes.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudafix {
@@ -100,9 +101,15 @@ bool BlockSample::solveForHost() {
   Answer Found = Proof.Decide.solve(Valid, Wanted);
   if (!Found && (Found = Proof.Decide.solve(Valid))) {
     Model Kept;
-    for (auto [Input, Number] : Wanted) {
-      if (!OfGrid.contains(Input) && !OfBlock.contains(Input))
-        continue;
+    // Left to the solver, a stride would be zero, and all rows would meet.
+    llvm::SetVector<Atom> Chosen;
+    Atoms.anyLeaf(Related, [&](Atom Each) {
+      if (Wanted.contains(Each))
+        Chosen.insert(Each);
+      return false;
+    });
+    for (Atom Input : Chosen) {
+      int64_t Number = Wanted[Input];
       Kept[Input] = Number;
       if (Answer Closer = Proof.Decide.solve(Valid, Kept))
         Found = std::move(Closer);

@@ -2,7 +2,6 @@
 #include "Core/Text.h"
 #include "Edit/SourceSpan.h"
 #include "Edit/Tokens.h"
-#include "SyntaxRules/Checks/ErrorSlot.h"
 #include "SyntaxRules/Port/Port.h"
 
 using namespace clang;
@@ -10,55 +9,69 @@ using namespace clang;
 namespace cudafix::syntax {
 namespace {
 
-/// True if the runtime has written or accepted the variable on every way to
-/// Device, and nothing else changes it. It cannot then stand for the CPU.
-bool namesAGpu(const Outline &Code, const Expr &Device) {
-  const VarDecl *Variable = variableOf(&Device);
-  if (!Variable || !Variable->hasLocalStorage() ||
-      Variable->getType()->isReferenceType())
-    return false;
-  bool IsShown = false;
-  for (const Stmt *Use : Code.mentions(Variable)) {
-    const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(Code.parent(Use));
-    bool IsRead = Read && Read->getCastKind() == CK_LValueToRValue;
-    const Stmt *Above = Code.consumer(Use);
-    const Stmt *Call = IsRead ? Above : Code.consumer(Above);
-    if (!IsRead && Code.calleeName(Call) != "cudaGetDevice")
-      return false;
-    IsShown |= (!IsRead || Code.calleeName(Call) == "cudaSetDevice") &&
-               Code.position(Call) < Code.position(&Device) &&
-               branchAround(Code, Call).contains(Code.position(&Device));
-  }
-  return IsShown;
+/// {0} is the function, {1} the wrapper's guard, {2} the header's guard, {3}
+/// the signature, {4} the location, {5} and {6} the new and the old arguments,
+/// and {7} the toolkit's version.
+constexpr const char *Wrapper = R"cuda(#if defined({2}) && !defined({1})
+#define {1}
+/* Takes a device number, as {0} did before CUDA 13. */
+static inline {3} {{
+#if {7} >= 13000
+{4}
+  return {0}({5});
+#else
+  return {0}({6});
+#endif
 }
+#endif
+)cuda";
 
-/// The cudaMemLocation that a device number used to stand for.
-llvm::Expected<std::string> locationOf(const Outline &Code, const Expr &Device,
-                                       bool OfDriver, StringRef Text) {
-  const ASTContext &Context = Code.Unit.Context;
-  std::string Number = Text.str();
-  if (!ASTContext::hasSameUnqualifiedType(Device.IgnoreImpCasts()->getType(),
-                                          Context.IntTy))
-    Number = "int(" + Number + ")";
-  std::string Type = OfDriver ? "CUmemLocation" : "cudaMemLocation",
-              Gpu = OfDriver ? "CU_MEM_LOCATION_TYPE_DEVICE"
-                             : "cudaMemLocationTypeDevice",
-              Cpu = OfDriver ? "CU_MEM_LOCATION_TYPE_HOST"
-                             : "cudaMemLocationTypeHost";
-  std::string OnDevice = Type + "{" + Gpu + ", " + Number + "}";
-  if (Expr::EvalResult Known;
-      !Device.isValueDependent() && Device.EvaluateAsInt(Known, Context))
-    return Known.Val.getInt().isAllOnes() ? Type + "{" + Cpu + ", 0}"
-                                          : OnDevice;
-  if (namesAGpu(Code, Device))
-    return OnDevice;
-  if (Device.HasSideEffects(Context))
+constexpr StringRef RuntimeLocation = R"cuda(  struct cudaMemLocation location;
+  location.type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+  location.id = device;)cuda";
+constexpr StringRef DriverLocation = R"cuda(  CUmemLocation location;
+  location.type = device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE;
+  location.id = device;)cuda";
+
+/// Such calls come by the dozen, so one wrapper holds the test of the version.
+llvm::Expected<Fix> callWrapper(const Outline &Code, const Stmt &Mention,
+                                const Successor &Next) {
+  std::optional<Span> Where = writtenSpan(
+      Code.Unit, cast<Expr>(Mention).IgnoreParenImpCasts()->getExprLoc());
+  if (!Where)
     return llvm::createStringError(
-        "the device would have to be evaluated twice, to tell it from the CPU");
-  return llvm::formatv("{0}{{{1} == {2} ? {3} : {4}, {5}}", Type,
-                       variableOf(&Device) ? Number : "(" + Number + ")",
-                       OfDriver ? "CU_DEVICE_CPU" : "cudaCpuDeviceId", Cpu, Gpu,
-                       Number);
+        "a macro outside the project writes the name");
+  bool OfRuntime = Next.Name.starts_with("cuda"),
+       Advises = Next.Change == Successor::Location;
+  std::string Name = Next.Name.str() + "Compat";
+  std::string Last =
+      Advises     ? (OfRuntime ? "enum cudaMemoryAdvise advice, int device"
+                               : "CUmem_advise advice, CUdevice device")
+      : OfRuntime ? "int device, cudaStream_t stream CUDAFIX_OR_ZERO"
+                  : "CUdevice device, CUstream stream";
+  std::string Text = llvm::formatv(
+      Wrapper, Next.Name,
+      "CUDAFIX_" +
+          StringRef(llvm::convertToSnakeFromCamelCase(Next.Name)).upper(),
+      OfRuntime ? "__CUDA_RUNTIME_API_H__" : "__cuda_cuda_h__",
+      (OfRuntime ? "cudaError_t " + Name + "(const void *"
+                 : "CUresult " + Name + "(CUdeviceptr ") +
+          "data, size_t bytes, " + Last + ")",
+      OfRuntime ? RuntimeLocation : DriverLocation,
+      Advises ? "data, bytes, advice, location"
+              : "data, bytes, location, 0, stream",
+      Advises ? "data, bytes, advice, device" : "data, bytes, device, stream",
+      OfRuntime ? "CUDART_VERSION" : "CUDA_VERSION");
+  // C has no default arguments.
+  if (OfRuntime && !Advises)
+    Text.insert(Text.find("/*"),
+                "#ifdef __cplusplus\n#define CUDAFIX_OR_ZERO = "
+                "0\n#else\n#define CUDAFIX_OR_ZERO\n#endif\n");
+  return Fix{Safety::Safe,
+             "call a wrapper that suits old and new toolkits",
+             {{*Where, Name}},
+             {{Where->File, {}, Name, Text}},
+             /*KeepsBehaviour=*/true};
 }
 
 } // namespace
@@ -100,6 +113,8 @@ void keepForOlderToolkits(const Outline &Code, const Stmt *Node,
 
 llvm::Expected<Fix> portSignature(const Outline &Code, const Stmt *Mention,
                                   const Successor &Next) {
+  if (Next.Change >= Successor::Location)
+    return callWrapper(Code, *Mention, Next);
   const auto *Call = dyn_cast_or_null<CallExpr>(Code.consumer(Mention));
   const Expr *Argument = Call && Call->getCallee() == Mention &&
                                  Next.Parameter < Call->getNumArgs()
@@ -127,7 +142,7 @@ llvm::Expected<Fix> portSignature(const Outline &Code, const Stmt *Mention,
   Fix Result{Safety::Safe, "pass the new parameters", {}, {}, true};
   if (Next.Change == Successor::InsertNull) {
     Result.Edits = {insertBefore(*Bytes, "NULL, ")};
-  } else if (Next.Change == Successor::Drop) {
+  } else {
     std::optional<Span> After =
         Next.Parameter + 1 < Call->getNumArgs()
             ? editableSpan(Code.Unit,
@@ -138,16 +153,6 @@ llvm::Expected<Fix> portSignature(const Outline &Code, const Stmt *Mention,
     // The program may read the index that the call no longer gives.
     Result.Level = Safety::Unsafe;
     Result.Edits = {{{Bytes->File, Bytes->Begin, After->Begin}, ""}};
-  } else {
-    llvm::Expected<std::string> Location =
-        locationOf(Code, *Argument, !Next.Name.starts_with("cuda"),
-                   textOf(Code.Unit, *Bytes));
-    if (!Location)
-      return Location.takeError();
-    Result.Edits = {
-        {*Bytes,
-         *Location +
-             (Next.Change == Successor::LocationAndFlags ? ", 0" : "")}};
   }
   keepForOlderToolkits(Code, Call, Next, Result);
   return Result;

@@ -5,16 +5,16 @@
 static cudaError_t moveTo(const int *p, int target) {
   return cudaMemPrefetchAsync(p, sizeof *p, target, 0);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}since CUDA 13, 'cudaMemPrefetchAsync' takes a cudaMemLocation and flags
-  // CHECK-FIXES: cudaMemLocation{target == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, target}, 0, 0);
+  // CHECK-FIXES: return cudaMemPrefetchAsyncCompat(p, sizeof *p, target, 0);
 }
 int main() {
   int *p, device, failed = cudaMallocManaged(&p, sizeof *p) | cudaGetDevice(&device);
   failed |= cudaMemAdvise(p, sizeof *p, cudaMemAdviseSetPreferredLocation, cudaCpuDeviceId);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaMemAdvise'
-  // CHECK-FIXES: cudaMemAdviseSetPreferredLocation, cudaMemLocation{cudaMemLocationTypeHost, 0});
+  // CHECK-FIXES: cudaMemAdviseCompat(p, sizeof *p, cudaMemAdviseSetPreferredLocation, cudaCpuDeviceId);
   failed |= cudaMemPrefetchAsync(p, sizeof *p, device);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}'cudaMemPrefetchAsync'
-  // CHECK-FIXES: sizeof *p, cudaMemLocation{cudaMemLocationTypeDevice, device}, 0);
+  // CHECK-FIXES: cudaMemPrefetchAsyncCompat(p, sizeof *p, device);
   failed |= moveTo(p, cudaCpuDeviceId) | moveTo(p, device);
 
   cudaGraph_t graph;
