@@ -34,7 +34,8 @@ bool isOnlyInHostPass(const ParsedUnit &Unit, SourceLocation From,
   return llvm::is_contained(Open, true);
 }
 
-bool testsArchitecture(const ParsedUnit &Unit, clang::SourceLocation Where) {
+bool isUnderTestOf(const ParsedUnit &Unit, clang::SourceLocation Where,
+                   llvm::function_ref<bool(StringRef)> Matches) {
   auto [File, Offset] = Unit.sources().getDecomposedLoc(Where);
   std::vector<bool> Open;
   for (const DirectiveLine &Line :
@@ -46,7 +47,9 @@ bool testsArchitecture(const ParsedUnit &Unit, clang::SourceLocation Where) {
     if (Line.Name == "endif")
       Open.pop_back();
     else if (Line.Name.contains("if") &&
-             llvm::is_contained(Line.Operands, "__CUDA_ARCH__"))
+             llvm::any_of(Line.Operands, [&](const RawToken &Word) {
+               return Matches(Word.Text);
+             }))
       Open.back() = true;
   }
   return llvm::is_contained(Open, true);

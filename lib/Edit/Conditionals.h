@@ -3,6 +3,8 @@
 #define CUDAFIX_EDIT_CONDITIONALS_H
 
 #include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace cudafix {
 
@@ -13,8 +15,9 @@ class ParsedUnit;
 bool isOnlyInHostPass(const ParsedUnit &Unit, clang::SourceLocation From,
                       clang::SourceLocation Where);
 
-/// True if Where, a place in a file, is under an #if that tests __CUDA_ARCH__.
-bool testsArchitecture(const ParsedUnit &Unit, clang::SourceLocation Where);
+/// True if Where, a place in a file, is under an #if that has such a word.
+bool isUnderTestOf(const ParsedUnit &Unit, clang::SourceLocation Where,
+                   llvm::function_ref<bool(llvm::StringRef)> Matches);
 
 } // namespace cudafix
 

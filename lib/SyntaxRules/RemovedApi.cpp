@@ -18,7 +18,7 @@ surface references, warp calls without `_sync`, members of `cudaDeviceProp` and
 headers of Thrust, CUB and NVTX. It also reports an architecture that the toolkit
 refuses, and a symbol that is named by a string.
 
-Inactive `#if` branches, and macros that the file never expands, are not read.)",
+In inactive `#if` branches and unused macros, only textures are ported.)",
     R"(Safe where the successor does the same. A call whose parameters changed keeps its
 old form under `#else`, in place or in a wrapper. Unsafe for a warp call whose lanes cannot be shown, which
 gets the active ones. There is no fix for what has no successor; the finding says

@@ -12,7 +12,7 @@ namespace {
 constexpr StringRef Helper =
     R"cuda(#if defined(__CUDA_RUNTIME_API_H__) && !defined(CUDAFIX_DEVICE_ATTRIBUTE)
 #define CUDAFIX_DEVICE_ATTRIBUTE
-/* Asks the device that these properties were read from. Gives 0 if none is. */
+/* Asks the device that these properties were read from. */
 static inline int deviceAttribute(struct cudaDeviceProp properties, enum cudaDeviceAttr attribute) {
   char address[32];
   int device = 0, value = 0;
@@ -20,7 +20,7 @@ static inline int deviceAttribute(struct cudaDeviceProp properties, enum cudaDev
            properties.pciDeviceID);
   if (cudaDeviceGetByPCIBusId(&device, address) != cudaSuccess ||
       cudaDeviceGetAttribute(&value, attribute, device) != cudaSuccess)
-    return 0;
+    fprintf(stderr, "cannot read attribute %d of the GPU at %s\n", (int)attribute, address);
   return value;
 }
 #endif

@@ -21,8 +21,16 @@ std::vector<const clang::Stmt *> allStatements(const Outline &Code);
 
 /// One fix for all of the file's texture and surface references.
 llvm::Expected<Fix> portTextures(const Outline &Code);
-/// What that fix needs in File.
-Need textureHelper(const std::string &File);
+/// The function of the helper that stands for an old call; empty if none does.
+llvm::StringRef successorOfTextureCall(llvm::StringRef Name);
+/// The same edits for the code that the parse has not seen: inactive branches,
+/// and macros that are never expanded. Textures holds the names that it saw.
+std::vector<Edit> portUnseenTextures(const ParsedUnit &Unit,
+                                     const std::set<std::string> &Files,
+                                     std::set<llvm::StringRef> Textures);
+/// What File needs, given the helper's functions that the port calls.
+std::vector<Need> textureHelpers(const std::string &File,
+                                 const std::set<std::string> &Called);
 
 /// Mention names the function in a call.
 llvm::Expected<Fix> portSignature(const Outline &Code,

@@ -2,21 +2,20 @@
 #include "SyntaxRules/Port/Port.h"
 
 namespace cudafix::syntax {
+namespace {
 
-constexpr llvm::StringLiteral Helper =
-    R"cuda(#if defined(__cplusplus) && defined(__CUDA_RUNTIME_H__) && !defined(CUDAFIX_TEXOBJ)
-#define CUDAFIX_TEXOBJ
+constexpr llvm::StringLiteral Preface = R"cuda(#include <atomic>
 #include <climits>
-#include <map>
-#include <mutex>
+#include <cstddef>
+#include <cstdlib>
 #include <type_traits>
 
 // Texture and surface objects for kernels that name them as globals. Each lives
 // in constant memory. Binding makes a new object, and destroys the old one once
-// no kernel can be using it.
-namespace texobj {
+// no kernel can be using it, so it waits for the device.
+)cuda";
 
-struct Settings {
+constexpr llvm::StringLiteral Common = R"cuda(struct Settings {
   int normalized;
   cudaTextureFilterMode filterMode;
   cudaTextureAddressMode addressMode[3];
@@ -73,13 +72,6 @@ TEXOBJ_FETCHES(tex1D) TEXOBJ_FETCHES(tex2D) TEXOBJ_FETCHES(tex3D) TEXOBJ_FETCHES
 TEXOBJ_FETCHES(tex1DLayered) TEXOBJ_FETCHES(tex2DLayered) TEXOBJ_FETCHES(texCubemapLayered)
 #undef TEXOBJ_FETCHES
 #undef TEXOBJ_FETCH
-template <class T, int Shape, cudaTextureReadMode Mode>
-__device__ auto tex2Dgather(const Texture<T, Shape, Mode> &t, float x, float y, int part = 0) {
-  typedef typename Component<typename Fetched<T, Mode>::Type>::Type Part;
-  typedef typename std::conditional<std::is_floating_point<Part>::value, float4,
-      typename std::conditional<std::is_signed<Part>::value, int4, uint4>::type>::type Four;
-  return ::tex2Dgather<Four>(t.object, x, y, part);
-}
 #endif
 
 // Takes a texture by reference or by address.
@@ -107,37 +99,52 @@ inline cudaError_t replace(const unsigned long long &symbol, unsigned long long 
   return status == cudaSuccess && old ? destroy(old) : status;
 }
 
-// What the host knows of the symbols. What is still bound at exit is destroyed.
-struct Registry {
-  std::mutex lock;
-  std::map<const Handle *, Settings> settings;
-  std::map<const unsigned long long *, cudaError_t (*)(unsigned long long)> bound;
-  ~Registry() {
-    for (const auto &each : bound) (void)replace(*each.first, 0, each.second);
-  }
+// What the host knows of each symbol. A plain list needs no C++ library to link.
+struct Entry {
+  const void *symbol;
+  Entry *next;
+  cudaError_t (*destroy)(unsigned long long);
+  bool hasSettings;
+  Settings settings;
 };
 
-// Call it only once the runtime has started, so that it ends first.
-inline Registry &registry() {
-  static Registry all;
-  return all;
+inline std::atomic<Entry *> &entries() {
+  static std::atomic<Entry *> first(nullptr);
+  return first;
+}
+
+inline void destroyAll() {
+  for (Entry *each = entries(); each; each = each->next)
+    if (each->destroy) (void)replace(*static_cast<const unsigned long long *>(each->symbol), 0, each->destroy);
+}
+
+inline Entry &entryOf(const void *symbol) {
+  for (Entry *each = entries(); each; each = each->next)
+    if (each->symbol == symbol) return *each;
+  Entry *entry = static_cast<Entry *>(calloc(1, sizeof(Entry)));
+  if (!entry) abort();
+  entry->symbol = symbol;
+  while (!entries().compare_exchange_weak(entry->next, entry)) {}
+  return *entry;
 }
 
 inline cudaError_t install(const unsigned long long &symbol, unsigned long long object,
                            cudaError_t (*destroy)(unsigned long long)) {
   cudaError_t status = replace(symbol, object, destroy);
-  std::lock_guard<std::mutex> guard(registry().lock);
-  if (object) registry().bound[&symbol] = destroy;
-  else registry().bound.erase(&symbol);
+  entryOf(&symbol).destroy = object ? destroy : nullptr;
+  // The runtime has started by now, so this runs before it ends.
+  static std::atomic<bool> cleansUp(false);
+  if (!cleansUp.exchange(true)) atexit(destroyAll);
   return status;
 }
 
 // They apply from the next bind or update.
 inline Settings &settings(const Handle &texture) {
-  Handle onDevice = {};
-  (void)cudaMemcpyFromSymbol(&onDevice, texture, sizeof onDevice);
-  std::lock_guard<std::mutex> guard(registry().lock);
-  return registry().settings.emplace(&texture, onDevice.declared).first->second;
+  Entry &entry = entryOf(&texture);
+  if (!entry.hasSettings)
+    entry.hasSettings = cudaMemcpyFromSymbol(&entry.settings, texture, sizeof(Settings),
+                                             offsetof(Handle, declared)) == cudaSuccess;
+  return entry.settings;
 }
 inline Settings *settings(const Handle *texture) { return &settings(*texture); }
 
@@ -162,16 +169,6 @@ inline cudaError_t create(const Handle &texture, const cudaResourceDesc &resourc
   return status == cudaSuccess ? install(texture.object, object, cudaDestroyTextureObject) : status;
 }
 
-// Applies changed settings to a texture that is bound.
-inline cudaError_t update(Ref texture) {
-  cudaTextureObject_t object = 0;
-  cudaResourceDesc resource = {};
-  cudaError_t status = cudaMemcpyFromSymbol(&object, texture.handle, sizeof object);
-  if (status != cudaSuccess || !object) return status;
-  status = cudaGetTextureObjectResourceDesc(&resource, object);
-  return status == cudaSuccess ? create(texture.handle, resource) : status;
-}
-
 inline cudaError_t unbind(Ref texture) { return install(texture.handle.object, 0, cudaDestroyTextureObject); }
 
 // An object starts at an aligned address. The kernel adds the offset to that.
@@ -184,7 +181,19 @@ inline cudaError_t align(const void *data, size_t *offset, size_t &slack) {
   return status == cudaSuccess && slack && !offset ? cudaErrorInvalidValue : status;
 }
 
-// The bytes from data to the end of its allocation; 0 if they are not known.
+// An array has a format of its own.
+inline cudaResourceDesc describe(cudaArray_const_t array) {
+  cudaResourceDesc resource = {};
+  resource.resType = cudaResourceTypeArray;
+  resource.res.array.array = const_cast<cudaArray_t>(array);
+  return resource;
+}
+)cuda";
+
+/// A project gets only the functions that it calls.
+constexpr std::pair<llvm::StringRef, llvm::StringRef> Functions[] = {
+    {"bind",
+     R"cuda(// The bytes from data to the end of its allocation; 0 if they are not known.
 inline size_t restOfAllocation(const void *data) {
   void *query = nullptr;
 #if CUDART_VERSION >= 12050
@@ -212,8 +221,9 @@ inline cudaError_t bind(size_t *offset, Ref texture, const void *data, Format fo
 inline cudaError_t bind(size_t *offset, Ref texture, const void *data, size_t bytes = UINT_MAX) {
   return bind(offset, texture, data, settings(texture.handle).channelDesc, bytes);
 }
-
-inline cudaError_t bind2D(size_t *offset, Ref texture, const void *data, Format format, size_t width,
+)cuda"},
+    {"bind2D",
+     R"cuda(inline cudaError_t bind2D(size_t *offset, Ref texture, const void *data, Format format, size_t width,
                           size_t height, size_t pitch) {
   size_t slack = 0;
   cudaError_t status = align(data, offset, slack);
@@ -230,25 +240,22 @@ inline cudaError_t bind2D(size_t *offset, Ref texture, const void *data, Format 
 inline cudaError_t bind2D(size_t *offset, Ref texture, const void *data, size_t width, size_t height, size_t pitch) {
   return bind2D(offset, texture, data, settings(texture.handle).channelDesc, width, height, pitch);
 }
-
-// An array has a format of its own.
-inline cudaResourceDesc describe(cudaArray_const_t array) {
-  cudaResourceDesc resource = {};
-  resource.resType = cudaResourceTypeArray;
-  resource.res.array.array = const_cast<cudaArray_t>(array);
-  return resource;
-}
-inline cudaError_t bindToArray(Ref texture, cudaArray_const_t array, Format = Format(nullptr)) {
+)cuda"},
+    {"bindToArray",
+     R"cuda(inline cudaError_t bindToArray(Ref texture, cudaArray_const_t array, Format = Format(nullptr)) {
   return create(texture.handle, describe(array));
 }
-inline cudaError_t bindToMipmappedArray(Ref texture, cudaMipmappedArray_const_t array, Format = Format(nullptr)) {
+)cuda"},
+    {"bindToMipmappedArray",
+     R"cuda(inline cudaError_t bindToMipmappedArray(Ref texture, cudaMipmappedArray_const_t array, Format = Format(nullptr)) {
   cudaResourceDesc resource = {};
   resource.resType = cudaResourceTypeMipmappedArray;
   resource.res.mipmap.mipmap = const_cast<cudaMipmappedArray_t>(array);
   return create(texture.handle, resource);
 }
-
-inline cudaError_t bindSurface(const cudaSurfaceObject_t &surface, cudaArray_const_t array, Format = Format(nullptr)) {
+)cuda"},
+    {"bindSurface",
+     R"cuda(inline cudaError_t bindSurface(const cudaSurfaceObject_t &surface, cudaArray_const_t array, Format = Format(nullptr)) {
   cudaResourceDesc resource = describe(array);
   cudaSurfaceObject_t object = 0;
   cudaError_t status = cudaCreateSurfaceObject(&object, &resource);
@@ -257,18 +264,62 @@ inline cudaError_t bindSurface(const cudaSurfaceObject_t &surface, cudaArray_con
 inline cudaError_t bindSurface(const cudaSurfaceObject_t *surface, cudaArray_const_t array, Format format) {
   return bindSurface(*surface, array, format);
 }
-
-inline cudaError_t find(const Handle **result, Ref texture) {
+)cuda"},
+    {"update", R"cuda(// Applies changed settings to a texture that is bound.
+inline cudaError_t update(Ref texture) {
+  cudaTextureObject_t object = 0;
+  cudaResourceDesc resource = {};
+  cudaError_t status = cudaMemcpyFromSymbol(&object, texture.handle, sizeof object);
+  if (status != cudaSuccess || !object) return status;
+  status = cudaGetTextureObjectResourceDesc(&resource, object);
+  return status == cudaSuccess ? create(texture.handle, resource) : status;
+}
+)cuda"},
+    {"find",
+     R"cuda(inline cudaError_t find(const Handle **result, Ref texture) {
   *result = &texture.handle;
   return cudaSuccess;
 }
-
-} // namespace texobj
+)cuda"},
+    {"tex2Dgather", R"cuda(#ifdef __CUDACC__
+template <class T, int Shape, cudaTextureReadMode Mode>
+__device__ auto tex2Dgather(const Texture<T, Shape, Mode> &t, float x, float y, int part = 0) {
+  typedef typename Component<typename Fetched<T, Mode>::Type>::Type Part;
+  typedef typename std::conditional<std::is_floating_point<Part>::value, float4,
+      typename std::conditional<std::is_signed<Part>::value, int4, uint4>::type>::type Four;
+  return ::tex2Dgather<Four>(t.object, x, y, part);
+}
 #endif
-)cuda";
+)cuda"},
+};
 
-Need textureHelper(const std::string &File) {
-  return {File, {"<cuda_runtime.h>"}, "texobj", Helper.str()};
+/// Files without CUDA, and C files, may read the same header.
+Need section(const std::string &File, const std::string &Guard,
+             llvm::StringRef Above, llvm::StringRef Code) {
+  return {
+      File,
+      {"<cuda_runtime.h>"},
+      Guard,
+      llvm::formatv("#if defined(__cplusplus) && defined(__CUDA_RUNTIME_H__) "
+                    "&& !defined({0})\n#define {0}\n{1}namespace texobj "
+                    "{{\n{2}} // namespace texobj\n#endif\n",
+                    Guard, Above, Code)};
+}
+
+} // namespace
+
+std::vector<Need> textureHelpers(const std::string &File,
+                                 const std::set<std::string> &Called) {
+  // Helpers are written in the order of their names.
+  std::vector<Need> Needs = {section(File, "CUDAFIX_TEXOBJ", Preface, Common)};
+  for (auto [Name, Code] : Functions)
+    if (Called.contains(Name.str()))
+      Needs.push_back(section(
+          File,
+          "CUDAFIX_TEXOBJ_" +
+              llvm::StringRef(llvm::convertToSnakeFromCamelCase(Name)).upper(),
+          "", Code));
+  return Needs;
 }
 
 } // namespace cudafix::syntax

@@ -1,6 +1,7 @@
 // Ports texture and surface references. Each becomes an object in constant
 // memory under its old name, so kernels, device functions and launches keep
 // their text, whatever templates and macros lie between.
+#include "Core/Text.h"
 #include "Edit/SourceSpan.h"
 #include "Edit/StatementSpans.h"
 #include "SyntaxRules/Port/Port.h"
@@ -28,29 +29,17 @@ StringRef referenceKind(QualType Type) {
              : "";
 }
 
-StringRef successorOfCall(StringRef Name) {
-  return llvm::StringSwitch<StringRef>(Name)
-      .Case("cudaBindTexture", "bind")
-      .Case("cudaBindTexture2D", "bind2D")
-      .Case("cudaBindTextureToArray", "bindToArray")
-      .Case("cudaBindTextureToMipmappedArray", "bindToMipmappedArray")
-      .Case("cudaBindSurfaceToArray", "bindSurface")
-      .Case("cudaUnbindTexture", "unbind")
-      .Case("cudaGetTextureReference", "find")
-      .Default("");
-}
-
 /// The function that a call names, even where a template leaves it open.
 StringRef nameOfCallee(const Stmt *Node) {
   const auto *Call = dyn_cast<CallExpr>(Node);
   const Expr *Callee =
       Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr;
   const NamedDecl *Named = nullptr;
-  if (const auto *Open = dyn_cast_or_null<OverloadExpr>(Callee);
-      Open && Open->getNumDecls())
-    Named = *Open->decls_begin();
   if (const auto *Known = dyn_cast_or_null<DeclRefExpr>(Callee))
     Named = Known->getDecl();
+  if (const auto *Open = dyn_cast_or_null<OverloadExpr>(Callee))
+    for (const NamedDecl *Each : Open->decls())
+      Named = isRemovedApi(*Each) ? Each : Named;
   return Named && isRemovedApi(*Named) ? Named->getName() : "";
 }
 
@@ -71,18 +60,27 @@ public:
         checkConstruction(*Built);
       else if (StringRef Name = nameOfCallee(Node); Name.starts_with("cuda"))
         portCall(*cast<CallExpr>(Node), Name);
+      else if (!Name.empty())
+        Called.insert(Name.str());
     }
     if (!Obstacle.empty())
       return llvm::createStringError(Obstacle);
+    std::set<std::string> Files;
+    for (const Edit &Each : Edits)
+      Files.insert(Each.Range.File);
+    llvm::set_union(Edits, portUnseenTextures(Unit, Files, Names));
+    for (const Edit &Each : Edits)
+      Called.insert(StringRef(Each.Text)
+                        .split("texobj::")
+                        .second.take_while(isIdentifierCharacter)
+                        .str());
     Fix Result{Safety::Safe,
                "use texture and surface objects",
                {Edits.begin(), Edits.end()},
                {},
                true};
-    std::set<std::string> Files;
-    for (const Edit &Each : Edits)
-      if (Files.insert(Each.Range.File).second)
-        Result.Needs.push_back(textureHelper(Each.Range.File));
+    for (const std::string &File : Files)
+      llvm::append_range(Result.Needs, textureHelpers(File, Called));
     return Result;
   }
 
@@ -113,6 +111,7 @@ public:
     if (!Type->isRecordType() || referenceKind(Type).empty() ||
         !Variable->hasGlobalStorage())
       return true;
+    Names.insert(Variable->getName());
     // A reference was private to each file that included its header.
     bool NeedsStatic =
         Variable->getStorageClass() == SC_None &&
@@ -145,7 +144,7 @@ private:
   }
 
   void portCall(const CallExpr &Call, StringRef Name) {
-    if (StringRef Next = successorOfCall(Name); !Next.empty())
+    if (StringRef Next = successorOfTextureCall(Name); !Next.empty())
       replace(Call.getCallee()->IgnoreParenImpCasts()->getExprLoc(),
               "texobj::" + Next.str());
     else if (Name.contains("Texture") || Name.contains("Surface"))
@@ -252,10 +251,25 @@ private:
   const Outline &Code;
   const ParsedUnit &Unit;
   std::set<Edit> Edits;
+  /// Of the references, and of the helper's functions that are called.
+  std::set<StringRef> Names;
+  std::set<std::string> Called;
   std::string Obstacle;
 };
 
 } // namespace
+
+StringRef successorOfTextureCall(StringRef Name) {
+  return llvm::StringSwitch<StringRef>(Name)
+      .Case("cudaBindTexture", "bind")
+      .Case("cudaBindTexture2D", "bind2D")
+      .Case("cudaBindTextureToArray", "bindToArray")
+      .Case("cudaBindTextureToMipmappedArray", "bindToMipmappedArray")
+      .Case("cudaBindSurfaceToArray", "bindSurface")
+      .Case("cudaUnbindTexture", "unbind")
+      .Case("cudaGetTextureReference", "find")
+      .Default("");
+}
 
 llvm::Expected<Fix> portTextures(const Outline &Code) {
   return TexturePorter(Code).run();

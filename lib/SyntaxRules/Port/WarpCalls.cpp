@@ -29,6 +29,11 @@ bool refusesMasklessCalls(const ParsedUnit &Unit) {
                       [](StringRef Word) { return Volta.match(Word); });
 }
 
+bool testsArchitecture(const ParsedUnit &Unit, SourceLocation Where) {
+  return isUnderTestOf(Unit, Where,
+                       [](StringRef Word) { return Word == "__CUDA_ARCH__"; });
+}
+
 std::optional<Site> siteOfCall(const Outline &Code, const CallExpr &Call) {
   const ParsedUnit &Unit = Code.Unit;
   const Expr *Callee = Call.getCallee()->IgnoreParenImpCasts();

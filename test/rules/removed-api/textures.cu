@@ -7,6 +7,19 @@ texture<float, 1> line;
 texture<unsigned char, 2, cudaReadModeNormalizedFloat> image;
 // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'texture' was removed in CUDA 12
 
+#ifdef WITH_TABLE
+texture<int, 1> table;
+// CHECK-FIXES: __constant__ texobj::Texture<int, 1> table;
+void bindTable(int *data) { table.normalized = 0; cudaBindTexture(0, table, data); }
+// CHECK-FIXES: { texobj::settings(table).normalized = 0; texobj::bind(0, table, data); }
+#endif
+#if CUDART_VERSION < 5000
+texture<int, 1> older;
+// CHECK-FIXES: {{^}}texture<int, 1> older;
+#endif
+#define RELEASE(name) cudaUnbindTexture(name)
+// CHECK-FIXES: #define RELEASE(name) texobj::unbind(name)
+
 __global__ void read(float *out) {
   out[0] = tex1Dfetch(line, 1);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'tex1Dfetch'
