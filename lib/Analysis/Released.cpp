@@ -38,6 +38,22 @@ std::optional<Poly> firstSlotOf(const Value &Pointer, const Moment &At,
   return Slot;
 }
 
+/// A switch on the counter may have a case for each of its values.
+bool holdInLoop(llvm::ArrayRef<Poly> Guards, const Path &Loop,
+                Witnesses &Proof) {
+  if (Proof.holdOnSuccess(Guards))
+    return true;
+  Symbols &Atoms = Proof.Run.Atoms;
+  if (Atoms.anyLeaf(Guards, [&](Atom Each) {
+        return !llvm::is_contained(Loop.Counters, Each);
+      }))
+    return false;
+  Poly All = 1;
+  for (const Poly &Each : Guards)
+    All = Atoms.both(All, Each);
+  return Proof.Decide.solve({Loop.Holds, 1 - All}).Is == Answer::Unsatisfiable;
+}
+
 } // namespace
 
 llvm::StringRef nounFor(Family Allocator) {
@@ -58,7 +74,7 @@ bool isOnEveryPass(const Moment &At, const Path &Loop, Witnesses &Proof) {
   if (!Loop.Latch)
     return false;
   Moment End{Loop.Ended, Loop.Origin, Loop.In, Loop.Latch};
-  return Proof.holdOnSuccess(Proof.guardsOf(At, End));
+  return holdInLoop(Proof.guardsOf(At, End), Loop, Proof);
 }
 
 Released::Released(Witnesses &Proof) : Proof(Proof), Atoms(Proof.Run.Atoms) {
@@ -142,7 +158,8 @@ const Path *Released::repeats(const Release &Freed, const Moment &Use,
                  Buffer.Made.Order < Loop->Began && Slot &&
                  !Atoms.varies(*Slot) && Slot == slotOf(Pointer, Use) &&
                  !Pointer.Present && isOnEveryPass(Freed, *Loop, Proof) &&
-                 Proof.holdOnSuccess(Proof.guardsOf(OnHost, startOf(*Loop))) &&
+                 holdInLoop(Proof.guardsOf(OnHost, startOf(*Loop)), *Loop,
+                            Proof) &&
                  mayRunTwice(*Loop, Proof)
              ? Loop
              : nullptr;

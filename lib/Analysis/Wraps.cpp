@@ -6,6 +6,8 @@ namespace cudafix {
 namespace {
 
 constexpr int64_t LargestMemory = int64_t(80) << 30, UsualBlock = 16;
+/// One input near the limit of its own type is no fault of the arithmetic.
+constexpr int64_t LargestInput = 1 << 30;
 constexpr size_t MostVisited = 96;
 
 using Route = std::vector<const Value *>;
@@ -33,6 +35,8 @@ void findOperations(const Value *Next, Route &Way, std::vector<Route> &Found,
   if (Computes || Next->is(NodeKind::Subscript))
     for (const Value *Operand : {Next->From[0], Next->From[1]})
       findOperations(Operand, Way, Found, Visited);
+  else if (Next->is(Operator::Divide))
+    findOperations(Next->From[0], Way, Found, Visited);
   else
     findOperations(Next->Target ? Next->From[0] : passedOn(Next), Way, Found,
                    Visited);
@@ -72,7 +76,7 @@ std::optional<Model> largestInputs(const Poly &Bytes,
       }))
     return std::nullopt;
   std::optional<Model> Best;
-  for (int64_t Size = 8; Size < LargestMemory; Size += Size / 4) {
+  for (int64_t Size = 8; Size < LargestInput; Size += Size / 4) {
     for (Atom Each : Inputs)
       Fixed[Each] = std::min(Size, Atoms[Each].Range.High);
     if (Proof.Decide.evaluate(Bytes, Fixed).value_or(INT64_MAX) > LargestMemory)
@@ -110,7 +114,10 @@ std::optional<Wrap> solve(const Moment &At, const Value &Used,
     const Value &Outer = **llvm::find_if(
         Each, [](const Value *Step) { return isNarrow(*Step); });
     std::vector<Poly> All = Goal;
-    for (const Value *Number : {&Inner, &Outer})
+    // A quotient is small again, but wrong.
+    bool IsDivided = llvm::any_of(
+        Each, [](const Value *Step) { return Step->is(Operator::Divide); });
+    for (const Value *Number : {&Inner, IsDivided ? &Inner : &Outer})
       All.push_back(Atoms.isAtLeastZero(Number->Number - limitOf(*Number) - 1));
     for (const Value *Operand : {Inner.From[0], Inner.From[1]})
       if (Operand && isNarrow(*Operand))

@@ -9,6 +9,13 @@ short *volume(int nx, int ny, int nz) {
   return cells;
 }
 
+float *samples(int atoms, int steps, int interval) {
+  float *values;
+  cudaMalloc(&values, sizeof(float) * (atoms * steps / interval));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: this size needs
+  return values;
+}
+
 short *wide(size_t nx, int ny) {
   short *cells;
   cudaMalloc(&cells, nx * ny * sizeof(short));

@@ -31,3 +31,18 @@ void replaced() {
   step<<<1, 32>>>(values);
   cudaFree(values);
 }
+
+void inLoop(float *host) {
+  float *values;
+  cudaMalloc(&values, 32 * sizeof(float));
+  for (int pass = 0; pass < 2; ++pass) {
+    switch (pass) {
+    case 0: host[0] = 1; break;
+    case 1: host[0] = 2; break;
+    default: exit(1);
+    }
+    cudaMemcpy(values, host, sizeof(float), cudaMemcpyHostToDevice);
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: this uses memory that the loop's last pass has released
+    cudaFree(values);
+  }
+}
