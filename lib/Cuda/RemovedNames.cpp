@@ -15,6 +15,7 @@ struct Entry {
   Form Is;
   /// Of a Helper, its definition; of a Manual entry, the advice.
   StringRef Successor;
+  /// Of a Manual entry, enough of a declaration to parse its uses.
   StringRef Header;
 };
 
@@ -66,9 +67,17 @@ constexpr Entry Entries[] = {
     {"cub::WARP_SYNC", Function, "__syncwarp"},
     {"CUB_MAX", Function, "cuda::maximum<>{}", "cuda/functional"},
     {"CUB_MIN", Function, "cuda::minimum<>{}", "cuda/functional"},
-    {"cub::DeviceSpmv", Manual, "call cusparseSpMV"},
+    {"cub::DeviceSpmv", Manual, "call cusparseSpMV",
+     "struct DeviceSpmv { template <class... A> static cudaError_t "
+     "CsrMV(A...); };"},
+    {"cudaDevAttrCooperativeMultiDeviceLaunch", Manual,
+     "ask for cudaDevAttrCooperativeLaunch, and launch on each device",
+     "constexpr auto cudaDevAttrCooperativeMultiDeviceLaunch = "
+     "cudaDevAttrMax;"},
     {"cub::GridBarrier", Manual,
-     "make a cooperative launch, and call this_grid().sync()"},
+     "make a cooperative launch, and call this_grid().sync()",
+     "struct GridBarrier { __device__ void Sync() const; }; struct "
+     "GridBarrierLifetime : GridBarrier { cudaError_t Setup(int); };"},
     {"thrust::unary_function", Helper,
      "template <class Argument, class Result> struct unary_function {\n"
      "  typedef Argument argument_type;\n"
@@ -212,7 +221,7 @@ RemovedName describe(const Entry &Known) {
   if (Own.empty())
     Own = Known.Name;
   RemovedName Result{Known.Name.str(), Known.Successor.str()};
-  if (!Known.Header.empty())
+  if (!Known.Header.empty() && Known.Is != Manual)
     Result.Includes = {"<" + Known.Header.str() + ">"};
   const char *Pattern = nullptr;
   switch (Known.Is) {
@@ -237,6 +246,7 @@ RemovedName describe(const Entry &Known) {
     return Result;
   case Manual:
     Result.Advice = std::exchange(Result.Successor, "");
+    Result.Declaration = Known.Header;
     return Result;
   }
   Result.Declaration = llvm::formatv(Pattern, Own, Known.Successor);

@@ -1,4 +1,5 @@
 #include "Frontend/Parse.h"
+#include "Cuda/RemovedNames.h"
 #include "Frontend/ParsedUnit.h"
 #include "Frontend/Preamble.h"
 #include "Frontend/Precompile.h"
@@ -125,10 +126,27 @@ private:
       if (Unit->isUserCode(Each.Tokens.getEnd()))
         Unit->RemovedMentions.push_back(Each);
     review(*Unit, Filter.Hidden, Wanted, Log);
+    if (!Log.Errors.empty())
+      blameWithdrawnLibrary();
     if (!Log.Errors.empty() || Wanted != Granted)
       return;
     Use(*Unit);
     Compiler.getFrontendOpts().DisableFree = Options.LeaksTree;
+  }
+
+  /// Its names cannot be parsed, so the first error says what to do.
+  void blameWithdrawnLibrary() {
+    for (const RemovedMention &Each : Unit->RemovedMentions)
+      if (const RemovedHeader *Gone = findRemovedHeader(Each.Name);
+          Gone && Gone->Successor.empty()) {
+        TokenPlace Where =
+            TokenPlace::of(Each.Tokens.getBegin(), Unit->sources());
+        Log.Errors.insert(
+            Log.Errors.begin(),
+            {{Where.File, Where.Offset, Where.Offset},
+             ("the toolkit no longer has " + Gone->Name + "; " + Gone->Advice)
+                 .str()});
+      }
   }
 
   const CompileCommand &Command;

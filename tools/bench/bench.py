@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import batch
+import editor
 import inputs
 from measure import Command, Cost, compare
 from peer import Entry, Peer, read_database, write_database
@@ -70,6 +71,17 @@ class Bench:
             for work, cost in zip(works, ours):
                 report(f"{work}, {kind}", cost, theirs)
 
+    def language_server(self) -> None:
+        text = inputs.plain()
+        check = self.after_edit("check.cu", text, "--check")
+        server = editor.Editor(self.cudafix(), self.scratch / "check.cu", self.scratch / "cache")
+        turns = [(check.run(), server.edit(text)) for _ in range(4 * self.runs + 1)][1:]
+        checks, edits = zip(*turns)
+        report("After an edit: `--check`, then `--lsp`", editor.median(checks), editor.median(edits))
+        many = [server.edit(text) for _ in range(1000)]
+        report("`--lsp`: the first 100 of 1,000 edits, then the last", *map(editor.median, (many[:100], many[-100:])))
+        server.close()
+
     def database(self, folder: Path, sample: int | None) -> None:
         entries = read_database(folder)
         if sample and sample < len(entries):
@@ -116,7 +128,7 @@ def default_toolkit() -> Path:
 
 
 def main() -> None:
-    parts = ["file", "database", "scaling", "batch", "jobs"]
+    parts = ["file", "database", "scaling", "batch", "jobs", "editor"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cudafix", type=Path, help="the binary, best from a static release build")
     parser.add_argument("-p", type=Path, metavar="DIR", help="a compilation database to check")
@@ -146,8 +158,10 @@ def main() -> None:
         if options.p and options.root:
             projects.append(batch.copied(options.root.resolve(), options.p))
         fixes = batch.Batch([bench.binary, f"--cuda-path={peer.toolkit}"], bench.scratch)
-        if "batch" in chosen or "jobs" in chosen:
+        if {"batch", "jobs", "editor"} & set(chosen):
             heading("First", "Second")
+        if "editor" in chosen:
+            bench.language_server()
         if "batch" in chosen:
             for project in projects:
                 for row in fixes.against_check(project, options.j):
