@@ -1,6 +1,6 @@
 // The repair of a number that wraps in 32 bits.
-#ifndef CUDAFIX_FLOWRULES_WIDEARITHMETIC_H
-#define CUDAFIX_FLOWRULES_WIDEARITHMETIC_H
+#ifndef CUDAFIX_FLOWRULES_SIZES_WIDEARITHMETIC_H
+#define CUDAFIX_FLOWRULES_SIZES_WIDEARITHMETIC_H
 
 #include "FlowRules/FlowRule.h"
 

@@ -1,6 +1,6 @@
 // The two rules that differ only in how sure it is that the numbers get large.
 #include "Analysis/Wraps.h"
-#include "FlowRules/WideArithmetic.h"
+#include "FlowRules/Sizes/WideArithmetic.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudafix {

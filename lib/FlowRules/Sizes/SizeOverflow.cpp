@@ -1,5 +1,5 @@
 #include "Analysis/Origin.h"
-#include "FlowRules/WideArithmetic.h"
+#include "FlowRules/Sizes/WideArithmetic.h"
 
 namespace cudafix {
 namespace {

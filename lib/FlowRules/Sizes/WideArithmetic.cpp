@@ -1,4 +1,4 @@
-#include "FlowRules/WideArithmetic.h"
+#include "FlowRules/Sizes/WideArithmetic.h"
 #include "FlowRules/Sizes/Wrappers.h"
 
 namespace cudafix {
