@@ -102,7 +102,7 @@ constexpr Successor Table[] = {
      "cudaDeviceGetAttribute with cudaDevAttrMaxTexture1DLinearWidth",
      Attribute},
     {"cooperativeMultiDeviceLaunch", 13,
-     "cooperativeLaunch, and launch on each device"},
+     "cooperativeLaunch, and launch on each device", Member},
 };
 
 llvm::ArrayRef<Successor> successors() { return Table; }

@@ -76,6 +76,15 @@ llvm::Expected<Fix> portMember(const Outline &Code, const MemberExpr &Member,
                      Helper.str()}};
     return Result;
   }
+  if (Next.Name == "cooperativeMultiDeviceLaunch") {
+    if (Member.getBase()->HasSideEffects(Unit.Context))
+      return llvm::createStringError("the properties have to be evaluated");
+    return Fix{Safety::Safe,
+               "say that no device has it, as the launch itself is gone",
+               {{*Whole, "0 /* CUDA 13 has no multi-device launch */"}},
+               {},
+               true};
+  }
   std::string Object =
       (textOf(Unit, {Whole->File, Whole->Begin, Tail->Begin}) + Dot).str();
   if (Next.Name == "memoryType" &&

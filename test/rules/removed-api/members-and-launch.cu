@@ -9,6 +9,10 @@ int speed(const cudaDeviceProp *device, Board own) {
   // CHECK-FIXES: return deviceAttribute(*device, cudaDevAttrClockRate) + own.clockRate;
 }
 
+bool spansDevices(cudaDeviceProp device) { return device.cooperativeMultiDeviceLaunch; }
+// CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'cooperativeMultiDeviceLaunch'
+// CHECK-FIXES: { return 0 /* CUDA 13 has no multi-device launch */; }
+
 bool onDevice(cudaPointerAttributes of) {
   return of.memoryType == cudaMemoryTypeDevice;
   // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'memoryType'
