@@ -225,6 +225,9 @@ const Value *Interpreter::apiCall(const Node &Expr, const Api &Entry,
   default:
     apiCopy(Call);
   }
+  // memset and memcpy hand back their destination.
+  if (!Entry.isCuda() && Call.Destination)
+    return relabel(Expr, Call.Destination);
   return Entry.isCuda() && !isPoll(Entry.Name) ? status(Expr)
                                                : unknown(Expr, {isRepeated()});
 }

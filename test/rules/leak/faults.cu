@@ -41,6 +41,12 @@ void asText(char *reply) {
   snprintf(reply, 32, "%p", (void *)values);
 }
 
+void *cleared() {
+  void *memory;
+  cudaMallocHost(&memory, 32);
+  return memset(memory, 0, 32);
+}
+
 int main() {
   int *values;
   cudaMalloc(&values, 32 * sizeof(int));
