@@ -127,6 +127,8 @@ const Value *Interpreter::run(const Node &At, const ir::Convert &Does) {
 
 const Value *Interpreter::run(const Node &At, const ir::Unary &Does) {
   const Value *Operand = get(Does.Operand);
+  if (Does.Op != Operator::Not)
+    Store.escape(*Operand);
   Value Result{.Expr = &At, .In = Active->Call, .From = {Operand}};
   Result.Number = Does.Op == Operator::Not
                       ? 1 - Store.truth(*Operand)

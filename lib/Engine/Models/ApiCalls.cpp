@@ -163,6 +163,8 @@ const Value *Interpreter::apiAllocate(ApiCall &Call) {
 
 void Interpreter::apiCopy(const ApiCall &Call) {
   const Value *To = Call.Destination, *From = Call.Source;
+  if (From)
+    Store.escapeContents(*From);
   if (!To || !To->Target)
     return;
   std::optional<int64_t> Size =
@@ -175,8 +177,6 @@ void Interpreter::apiCopy(const ApiCall &Call) {
     Copied = Store.cells(*From->Target);
   else if (From && From->Target)
     noteExposure(*From->Target);
-  if (From)
-    Store.escapeContents(*From);
   for (const Alternative &Each : To->Target->Alternatives)
     Store.lend(*Each.Pointer);
 

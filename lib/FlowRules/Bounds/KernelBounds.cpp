@@ -91,22 +91,34 @@ public:
 
   void run() {
     llvm::SmallPtrSet<const Object *, 4> Reported;
+    std::map<const Object *, std::set<Poly>> Underruns;
     std::set<std::tuple<const Path *, Poly, Poly>> Asked;
     for (const Access *Made : Started.Accesses) {
       const Object &Buffer = *Made->Address->Target;
       if (!Buffer.Size || Buffer.Pitch || &Buffer == Started.DynamicShared ||
           Buffer.Kind == ObjectKind::Temporary ||
-          Context.Sizes.ofAllocation(Buffer) || Reported.contains(&Buffer))
+          Context.Sizes.ofAllocation(Buffer))
         continue;
-      if (Asked
-              .emplace(Made->Along, Made->Address->Number,
-                       *Buffer.Size - Made->Ty->Size)
-              .second &&
-          (checkStart(*Made) || checkEnd(*Made)))
+      // No one guard mends the accesses before the start, so each is reported.
+      if (auto Early = Underruns.find(&Buffer); Early != Underruns.end()) {
+        if (Early->second.insert(Made->Address->Number).second)
+          checkStart(*Made);
+        continue;
+      }
+      if (Reported.contains(&Buffer) ||
+          !Asked
+               .emplace(Made->Along, Made->Address->Number,
+                        *Buffer.Size - Made->Ty->Size)
+               .second)
+        continue;
+      if (checkStart(*Made))
+        Underruns[&Buffer] = {Made->Address->Number};
+      else if (checkEnd(*Made))
         Reported.insert(&Buffer);
+      else
+        continue;
       // Each buffer of the same size gets a finding of its own.
-      if (Reported.contains(&Buffer))
-        Asked.clear();
+      Asked.clear();
     }
   }
 

@@ -41,6 +41,14 @@ void asText(char *reply) {
   snprintf(reply, 32, "%p", (void *)values);
 }
 
+size_t disguised(FILE *log) {
+  int *saved, *inverted;
+  cudaMalloc(&saved, 4);
+  cudaMalloc(&inverted, 4);
+  fwrite(&saved, sizeof saved, 1, log);
+  return ~(size_t)inverted;
+}
+
 void *cleared() {
   void *memory;
   cudaMallocHost(&memory, 32);
