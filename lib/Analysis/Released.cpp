@@ -185,7 +185,8 @@ Released::before(const Moment &Use, const Value &Pointer, bool IsRelease) {
   for (const Alternative &Each : Buffer->Alternatives) {
     Value Chosen = *Each.Pointer;
     Chosen.Present = Pointer.Present;
-    if (!(OfAll = before(Use, Chosen, IsRelease)) || OfAll->Loop)
+    OfAll = before(Use, Chosen, IsRelease);
+    if (!OfAll || OfAll->Loop)
       return std::nullopt;
   }
   if (OfAll)

@@ -10,8 +10,8 @@ namespace {
 /// The reads that are tried for one buffer.
 constexpr unsigned MostReads = 16;
 
-const Moment &onHost(const Moment &At) {
-  return At.In->Grid ? *At.In->Grid : At;
+Moment onHost(const Moment &At) {
+  return At.In->Grid ? Moment(*At.In->Grid) : At;
 }
 
 bool isLentBefore(const Object &Buffer, unsigned Order) {

@@ -105,7 +105,9 @@ llvm::Error replaceFile(StringRef Path, llvm::ArrayRef<StringRef> Parts) {
     Failure = Out.error();
     Out.clear_error();
   }
-  if (!IsStream && (Failure || (Failure = fs::rename(Draft, Path))))
+  if (!IsStream && !Failure)
+    Failure = fs::rename(Draft, Path);
+  if (!IsStream && Failure)
     std::ignore = fs::remove(Draft);
   return Failure ? llvm::createFileError(Path, Failure)
                  : llvm::Error::success();

@@ -197,7 +197,7 @@ void Workspace::readDevicePasses(llvm::ArrayRef<Unit *> Hosts) {
   for (Unit *Host : Hosts) {
     if (!Host->Failure.empty())
       continue;
-    std::vector<llvm::StringRef> Texts;
+    llvm::SmallVector<llvm::StringRef> Texts;
     for (const Input &Read : Host->Latest.Inputs)
       Texts.push_back(
           expectedToOptional(Files.current(Read.File)).value_or(""));

@@ -129,8 +129,7 @@ Documents::repair(const std::string &File,
                   const std::optional<FindingKey> &Only) const {
   llvm::Expected<Worker> Child = Worker::start(0, [&] {
     llvm::Expected<json::Value> Edits = lsp::repair(Options, Open, File, Only);
-    return serialise(Edits ? std::move(*Edits)
-                           : validText(toString(Edits.takeError())));
+    return serialise(Edits ? *Edits : validText(toString(Edits.takeError())));
   });
   if (!Child)
     return Child.takeError();

@@ -99,7 +99,10 @@ bool BlockSample::solveForHost() {
     return false;
   });
   Answer Found = Proof.Decide.solve(Valid, Wanted);
-  if (!Found && (Found = Proof.Decide.solve(Valid))) {
+  bool IsPreferred = bool(Found);
+  if (!IsPreferred)
+    Found = Proof.Decide.solve(Valid);
+  if (!IsPreferred && Found) {
     Model Kept;
     // Left to the solver, a stride would be zero, and all rows would meet.
     llvm::SetVector<Atom> Chosen;

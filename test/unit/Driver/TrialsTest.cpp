@@ -8,11 +8,11 @@ class Trials : public ProjectTest {
 protected:
   void SetUp() override {
     ProjectTest::SetUp();
-    // The wrong fix parses, so only the linker can tell.
-    source("a.cu", "int undefined();\n"
+    // The wrong fix parses, so only a build with nvcc can tell.
+    source("a.cu", "#ifdef __clang__\nint onlyInClang();\n#endif\n"
                    "int main() {\n  int a = 11, b = 22, c = 33;\n"
                    "  return a + b - c;\n}\n");
-    Rules = {{"11", "10 + 1"}, {"22", "undefined()"}, {"33", "30 + 3"}};
+    Rules = {{"11", "10 + 1"}, {"22", "onlyInClang()"}, {"33", "30 + 3"}};
     Request.Verify.emplace();
   }
 };
@@ -30,7 +30,7 @@ TEST_F(Trials, AFixThatBreaksTheBuildIsLeftOutOfWhatIsWritten) {
 }
 
 TEST_F(Trials, AChainOfLaterFixesGoesWithTheFixThatStartedIt) {
-  Rules.push_back({"a + b", "b + a", "", "= undefined()"});
+  Rules.push_back({"a + b", "b + a", "", "= onlyInClang()"});
   Rules.push_back({"- c", "- +c", "", "b + a"});
   Rules.push_back({"main()", "main(void)", "", "10 + 1"});
   EXPECT_EQ(runOn().Findings.size(), 4U);
