@@ -79,11 +79,9 @@ llvm::Expected<Fix> callWrapper(const Outline &Code, const Stmt &Mention,
 void keepForOlderToolkits(const Outline &Code, const Stmt *Node,
                           const Successor &Next, Fix &Repair) {
   const SourceManager &Sources = Code.Unit.sources();
-  if (!Sources.isWrittenInSameFile(
-          Sources.getSpellingLoc(Node->getBeginLoc()),
-          Sources.getExpansionLoc(Node->getBeginLoc())) ||
-      Sources.getSpellingLoc(Node->getBeginLoc()) !=
-          Sources.getFileLoc(Node->getBeginLoc()))
+  // The name of a driver call is itself a macro, so its end shows where it is.
+  if (Sources.getSpellingLoc(Node->getEndLoc()) !=
+      Sources.getFileLoc(Node->getEndLoc()))
     return;
   while (isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(Code.parent(Node)))
     Node = Code.parent(Node);
