@@ -86,6 +86,17 @@ bool Cache::store(StringRef Key, StringRef Bytes) const {
   return true;
 }
 
+CacheLock Cache::lock(StringRef Key) const {
+  int File = 0;
+  if (!isEnabled() ||
+      fs::openFileForWrite(pathOf(Key) + ".lock", File, fs::CD_OpenAlways,
+                           fs::OF_None, fs::owner_read | fs::owner_write))
+    return nullptr;
+  auto Held =
+      std::make_unique<llvm::raw_fd_ostream>(File, /*shouldClose=*/true);
+  return fs::lockFile(File) ? nullptr : std::move(Held);
+}
+
 llvm::Error clearCache(StringRef Folder) {
   std::error_code Failure;
   for (fs::directory_iterator Entry(Folder + "/entries", Failure), End;

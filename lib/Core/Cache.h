@@ -17,6 +17,9 @@ struct CacheEntry {
   std::unique_ptr<llvm::MemoryBuffer> Storage;
 };
 
+/// Released when it is destroyed, or when its process ends.
+using CacheLock = std::unique_ptr<llvm::raw_fd_ostream>;
+
 /// Safe to share between threads and processes. A key is text of any length,
 /// and another build of cudafix never sees this one's entries.
 class Cache {
@@ -33,6 +36,8 @@ public:
   /// Drops the entries unused for longest once they pass MaxBytes together.
   /// False if the entry could not be written.
   bool store(llvm::StringRef Key, llvm::StringRef Bytes) const;
+  /// Waits until no other process holds it. Null if it cannot be taken.
+  CacheLock lock(llvm::StringRef Key) const;
 
 private:
   std::string pathOf(llvm::StringRef Key) const;

@@ -5,6 +5,7 @@
 #include "Frontend/Parse.h"
 #include "Lower/Lower.h"
 #include "SyntaxRules/SyntaxRules.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
@@ -76,14 +77,28 @@ std::string Analyser::keyOf(const FileJob &Job) {
 
 /// Only orders the work, so a guess will do.
 std::uint64_t Analyser::costOf(const CompileCommand &Command) {
-  constexpr std::uint64_t OfLibrary = 1'000'000;
   if (auto Known = ParseTimes.find(&Command); Known != ParseTimes.end())
     return Known->second;
-  StringRef Text = expectedToOptional(Files.current(Command.File)).value_or("");
-  bool HasLibrary = llvm::any_of(
-      std::array{"thrust/", "cub/", "<cuda/", "<cooperative_groups"},
-      [&](StringRef Library) { return Text.contains(Library); });
-  return Text.size() + (HasLibrary ? OfLibrary : 0);
+  return expectedToOptional(Files.current(Command.File)).value_or("").size();
+}
+
+void Analyser::schedule(std::vector<size_t> &Due,
+                        llvm::ArrayRef<FileJob> Jobs) {
+  if (!Due.empty() && !ExpectsReuse && Store.isEnabled())
+    Sharing.plan(llvm::map_to_vector(Jobs, std::mem_fn(&FileJob::Command)));
+  sortCostliestFirst(
+      Due, [&](size_t Index) { return costOf(*Jobs[Index].Command); });
+  // One file of each group precompiles its headers, and the rest wait for that.
+  std::set<std::pair<const SharedHeaders *, bool>> Begun;
+  std::vector<size_t> First, Rest;
+  for (size_t Index : Due) {
+    const FileJob &Job = Jobs[Index];
+    bool IsFirst =
+        Begun.emplace(Sharing.of(*Job.Command), Job.ProvesFix).second;
+    (IsFirst ? First : Rest).push_back(Index);
+  }
+  llvm::append_range(First, Rest);
+  Due = std::move(First);
 }
 
 std::string Analyser::parseAndJudge(const FileJob &Job) {
@@ -92,7 +107,7 @@ std::string Analyser::parseAndJudge(const FileJob &Job) {
   auto Parse = [&](bool ProvesFix) {
     return parse(*Job.Command, Files,
                  {ProvesFix, Request.Project.CacheFolder, ExpectsReuse,
-                  /*LeaksTree=*/true},
+                  /*LeaksTree=*/true, Sharing.of(*Job.Command)},
                  [&](const ParsedUnit &Unit) {
                    Findings =
                        runSyntaxRules(Unit, Job.Chosen, Job.ProjectStyle);
@@ -156,8 +171,7 @@ std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
     else
       Due.push_back(Index);
   }
-  sortCostliestFirst(
-      Due, [&](size_t Index) { return costOf(*Jobs[Index].Command); });
+  schedule(Due, Jobs);
   size_t Done = Jobs.size() - Due.size();
   std::vector<std::chrono::microseconds> Times = runInWorkers(
       Due.size(), Limits,

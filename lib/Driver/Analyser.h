@@ -4,6 +4,7 @@
 
 #include "Core/Conventions.h"
 #include "Driver/Driver.h"
+#include "Driver/HeaderSharing.h"
 #include "Driver/ResultCache.h"
 #include "Driver/Workers.h"
 #include "Index/PackedSummary.h"
@@ -70,6 +71,7 @@ private:
   std::uint64_t digestOf(llvm::StringRef File);
   std::string keyOf(const FileJob &Job);
   std::uint64_t costOf(const CompileCommand &Command);
+  void schedule(std::vector<size_t> &Due, llvm::ArrayRef<FileJob> Jobs);
   std::string parseAndJudge(const FileJob &Job);
   std::string judgeProgram(const ProgramJob &Job);
   std::optional<FileResult> accept(llvm::StringRef Bytes);
@@ -80,6 +82,7 @@ private:
   bool ExpectsReuse;
   Cache Store;
   ResultCache Earlier{Store};
+  HeaderSharing Sharing;
   /// By the address of a snapshot's text, which is never reused.
   llvm::DenseMap<const char *, std::uint64_t> Digests;
   /// How long the last parse of each command took, in microseconds.

@@ -1,5 +1,6 @@
 #include "Frontend/Parse.h"
 #include "Cuda/RemovedNames.h"
+#include "Frontend/EarlyHeaders.h"
 #include "Frontend/ParsedUnit.h"
 #include "Frontend/Preamble.h"
 #include "Frontend/Precompile.h"
@@ -73,14 +74,16 @@ public:
     auto View = llvm::makeIntrusiveRefCnt<SourceFileSystem>(
         Command, Files, Granted.Removed.members());
     std::string Prelude = Start ? "" : dialectPrelude(Command);
-    if (!Start || !Start->HasIncludes)
-      Prelude += macroPrelude(Command);
+    if (!Start || !Start->HasMacros)
+      Prelude += macroPrelude(Command.Macros);
     Prelude += concessionPrelude(Granted);
     std::unique_ptr Compiler = makeCompiler(
         Invocation, View->provideHeader("prelude.h", Prelude), View, Log);
     if (Start) {
       usePrecompiled(*Compiler, *View, Start->Text, Start->Compiled.Bytes);
       Result.SystemFiles = Start->Files;
+      if (Start->Index)
+        EarlyIndex = Start->Index->Bytes;
     }
     // Outside HIP, this mode does nothing but allow those calls.
     Compiler->getLangOpts().HIPStdPar = Granted.HostCalls;
@@ -98,6 +101,7 @@ public:
   }
 
   ParseWorkarounds Wanted;
+  bool EarlyHeadersInterfered = false;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
@@ -111,6 +115,11 @@ private:
     Unit.emplace(Command, Compiler.getASTContext(), Tokens);
     Tokens.addPPCallbacks(
         std::make_unique<Recorder>(*Unit, Granted.Removed, Result));
+    if (!EarlyIndex.empty()) {
+      auto Early = std::make_unique<EarlyHeaders>(*Unit, EarlyIndex);
+      Unit->Early = Early.get();
+      Tokens.addPPCallbacks(std::move(Early));
+    }
     TokenFilter Filter(Compiler, Granted, Log);
     // The token is the parser's own variable, which it has yet to look at.
     Tokens.setTokenWatcher(
@@ -129,6 +138,9 @@ private:
     if (!Log.Errors.empty())
       blameWithdrawnLibrary();
     if (!Log.Errors.empty() || Wanted != Granted)
+      return;
+    EarlyHeadersInterfered = Unit->Early && Unit->Early->madeDifference();
+    if (EarlyHeadersInterfered)
       return;
     Use(*Unit);
     Compiler.getFrontendOpts().DisableFree = Options.LeaksTree;
@@ -155,6 +167,7 @@ private:
   const ParseOptions &Options;
   UnitUser Use;
   ErrorLog Log;
+  StringRef EarlyIndex;
   ParseResult Result;
   std::optional<ParsedUnit> Unit;
 };
@@ -181,6 +194,13 @@ ParseResult parse(const CompileCommand &Command, Snapshots &Files,
       Granted = std::move(Reading.Wanted);
       if (!Granted.Removed.members().empty())
         Start.reset();
+    } else if (Start && Start->Index &&
+               (Reading.EarlyHeadersInterfered || !Result.Errors.empty())) {
+      // What was conceded may have been owed to those headers too.
+      Granted = {};
+      Count = 0;
+      Start = findPreamble(Command, *Invocation, Files,
+                           {Options.ProvesFix, Options.CacheFolder});
     } else if (!Result.Errors.empty() && Start) {
       // Only a parse from the sources may say that a file has errors.
       Start.reset();

@@ -11,16 +11,28 @@ namespace cudafix {
 
 class ParsedUnit;
 
+/// Library headers that several files of a batch start from, wherever they
+/// include them.
+struct SharedHeaders {
+  std::vector<std::string> Names;
+  /// The part of CompileCommand::Macros that all those files have.
+  std::vector<std::string> Macros;
+};
+
+/// Equal for commands that could start from the same precompiled headers.
+std::string dialectKey(const CompileCommand &Command);
+
 struct ParseOptions {
   /// Keep the library bodies in which an edit could cause an error.
   bool ProvesFix = false;
   /// Empty under --no-cache.
   std::string CacheFolder;
-  /// Precompile the file's leading system includes at first sight, as pays in
-  /// a run on a few files. Otherwise other files must have wanted them.
+  /// Precompile the file's leading system includes, as pays in a run on a
+  /// few files.
   bool ExpectsReuse = false;
   /// The process is about to exit, so the syntax tree need not be freed.
   bool LeaksTree = false;
+  const SharedHeaders *Shared = nullptr;
 };
 
 struct ParseResult {

@@ -1,4 +1,5 @@
 #include "Frontend/ParsedUnit.h"
+#include "Frontend/EarlyHeaders.h"
 #include "Frontend/OldDeclarations.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -11,6 +12,10 @@ bool ParsedUnit::isUserCode(clang::SourceLocation Location) const {
   clang::SourceLocation InFile = sources().getExpansionLoc(Location);
   return !sources().isInSystemHeader(InFile) &&
          sources().getFileEntryRefForID(sources().getFileID(InFile));
+}
+
+bool ParsedUnit::isIncluded(clang::SourceLocation Declared) const {
+  return !Early || Early->isIncluded(Declared);
 }
 
 llvm::StringRef ParsedUnit::pathOf(clang::FileID File) const {

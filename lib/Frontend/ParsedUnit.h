@@ -9,6 +9,8 @@
 
 namespace cudafix {
 
+class EarlyHeaders;
+
 /// A library's name or a header that the toolkit lacks, and the parse supplied.
 struct RemovedMention {
   std::string Name;
@@ -26,12 +28,17 @@ public:
   /// Inactive #if branches outside system headers.
   std::vector<clang::SourceRange> SkippedRanges;
   std::vector<RemovedMention> RemovedMentions;
+  /// Null unless the parse began with headers that its batch shares.
+  const EarlyHeaders *Early = nullptr;
 
   const clang::SourceManager &sources() const {
     return Context.getSourceManager();
   }
   /// False in system headers, the toolkit and cudafix's parse-only headers.
   bool isUserCode(clang::SourceLocation Location) const;
+  /// False in a precompiled header that the file does not include. Ask this of
+  /// whatever is looked up by name.
+  bool isIncluded(clang::SourceLocation Declared) const;
   /// The real, absolute path; empty for a buffer that is no file.
   llvm::StringRef pathOf(clang::FileID File) const;
 };

@@ -1,5 +1,5 @@
-// Chooses the largest precompiled start for a file that the cache has, or that
-// is worth building: the dialect, then macros and leading system includes.
+// Chooses a file's precompiled start: the dialect, and then either its own
+// leading system includes or the headers that its batch shares.
 #ifndef CUDAFIX_FRONTEND_PREAMBLE_H
 #define CUDAFIX_FRONTEND_PREAMBLE_H
 
@@ -12,9 +12,11 @@ namespace cudafix {
 struct Preamble {
   /// What was compiled.
   std::string Text;
-  /// False if it holds only the dialect, without the command's macros.
-  bool HasIncludes = false;
+  /// True if the command's macros need not be defined again.
+  bool HasMacros = false;
   CacheEntry Compiled;
+  /// A HeaderIndex, if some of its headers are read early.
+  std::optional<CacheEntry> Index;
   /// The headers in it, as they were opened.
   std::vector<std::string> Files;
 };

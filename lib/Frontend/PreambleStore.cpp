@@ -1,9 +1,7 @@
-// The cache holds two entries for a preamble. Its manifest, keyed by the flags
-// and the text, lists what it depends on. Its bytes are keyed by the manifest.
+// A preamble's manifest, keyed by the flags and the text, lists what it depends
+// on. Its bytes and its index are keyed by the manifest.
 #include "Frontend/PreambleStore.h"
 #include "Core/Bytes.h"
-#include "Frontend/Precompile.h"
-#include "Frontend/Prelude.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -70,14 +68,7 @@ std::string flagsKey(const CompileCommand &Command,
                      const SearchPath &Folders, bool ProvesFix) {
   std::vector<std::string> Parts = {
       "preamble", clang::getClangFullVersion(), Invocation.getTargetOpts().CPU,
-      std::to_string(int(Command.Lang)), ProvesFix ? "proof" : "check"};
-  for (ArrayRef Rest = Command.ClangFlags; !Rest.empty();) {
-    const std::string &Flag = Rest.consume_front();
-    if (Flag == "-I" || Flag == "-iquote" || Flag == "-include")
-      Rest = Rest.drop_front();
-    else
-      Parts.push_back(Flag);
-  }
+      dialectKey(Command), ProvesFix ? "proof" : "check"};
   // A folder's stamp changes when a header is added to it.
   for (const std::string &Folder : Folders.System)
     llvm::append_values(Parts, Folder, fileStamp(Folder));
@@ -104,20 +95,8 @@ PreambleStore::PreambleStore(const CompileCommand &Command,
       Invocation(Invocation), ProvesFix(ProvesFix), Store(Store),
       Flags(flagsKey(Command, Invocation, Folders, ProvesFix)) {}
 
-std::string PreambleStore::textOf(ArrayRef<LeadingInclude> Includes) const {
-  std::string Text = dialectPrelude(Command);
-  if (!Includes.empty())
-    Text += macroPrelude(Command) + includeText(Includes);
-  return Text;
-}
-
-std::string PreambleStore::keyOf(ArrayRef<LeadingInclude> Includes) const {
-  return Flags + textOf(Includes);
-}
-
-std::optional<Preamble>
-PreambleStore::load(ArrayRef<LeadingInclude> Includes) const {
-  std::string Key = keyOf(Includes);
+std::optional<Preamble> PreambleStore::load(const PreambleText &Text) const {
+  std::string Key = Flags + Text.whole();
   std::optional<Manifest> Listed = loadManifest(Store, Key);
   if (!Listed || !Listed->Compiled)
     return std::nullopt;
@@ -128,31 +107,40 @@ PreambleStore::load(ArrayRef<LeadingInclude> Includes) const {
       llvm::any_of(Folders.User, Shadows))
     return std::nullopt;
   std::optional<CacheEntry> Compiled = Store.load(Key + Listed->Stamp);
-  if (!Compiled)
+  std::optional<CacheEntry> Index;
+  if (!Text.Early.empty())
+    Index = Store.load(Key + Listed->Stamp + "index");
+  if (!Compiled || (!Text.Early.empty() && !Index))
     return std::nullopt;
-  return Preamble{textOf(Includes), !Includes.empty(), std::move(*Compiled),
-                  std::move(Listed->Files)};
+  return Preamble{.Text = Text.whole(),
+                  .Compiled = std::move(*Compiled),
+                  .Index = std::move(Index),
+                  .Files = std::move(Listed->Files)};
 }
 
-std::optional<Preamble>
-PreambleStore::obtain(ArrayRef<LeadingInclude> Includes) const {
-  if (std::optional<Preamble> Found = load(Includes))
+std::optional<Preamble> PreambleStore::obtain(const PreambleText &Text) const {
+  if (std::optional<Preamble> Found = load(Text))
     return Found;
-  std::string Key = keyOf(Includes);
+  // Nothing pays if the cache cannot keep it.
+  if (!Store.hasRoom())
+    return std::nullopt;
+  std::string Key = Flags + Text.whole();
+  // Other workers want the same one at the same time.
+  CacheLock Building = Store.lock(Key);
   std::optional<Manifest> Listed = loadManifest(Store, Key);
   bool WasTried =
-      Listed && (!Listed->Compiled || Store.load(Key + Listed->Stamp));
-  // Nothing pays if the cache cannot keep it.
-  if (WasTried || !Store.hasRoom())
-    return std::nullopt;
-  build(Includes);
-  return load(Includes);
+      Listed &&
+      (!Listed->Compiled ||
+       (Store.load(Key + Listed->Stamp) &&
+        (Text.Early.empty() || Store.load(Key + Listed->Stamp + "index"))));
+  if (!WasTried)
+    build(Text);
+  return load(Text);
 }
 
-void PreambleStore::build(ArrayRef<LeadingInclude> Includes) const {
+void PreambleStore::build(const PreambleText &Text) const {
   auto Start = std::chrono::system_clock::now();
-  PrecompiledHeader Built =
-      precompile(Command, Invocation, textOf(Includes), ProvesFix);
+  PrecompiledHeader Built = precompile(Command, Invocation, Text, ProvesFix);
   Manifest Listed{.Compiled = !Built.Bytes.empty(),
                   .Files = {Built.Files.begin(), Built.Files.end()},
                   .Sought = {Built.Sought.begin(), Built.Sought.end()}};
@@ -161,7 +149,9 @@ void PreambleStore::build(ArrayRef<LeadingInclude> Includes) const {
         return changedSince(Start, File);
       }))
     return;
-  std::string Key = keyOf(Includes);
+  std::string Key = Flags + Text.whole();
+  if (Listed.Compiled && !Text.Early.empty())
+    Store.store(Key + Listed.Stamp + "index", Built.Index);
   if (Listed.Compiled)
     Store.store(Key + Listed.Stamp, Built.Bytes);
   Store.store(Key, Listed.write());

@@ -2,8 +2,8 @@
 #ifndef CUDAFIX_FRONTEND_PREAMBLESTORE_H
 #define CUDAFIX_FRONTEND_PREAMBLESTORE_H
 
-#include "Frontend/LeadingIncludes.h"
 #include "Frontend/Preamble.h"
+#include "Frontend/Precompile.h"
 
 namespace cudafix {
 
@@ -14,18 +14,15 @@ public:
                 const Cache &Store);
 
   /// Nothing if there is none, or a project's header would take the place of
-  /// one in it. With no Includes, it is the dialect alone.
-  std::optional<Preamble> load(llvm::ArrayRef<LeadingInclude> Includes) const;
+  /// one in it.
+  std::optional<Preamble> load(const PreambleText &Text) const;
   /// Loads it, compiling it first unless that has been tried.
-  std::optional<Preamble> obtain(llvm::ArrayRef<LeadingInclude> Includes) const;
-  /// For other entries about the preamble of Includes.
-  std::string keyOf(llvm::ArrayRef<LeadingInclude> Includes) const;
+  std::optional<Preamble> obtain(const PreambleText &Text) const;
 
   const SearchPath Folders;
 
 private:
-  std::string textOf(llvm::ArrayRef<LeadingInclude> Includes) const;
-  void build(llvm::ArrayRef<LeadingInclude> Includes) const;
+  void build(const PreambleText &Text) const;
 
   const CompileCommand &Command;
   const clang::CompilerInvocation &Invocation;

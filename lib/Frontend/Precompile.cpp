@@ -1,4 +1,5 @@
 #include "Frontend/Precompile.h"
+#include "Frontend/HeaderIndex.h"
 #include "Frontend/ParsedUnit.h"
 #include "Frontend/Prelude.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -49,6 +50,40 @@ private:
   PrecompiledHeader &Result;
 };
 
+class IndexRecorder : public PPCallbacks {
+public:
+  IndexRecorder(const SourceManager &Sources, size_t EarlyBytes,
+                HeaderIndexBuilder &Index)
+      : Sources(Sources), EarlyBytes(EarlyBytes), Index(Index) {}
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool, CharSourceRange, OptionalFileEntryRef File,
+                          StringRef, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    auto [Home, Offset] = Sources.getDecomposedLoc(Hash);
+    OptionalFileEntryRef Includer = Sources.getFileEntryRefForID(Home);
+    // Only Clang's wrapper names cuda.h by its path; nvcc does not read it.
+    if (!File || !Includer || llvm::sys::path::is_absolute(Name))
+      return;
+    if (!Includer->getName().starts_with(VirtualFolder))
+      Index.addInclude(identify(*Includer), identify(*File));
+    else if (Offset + EarlyBytes < Sources.getFileIDSize(Home))
+      Index.addInclude(std::nullopt, identify(*File));
+  }
+  void LexedFileChanged(FileID File, LexedFileChangeReason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+        Entry && !Entry->getName().starts_with(VirtualFolder))
+      Index.addText(identify(*Entry), Sources.getBufferData(File));
+  }
+
+private:
+  const SourceManager &Sources;
+  size_t EarlyBytes;
+  HeaderIndexBuilder &Index;
+};
+
 /// Clang would load every declaration on these lists at the end of each parse,
 /// for diagnostics about the libraries that are never shown.
 class EndOfFileListClearer : public SemaConsumer {
@@ -63,8 +98,8 @@ class EndOfFileListClearer : public SemaConsumer {
 
 class PrecompileAction : public ASTFrontendAction {
 public:
-  PrecompileAction(PrecompiledHeader &Result, bool ProvesFix)
-      : Result(Result), ProvesFix(ProvesFix) {}
+  PrecompileAction(PrecompiledHeader &Result, size_t EarlyBytes, bool ProvesFix)
+      : Result(Result), EarlyBytes(EarlyBytes), ProvesFix(ProvesFix) {}
 
 private:
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
@@ -74,6 +109,9 @@ private:
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<DependencyRecorder>(Compiler.getSourceManager(),
                                              Result));
+    if (EarlyBytes)
+      Compiler.getPreprocessor().addPPCallbacks(std::make_unique<IndexRecorder>(
+          Compiler.getSourceManager(), EarlyBytes, Index));
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(std::make_unique<BodySkipper>(ProvesFix));
     Consumers.push_back(std::make_unique<EndOfFileListClearer>());
@@ -87,18 +125,21 @@ private:
   void EndSourceFileAction() override {
     if (Output->IsComplete)
       Result.Bytes.assign(Output->Data.data(), Output->Data.size());
+    Result.Index = Index.finish();
   }
 
   PrecompiledHeader &Result;
+  size_t EarlyBytes;
   bool ProvesFix;
+  HeaderIndexBuilder Index;
   std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
 };
 
 } // namespace
 
 PrecompiledHeader precompile(const CompileCommand &Command,
-                             CompilerInvocation Invocation, StringRef Text,
-                             bool ProvesFix) {
+                             CompilerInvocation Invocation,
+                             const PreambleText &Text, bool ProvesFix) {
   Snapshots Unchanged;
   auto Files = llvm::makeIntrusiveRefCnt<SourceFileSystem>(Command, Unchanged);
   FrontendInputFile &Input = Invocation.getFrontendOpts().Inputs.front();
@@ -113,9 +154,9 @@ PrecompiledHeader precompile(const CompileCommand &Command,
 
   IgnoringDiagConsumer Silent;
   PrecompiledHeader Result;
-  PrecompileAction Action(Result, ProvesFix);
-  makeCompiler(Invocation, Files->provideHeader(HeaderName, Text), Files,
-               Silent)
+  PrecompileAction Action(Result, Text.Early.size(), ProvesFix);
+  makeCompiler(Invocation, Files->provideHeader(HeaderName, Text.whole()),
+               Files, Silent)
       ->ExecuteAction(Action);
   return Result;
 }

@@ -7,9 +7,20 @@
 
 namespace cudafix {
 
+struct PreambleText {
+  /// What the file reads first in any case.
+  std::string Given;
+  /// Includes that the file has further down, or not at all.
+  std::string Early;
+
+  std::string whole() const { return Given + Early; }
+};
+
 struct PrecompiledHeader {
   /// Empty if the headers have errors.
   std::string Bytes;
+  /// A HeaderIndex of the early headers.
+  std::string Index;
   /// The headers that were read, as they were opened.
   std::set<std::string> Files;
   /// The names that were sought along the search path, as "bits/stl_vector.h".
@@ -19,7 +30,7 @@ struct PrecompiledHeader {
 /// Compiles Text with the system folders alone, so that it serves any project.
 PrecompiledHeader precompile(const CompileCommand &Command,
                              clang::CompilerInvocation Invocation,
-                             llvm::StringRef Text, bool ProvesFix);
+                             const PreambleText &Text, bool ProvesFix);
 
 /// Makes Compiler start from Bytes, which were compiled from Text and are known
 /// to be up to date.

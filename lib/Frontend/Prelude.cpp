@@ -1,5 +1,7 @@
 #include "Frontend/Prelude.h"
+#include "Core/Bytes.h"
 #include "Core/Paths.h"
+#include "Frontend/Parse.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using llvm::StringRef;
@@ -129,9 +131,9 @@ bool precedesHeaders(StringRef Macro) {
          Name.starts_with("CUDA_API_");
 }
 
-std::string directives(const CompileCommand &Command, bool BeforeHeaders) {
+std::string directives(llvm::ArrayRef<std::string> Macros, bool BeforeHeaders) {
   std::string Text;
-  for (StringRef Macro : Command.Macros) {
+  for (StringRef Macro : Macros) {
     if (precedesHeaders(Macro) != BeforeHeaders)
       continue;
     // As in GCC, a definition ends at its first line break.
@@ -166,8 +168,23 @@ std::string hostIdentity(const CompileCommand &Command) {
 
 } // namespace
 
+std::string dialectKey(const CompileCommand &Command) {
+  ByteWriter Key;
+  Key.number(int(Command.Lang));
+  Key.number(Command.BuiltByNvcc);
+  Key.text(directives(Command.Macros, /*BeforeHeaders=*/true));
+  for (llvm::ArrayRef Rest = Command.ClangFlags; !Rest.empty();) {
+    const std::string &Flag = Rest.consume_front();
+    if (Flag == "-I" || Flag == "-iquote" || Flag == "-include")
+      Rest = Rest.drop_front();
+    else
+      Key.text(Flag);
+  }
+  return std::move(Key.Bytes);
+}
+
 std::string dialectPrelude(const CompileCommand &Command) {
-  std::string Text = directives(Command, /*BeforeHeaders=*/true);
+  std::string Text = directives(Command.Macros, /*BeforeHeaders=*/true);
   if (Command.Lang != Language::Cuda)
     return Command.BuiltByNvcc ? Text + hostIdentity(Command) : Text;
   Text += CudaHeaders;
@@ -176,8 +193,8 @@ std::string dialectPrelude(const CompileCommand &Command) {
   return Text;
 }
 
-std::string macroPrelude(const CompileCommand &Command) {
-  return directives(Command, /*BeforeHeaders=*/false);
+std::string macroPrelude(llvm::ArrayRef<std::string> Macros) {
+  return directives(Macros, /*BeforeHeaders=*/false);
 }
 
 std::string concessionPrelude(const ParseWorkarounds &Granted) {

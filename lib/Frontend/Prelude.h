@@ -4,6 +4,7 @@
 
 #include "Core/CompileCommand.h"
 #include "Frontend/ParseWorkarounds.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace cudafix {
@@ -19,7 +20,7 @@ std::string dialectPrelude(const CompileCommand &Command);
 
 /// The command's own macros. They follow the dialect, because Clang reads
 /// headers there that nvcc does not, and -DN=4 would break those.
-std::string macroPrelude(const CompileCommand &Command);
+std::string macroPrelude(llvm::ArrayRef<std::string> Macros);
 
 /// What the concessions need; it follows the macros.
 std::string concessionPrelude(const ParseWorkarounds &Granted);

@@ -73,28 +73,44 @@ const IncludeScan::Outline &IncludeScan::outlineOf(const std::string &File) {
   return Known->second;
 }
 
-std::set<std::string> IncludeScan::reach(const CompileCommand &Command) {
+const std::string &IncludeScan::realPathIn(StringRef Folder, StringRef Name) {
+  auto [Known, IsNew] = RealPaths.try_emplace((Folder + "/" + Name).str());
+  if (IsNew && llvm::sys::fs::is_regular_file(Known->first()))
+    Known->second = realPath(Name, Folder);
+  return Known->second;
+}
+
+IncludeScan::Reach IncludeScan::follow(const CompileCommand &Command) {
   std::vector<StringRef> Folders = includeFolders(Command);
   Folders.insert(Folders.begin(), StringRef());
-  std::set<std::string> Reached = {Command.File};
+  Reach Found{{Command.File}};
   for (StringRef Forced : valuesOf(Command, {"-include"}))
-    Reached.insert(Forced.str());
-  std::vector<std::string> Pending(Reached.begin(), Reached.end());
+    Found.Files.insert(Forced.str());
+  std::vector<std::string> Pending(Found.Files.begin(), Found.Files.end());
   while (!Pending.empty()) {
     std::string File = std::move(Pending.back());
     Pending.pop_back();
     Folders.front() = path::parent_path(File);
     for (const std::string &Name : outlineOf(File).Includes) {
       auto Home = llvm::find_if(Folders, [&](StringRef Folder) {
-        return llvm::sys::fs::is_regular_file(Folder + "/" + Name);
+        return !realPathIn(Folder, Name).empty();
       });
       if (Home == Folders.end())
-        continue;
-      if (auto [Header, IsNew] = Reached.insert(realPath(Name, *Home)); IsNew)
-        Pending.push_back(*Header);
+        Found.SystemIncludes.insert(Name);
+      else if (Found.Files.insert(realPathIn(*Home, Name)).second)
+        Pending.push_back(realPathIn(*Home, Name));
     }
   }
-  return Reached;
+  return Found;
+}
+
+std::set<std::string> IncludeScan::reach(const CompileCommand &Command) {
+  return follow(Command).Files;
+}
+
+std::set<std::string>
+IncludeScan::systemIncludes(const CompileCommand &Command) {
+  return follow(Command).SystemIncludes;
 }
 
 bool IncludeScan::usesCuda(const CompileCommand &Command) {

@@ -17,6 +17,8 @@ class IncludeScan {
 public:
   /// The real paths of the command's file and the headers that it reaches.
   std::set<std::string> reach(const CompileCommand &Command);
+  /// The names that those include and the command's own folders lack.
+  std::set<std::string> systemIncludes(const CompileCommand &Command);
   /// True for CUDA files, and host files that reach a CUDA header or call.
   bool usesCuda(const CompileCommand &Command);
 
@@ -27,9 +29,17 @@ private:
     bool NamesCudaCall = false;
   };
 
+  struct Reach {
+    std::set<std::string> Files, SystemIncludes;
+  };
+
   const Outline &outlineOf(const std::string &File);
+  /// Empty if the folder has no such file.
+  const std::string &realPathIn(llvm::StringRef Folder, llvm::StringRef Name);
+  Reach follow(const CompileCommand &Command);
 
   llvm::StringMap<Outline> Outlines;
+  llvm::StringMap<std::string> RealPaths;
 };
 
 } // namespace cudafix

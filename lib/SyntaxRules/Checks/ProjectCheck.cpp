@@ -46,8 +46,13 @@ bool isAlwaysReached(ArrayRef<StringRef> Words) {
 bool isKnownEverywhere(const Outline &Code, StringRef Word) {
   const IdentifierInfo *Name = Code.Unit.Preprocessor.getIdentifierInfo(Word);
   const DeclContext &Global = *Code.Unit.Context.getTranslationUnitDecl();
-  if (Name->getTokenID() != tok::identifier || Name->hasMacroDefinition() ||
-      isOneOf(Word, {"cerr", "cout", "endl"}) || !Global.lookup(Name).empty())
+  const MacroInfo *Macro = Code.Unit.Preprocessor.getMacroInfo(Name);
+  if (Name->getTokenID() != tok::identifier ||
+      (Macro && Code.Unit.isIncluded(Macro->getDefinitionLoc())) ||
+      isOneOf(Word, {"cerr", "cout", "endl"}) ||
+      llvm::any_of(Global.lookup(Name), [&](const NamedDecl *Found) {
+        return Code.Unit.isIncluded(Found->getLocation());
+      }))
     return true;
   // C keeps no table of its file scope.
   return !Code.Unit.Context.getLangOpts().CPlusPlus &&

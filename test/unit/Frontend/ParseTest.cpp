@@ -97,16 +97,27 @@ TEST_F(ParseTest, ShowsTheSameWithAndWithoutAPreamble) {
   EXPECT_EQ(Plain.SystemFiles, Warm.SystemFiles);
 }
 
-TEST_F(ParseTest, PrecompilesInABatchOnlyWhatSeveralFilesWant) {
-  write("system/other", "#pragma once\nint other;");
-  write("system/library", "#pragma once\nint library;");
-  write("main.cpp", "#include <library>\n");
-  EXPECT_FALSE(usesPreamble({.CacheFolder = Top + "/cache"}));
-  EXPECT_FALSE(usesPreamble({.CacheFolder = Top + "/cache"}));
-  EXPECT_TRUE(usesPreamble({.CacheFolder = Top + "/cache"}));
-
-  Files.replace(path("main.cpp"), "#include <other>\n#include <library>\n");
-  EXPECT_TRUE(usesPreamble({.CacheFolder = Top + "/cache"}));
+TEST_F(ParseTest, SharesHeadersUnlessThatMakesADifference) {
+  write("system/library",
+        "#pragma once\n#include <part>\nint library;\n#ifdef WIDE\n#endif");
+  write("system/part", "#pragma once\nint part(long), size;\n#define PART 1");
+  write("system/other", "#pragma once\nint part(int), other();\n#define OTHER");
+  write("main.cpp", "");
+  SharedHeaders Shared{{"library", "other"}, {"-DFLAG=2"}};
+  auto Shares = [&](const std::string &Before, const std::string &After = "") {
+    Files.replace(path("main.cpp"), Before + "\n#include <library>\n" + After);
+    return usesPreamble({.CacheFolder = Top + "/cache", .Shared = &Shared});
+  };
+  EXPECT_TRUE(Shares("int early;", "int late = part(1L) + PART;"));
+  EXPECT_TRUE(Shares("#define size(x) x", "#define WIDE"));
+  EXPECT_FALSE(Shares("#define WIDE"));
+  EXPECT_FALSE(Shares("#define size length"));
+  EXPECT_FALSE(Shares("#ifdef PART\n#endif"));
+  EXPECT_FALSE(Shares("", "#if defined(OTHER)\n#endif"));
+  EXPECT_FALSE(Shares("", "int late = part(1);"));
+  EXPECT_FALSE(Shares("", "int other();"));
+  EXPECT_FALSE(Shares("", "float other;"));
+  EXPECT_FALSE(Shares("int part(char), early = part(1);"));
 }
 
 TEST_F(ParseTest, PrecompilesThroughTheProjectsHeadersUpToTheFirstCode) {
