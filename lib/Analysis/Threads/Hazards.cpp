@@ -122,6 +122,15 @@ ReplayPlan plan(const Launch &Started, llvm::ArrayRef<const Moment *> Returns,
   return Plan;
 }
 
+/// Equal for launches that differ only as a template's types make them.
+using Likeness = std::tuple<Span, Span, std::optional<int64_t>, size_t, size_t>;
+
+Likeness likenessOf(const Launch &Started) {
+  return {Started.Expr->Where.span(), Started.Kernel->Where.span(),
+          Started.threadsPerBlock().constant(), Started.Accesses.size(),
+          Started.Barriers.size()};
+}
+
 BlockHazards sample(const ReplayPlan &Plan, SampleKind Kind,
                     WitnessFinder &Prover, bool &UsedInputs) {
   BlockHazards Found;
@@ -156,8 +165,11 @@ BlockHazards findBlockHazards(WitnessFinder &Prover) {
   BlockHazards All;
   std::set<Span> Rounded;
   llvm::DenseMap<const Function *, std::set<std::vector<Poly>>> Shapes;
+  std::map<Likeness, const Function *> Instances;
   for (const Launch &Started : Run.Launches) {
-    if (!Started.Body || Started.threadsPerBlock() == 1)
+    if (!Started.Body || Started.threadsPerBlock() == 1 ||
+        Instances.try_emplace(likenessOf(Started), Started.Kernel)
+                .first->second != Started.Kernel)
       continue;
     std::vector<Poly> Shape{Started.threadsPerBlock(), Started.threadCount(),
                             int64_t(Started.Accesses.size())};
