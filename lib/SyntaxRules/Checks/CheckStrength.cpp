@@ -1,5 +1,6 @@
 #include "SyntaxRules/Checks/CheckStrength.h"
 #include "Edit/Conditionals.h"
+#include "SyntaxRules/Checks/CpuMode.h"
 #include "SyntaxRules/Checks/WithoutGpu.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
@@ -45,6 +46,7 @@ CheckStrengths::CheckStrengths(const Outline &Code, const StatusUses &Uses,
                                const ErrorSlot &Slot)
     : Code(Code), Slot(Slot),
       WithoutGpu(findEventsWithoutGpu(Code, Uses, Slot)) {
+  WithoutGpu.insert_range(findEventsInCpuMode(Code, Uses, Slot));
   std::vector<const FunctionOutline *> Roots;
   for (const FunctionOutline &Next : Code.functions()) {
     if (Next.IsInstantiation)
