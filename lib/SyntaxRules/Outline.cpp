@@ -181,7 +181,7 @@ bool Outline::hasUnseenCallers(const FunctionOutline &Callee) const {
   if (!Declared.isExternallyVisible())
     return false;
   return !DefinesMain ||
-         (Callee.CallSites.empty() && !Callee.Escapes &&
+         (Callee.CallSites.empty() && !Callee.escapes() &&
           !isa<CXXMethodDecl>(Declared)) ||
          isInHeader(Unit, Declared.getFirstDecl()->getLocation());
 }

@@ -28,8 +28,10 @@ struct FunctionOutline {
   /// The call graph joins functions as they are written, not instantiations.
   std::vector<const clang::Expr *> CallSites;
   std::vector<const FunctionOutline *> Callees;
+  std::vector<const clang::Expr *> AddressSites;
+
   /// Its address is taken, so it may be called from anywhere.
-  bool Escapes = false;
+  bool escapes() const { return !AddressSites.empty(); }
 };
 
 /// The positions, in post-order, of a statement (Last) and all within it.

@@ -177,7 +177,7 @@ void Outline::linkAddress(const Stmt *Node) {
     return;
   const auto *Call = dyn_cast_or_null<CallExpr>(consumer(Node));
   if (!Call || Call->getCallee() != Node)
-    ByBody[Named->Body->getBeginLoc()]->Escapes = true;
+    ByBody[Named->Body->getBeginLoc()]->AddressSites.push_back(Mention);
 }
 
 } // namespace cudafix::syntax

@@ -87,7 +87,7 @@ bool CheckStrengths::startsTeardown(const FunctionOutline &In) const {
       Operator == OO_Delete || Operator == OO_Array_Delete)
     return true;
   return !In.Decl->isMain() &&
-         (Operator == OO_Call || In.Escapes || In.CallSites.empty() ||
+         (Operator == OO_Call || In.escapes() || In.CallSites.empty() ||
           Code.hasUnseenCallers(In)) &&
          onlyReleases(In);
 }

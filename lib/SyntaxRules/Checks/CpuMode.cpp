@@ -151,9 +151,7 @@ private:
         return Known->second;
       // A callback runs in the modes that register it.
       std::vector<const Expr *> Sites = In->CallSites;
-      if (In->Escapes)
-        for (const FunctionDecl *Declared : In->Decl->redecls())
-          llvm::append_range(Sites, Code.mentions(Declared));
+      llvm::append_range(Sites, In->AddressSites);
       bool IsEntered =
           Sites.empty()
               ? !isUncalledMethod(*In) ||

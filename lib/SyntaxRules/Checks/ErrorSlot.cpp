@@ -174,7 +174,7 @@ const Event *ErrorSlot::readerAfterReturn(const FunctionOutline &In) const {
   if (auto [Known, IsNew] = CallerReaders.try_emplace(&In); !IsNew)
     return Known->second;
   const Event *Forgiving = nullptr;
-  bool AllRead = !In.Escapes;
+  bool AllRead = !In.escapes();
   for (const Expr *Site : In.CallSites) {
     const Event *Call = ByNode.lookup(Site);
     if (!Call || (isa<LambdaExpr>(Site) && In.CallSites.size() > 1))

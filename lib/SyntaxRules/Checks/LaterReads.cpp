@@ -175,7 +175,7 @@ bool LaterReads::followReturn(const FunctionOutline &In) {
   auto Reads = [&](const Expr *Site) {
     return (isa<LambdaExpr>(Site) && In.CallSites.size() > 1) || follow(Site);
   };
-  bool AllRead = !In.Escapes && (OthersRead || !In.CallSites.empty()) &&
+  bool AllRead = !In.escapes() && (OthersRead || !In.CallSites.empty()) &&
                  llvm::all_of(In.CallSites, Reads);
   return AfterReturn[&In] = AllRead;
 }

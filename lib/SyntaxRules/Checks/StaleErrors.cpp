@@ -29,7 +29,7 @@ public:
     findFailuresOnReturn();
     for (const FunctionOutline &Next : Code.functions()) {
       if ((OthersSurvive && Code.hasUnseenCallers(Next)) ||
-          (Next.Escapes && AnySurvives))
+          (Next.escapes() && AnySurvives))
         OnEntry[&Next] = {nullptr};
       else if (isCalledFromElsewhere(Next) && !Next.Decl->isMain())
         OnEntry[&Next] = Ignored;

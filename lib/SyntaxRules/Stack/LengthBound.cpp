@@ -208,7 +208,7 @@ UpperBound LengthBounds::initially(const VarDecl &Declared) {
       Code.definition(dyn_cast<FunctionDecl>(Parameter->getDeclContext()));
   if (Owner && Owner->Decl->isMain())
     return MaxArguments;
-  if (!Owner || Owner->Escapes || Owner->CallSites.empty() ||
+  if (!Owner || Owner->escapes() || Owner->CallSites.empty() ||
       Code.hasUnseenCallers(*Owner))
     return Unbounded;
   UpperBound Bound = 0;

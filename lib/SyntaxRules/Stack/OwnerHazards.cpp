@@ -38,7 +38,7 @@ bool installsHandler(const Outline &Code, const Stmt *Node) {
 
 bool hasCallersOutsideTheGraph(const Outline &Code, const FunctionOutline &In) {
   const auto *Method = dyn_cast<CXXMethodDecl>(In.Decl);
-  return In.Escapes || Code.hasUnseenCallers(In) ||
+  return In.escapes() || Code.hasUnseenCallers(In) ||
          (Method && (Method->isVirtual() || Method->isOverloadedOperator() ||
                      isa<CXXDestructorDecl>(Method)));
 }
