@@ -61,6 +61,8 @@ struct LibraryUse : Moment {
   const Value *Pointer = nullptr;
   /// The call is known to read the buffer before it writes any of it.
   bool Reads = false;
+  /// The call fails without a buffer.
+  bool Needs = false;
 };
 
 /// A call of a function in the API table, with its arguments by role.

@@ -57,6 +57,23 @@ bool readsBuffer(StringRef Call, StringRef Parameter, bool IsConstant) {
          (HasAny({"getrf", "potrf", "geqrf"}) && Parameter == "A");
 }
 
+bool needsBuffer(StringRef Call, StringRef Parameter) {
+  if (Call.starts_with("cufftExec"))
+    return Parameter == "idata" || Parameter == "odata";
+  if (Call.starts_with("curandGenerate"))
+    return Parameter == "outputPtr";
+  if (Call.starts_with("cublas"))
+    return Parameter == "x" || Parameter == "y" ||
+           (Call.contains("gemm") && Parameter == "C");
+  return Call == "cudaIpcGetMemHandle" && Parameter == "devPtr";
+}
+
+bool looksUpKernel(StringRef Call) {
+  return llvm::is_contained(
+      {"cuModuleGetFunction", "cuLibraryGetKernel", "cudaLibraryGetKernel"},
+      Call);
+}
+
 bool isMasklessWarpCall(StringRef Call) {
   return llvm::is_contained({"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor",
                              "__ballot", "__any", "__all"},

@@ -18,6 +18,12 @@ bool isReset(llvm::StringRef Call);
 /// given, before it writes to it.
 bool readsBuffer(llvm::StringRef Call, llvm::StringRef Parameter,
                  bool IsConstant);
+/// Whether a routine fails if this pointer parameter is null.
+bool needsBuffer(llvm::StringRef Call, llvm::StringRef Parameter);
+
+/// It is given a kernel's name last, and stores the kernel first.
+bool looksUpKernel(llvm::StringRef Call);
+
 /// A shuffle or a vote from before they took a mask.
 bool isMasklessWarpCall(llvm::StringRef Call);
 /// Programs call it to learn whether there is a GPU.

@@ -2,6 +2,7 @@
 #include "Core/Bytes.h"
 #include "Core/Paths.h"
 #include "Core/Text.h"
+#include "Driver/LoadedKernels.h"
 #include "Index/Linkage.h"
 #include "Project/DevicePasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -145,6 +146,7 @@ Workspace::Workspace(const RunRequest &Request, const Plan &Project,
   read(Named, /*AreNamed=*/true);
   if (!Unread.empty())
     completePrograms();
+  readLoadedKernels(Project);
 }
 
 std::string Workspace::describe(const std::vector<Note> &Errors) {
@@ -204,7 +206,7 @@ void Workspace::readDevicePasses(llvm::ArrayRef<Unit *> Hosts) {
           expectedToOptional(Files.current(Read.File)).value_or(""));
     for (CompileCommand &Pass : devicePasses(*Host->Job.Command, Texts)) {
       Jobs.emplace_back(Host->Job).Command =
-          &DeviceCommands.emplace_back(std::move(Pass));
+          &DerivedCommands.emplace_back(std::move(Pass));
       HostOf.push_back(Host);
     }
   }
@@ -266,6 +268,28 @@ void Workspace::completePrograms() {
       return;
     read(Found, /*AreNamed=*/false);
   }
+}
+
+void Workspace::readLoadedKernels(const Plan &Project) {
+  std::set<std::string> Known;
+  for (const CompileCommand &Command :
+       llvm::concat<const CompileCommand>(Project.Named, Project.Others))
+    Known.insert(Command.File);
+  std::vector<FileJob> Jobs;
+  for (const Unit &Each : Units)
+    if (Each.Failure.empty() && !Each.Host)
+      for (CompileCommand &Source : loadedKernelSources(
+               *Each.Job.Command, Each.Latest.Summary->interface()))
+        if (Known.insert(Source.File).second)
+          Jobs.emplace_back(Each.Job).Command =
+              &DerivedCommands.emplace_back(std::move(Source));
+  // The flags are a guess, so a file that does not parse is left out.
+  std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
+  for (auto [Job, Result] : llvm::zip_equal(Jobs, Results))
+    if (Result.Errors.empty()) {
+      Unit &New = Units.emplace_back(std::move(Job), false, std::move(Result));
+      New.UncheckedDigest = New.Latest.Digest;
+    }
 }
 
 bool Workspace::readIncluders(std::set<std::string> Paths) {

@@ -55,6 +55,7 @@ private:
   void read(llvm::ArrayRef<const CompileCommand *> Commands, bool AreNamed);
   void readDevicePasses(llvm::ArrayRef<Unit *> Hosts);
   void completePrograms();
+  void readLoadedKernels(const Plan &Project);
   std::vector<std::vector<Unit *>> programs();
   void analysePrograms(std::vector<Occurrence> &Occurrences);
   bool isSettled(llvm::ArrayRef<Finding> Findings);
@@ -68,7 +69,7 @@ private:
   bool Verifies;
   RelatedFiles Unread;
   std::deque<Unit> Units;
-  std::deque<CompileCommand> DeviceCommands;
+  std::deque<CompileCommand> DerivedCommands;
   std::map<std::string, FileOutcome> Misconfigured;
   /// Files whose includers have all been read.
   std::set<std::string> Surveyed;

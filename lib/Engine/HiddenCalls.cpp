@@ -208,6 +208,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
   // A library that is asked how much room it needs touches no buffer.
   bool OnlyMeasures =
       isOfCuda(Callee) && Callee->Name.contains_insensitive("bufferSize");
+  MeasuredWorkspace |= OnlyMeasures;
   if (Running ? Standard
               : isOfCuda(Callee) && mayUseGpu(*Callee) && !OnlyMeasures)
     noteLibraryUses(Site, *Callee, Arguments);

@@ -258,6 +258,7 @@ private:
   const Value *launchByCall(const Node &Expr, const Function &Callee,
                             Values Given);
   bool unpackArguments(Launch &Described, const Value *Slots);
+  void exposeArguments(const Value &Slots);
 
   // Models/Library.cpp
   const Value *libraryCall(const Node &Expr, const Function &Callee,
@@ -344,6 +345,9 @@ private:
   };
   /// By their implementation.
   std::map<const Object *, Tensor> Tensors;
+  llvm::DenseSet<const Function *> LoadedKernels;
+  /// A library has been asked how large a workspace it needs.
+  bool MeasuredWorkspace = false;
 };
 
 /// The types of the two cells that stand for a container.

@@ -70,7 +70,10 @@ const Value *Memory::joinTargets(const Poly &Test, const Value *Then,
     return unknown(
         Ty, {true, Atoms.lose(Then->Expr,
                               "the pointer may point at too many things")});
+  return pointerTo(oneOf(std::move(All)));
+}
 
+Object *Memory::oneOf(std::vector<Alternative> All) {
   Object *Either = createGiven(ObjectKind::Unknown);
   const Object &First = *All[0].Pointer->Target;
   auto Agree = [&](auto Member) {
@@ -89,7 +92,25 @@ const Value *Memory::joinTargets(const Poly &Test, const Value *Then,
         Agree(&Object::Allocator) ? First.Allocator : Family::None;
   }
   Either->Alternatives = std::move(All);
-  return pointerTo(Either);
+  return Either;
+}
+
+const Value *Memory::narrow(const Value &Pointer, unsigned Possible) {
+  Object *Wide = Pointer.Target;
+  Object *&Narrow = Narrowed[{Wide, Possible}];
+  if (!Narrow) {
+    std::vector<Alternative> Left;
+    for (auto [Index, Each] : llvm::enumerate(Wide->Alternatives))
+      if (Possible >> Index & 1)
+        Left.push_back(Each);
+    Narrow = oneOf(std::move(Left));
+    // Uses of one pointer are best kept on one object.
+    if (Narrow->Memory == Wide->Memory && Narrow->Size == Wide->Size)
+      Narrow = Wide;
+  }
+  Value Result = Pointer;
+  Result.Target = Narrow;
+  return Narrow == Wide ? &Pointer : keep(Result);
 }
 
 const Value *Memory::join(const Poly &Test, const Value *Then,

@@ -95,6 +95,9 @@ public:
   /// Makes memory what Other has if Test holds. Returns the objects that
   /// differ.
   std::vector<Object *> join(const Poly &Test, const Snapshot &Other);
+  /// The pointer with only the alternatives that have a bit in Possible, if
+  /// those agree on more than all do.
+  const Value *narrow(const Value &Pointer, unsigned Possible);
   /// The kernels that joins have made the pointer a choice of, and when it is
   /// each. Empty if it is no such choice.
   std::vector<std::pair<Poly, const Function *>>
@@ -117,6 +120,7 @@ private:
                              const Value *Else, const Type *Ty);
   const Value *joinTargets(const Poly &Test, const Value *Then,
                            const Value *Else, const Type *Ty);
+  Object *oneOf(std::vector<Alternative> All);
   Contents join(Object &Target, const Poly &Test, const Contents &Then,
                 const Contents &Else);
 
@@ -129,6 +133,7 @@ private:
   std::vector<Object *> GlobalHolders;
   llvm::DenseMap<const Object *, std::vector<std::pair<Poly, const Function *>>>
       KernelChoices;
+  llvm::DenseMap<std::pair<const Object *, unsigned>, Object *> Narrowed;
   std::deque<Contents> States;
   /// What was read from each unknown region, so that it reads the same again.
   std::map<std::tuple<const Object *, unsigned, TypeKind, int64_t, Poly>,

@@ -186,25 +186,24 @@ void Interpreter::noteAccess(const Node &Expr, const Value *Address,
   Object *Target = Address->Target;
   if (InTrialPass || !Target)
     return;
-  // Programs often choose between managed and device memory for one buffer.
-  bool AllOnGpu =
-      onDevice() &&
-      llvm::all_of(Target->Alternatives, [](const Alternative &Each) {
-        Space Memory = Each.Pointer->Target->Memory;
-        return Memory == Space::Device || Memory == Space::Managed ||
-               Memory == Space::Pinned;
-      });
-  if (!Target->Alternatives.empty() &&
-      (Target->Memory != Space::Unknown || AllOnGpu)) {
-    for (const Alternative &Each : Target->Alternatives) {
-      llvm::SaveAndRestore<const Path *> Chosen(
-          Along, Paths.extend(now(&Expr), Each.When));
-      noteAccess(Expr, Store.resolve(*Address, Each), Ty, Writes, Held);
+  bool AllNoted = !Target->Alternatives.empty();
+  for (const Alternative &Each : Target->Alternatives) {
+    // Programs often choose between kinds of memory for one buffer. One that
+    // gives a kernel the host's may have asked whether the GPU can reach it.
+    Space Memory = Each.Pointer->Target->Memory;
+    if (Target->Memory == Space::Unknown &&
+        (!onDevice() || (Memory != Space::Device && Memory != Space::Managed &&
+                         Memory != Space::Pinned))) {
+      Store.allowUnseenWrites(*Each.Pointer);
+      AllNoted = false;
+      continue;
     }
-    return;
+    llvm::SaveAndRestore<const Path *> Chosen(
+        Along, Paths.extend(now(&Expr), Each.When));
+    noteAccess(Expr, Store.resolve(*Address, Each), Ty, Writes, Held);
   }
-  for (const Alternative &Each : Target->Alternatives)
-    Store.allowUnseenWrites(*Each.Pointer);
+  if (AllNoted)
+    return;
   if (Target->Kind == ObjectKind::Unknown && !onDevice() && !Target->Size)
     return;
   bool Own = Target->Memory == (onDevice() ? Space::Thread : Space::Host);
@@ -237,16 +236,19 @@ const Value *Interpreter::refine(const Value *Pointer) {
   if (Pointer->UnsetWhen &&
       Paths.decideByParts(Pointer->UnsetWhen->Number, Along) == true)
     return Store.unset();
-  const Alternative *Only = nullptr;
-  size_t Possible = 0;
-  for (const Alternative &Each : Pointer->Target->Alternatives) {
+  llvm::ArrayRef<Alternative> All = Pointer->Target->Alternatives;
+  unsigned Possible = 0;
+  for (auto [Index, Each] : llvm::enumerate(All)) {
     std::optional<bool> Known = Paths.decideByParts(Each.When, Along);
     if (Known == true)
       return Store.resolve(*Pointer, Each);
-    Only = Known ? Only : &Each;
-    Possible += !Known;
+    Possible |= unsigned(!Known) << Index;
   }
-  return Possible == 1 ? Store.resolve(*Pointer, *Only) : Pointer;
+  size_t Count = std::popcount(Possible);
+  if (Count == 1)
+    return Store.resolve(*Pointer, All[std::countr_zero(Possible)]);
+  return Count && Count < All.size() ? Store.narrow(*Pointer, Possible)
+                                     : Pointer;
 }
 
 Node &Interpreter::readOf(const Node &Named) {

@@ -62,12 +62,20 @@ bool matches(const Release &Freed, const Object &Buffer) {
 }
 
 /// Whether a test that is not understood picks among several releases.
-bool isChosenAtRunTime(const Release &Freed, const Object &Buffer) {
+bool isChosenAtRunTime(const Release &Freed, const Object &Buffer,
+                       WitnessFinder &Prover) {
+  // The function that made the buffer need not ask CUDA what kind it is.
+  auto CleansUpAfterFailure = [&](const Release &Other) {
+    return Other.In == Buffer.Made.In &&
+           Prover.refutes(Other,
+                          Prover.successes(Prover.conditionsAt(Other, {})));
+  };
   return llvm::any_of(
       Freed.Pointer->Target->Releases, [&](const Release *Other) {
         return Other->Allocator != Freed.Allocator &&
                Other->Along != Freed.Along && matches(*Other, Buffer) &&
-               !mayFollow(*Other, Freed) && !mayFollow(Freed, *Other);
+               !mayFollow(*Other, Freed) && !mayFollow(Freed, *Other) &&
+               !CleansUpAfterFailure(*Other);
       });
 }
 
@@ -104,7 +112,8 @@ void check(FlowContext &Context) {
 
   for (const Release &Freed : Context.Run.Releases) {
     const Object *Buffer = allocationOf(Freed, Context.Run);
-    if (!Buffer || matches(Freed, *Buffer) || isChosenAtRunTime(Freed, *Buffer))
+    if (!Buffer || matches(Freed, *Buffer) ||
+        isChosenAtRunTime(Freed, *Buffer, Context.Prover))
       continue;
     // A buffer that only stands for the one released may come from another run.
     std::optional<Witness> Seen = Context.Prover.find(

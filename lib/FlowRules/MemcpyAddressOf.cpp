@@ -69,6 +69,12 @@ bool meansTheContents(const ApiCall &Call, const Value &Taken,
       Call.total() == Handle.Ty->Size &&
       Call.total() == Handle.Ty->Element->Size)
     return false;
+  // The kind expects the device's memory here, and the pointer leads there.
+  if (const Object *Holder = Taken.Target;
+      (Kind & (IsSource ? DeviceToHost : HostToDevice)) &&
+      Kind <= DeviceToDevice && Holder && Holder->Memory == Space::Host &&
+      Call.total() != Handle.Ty->Size && Handle.is(NodeKind::Name))
+    return true;
   bool HoldsPointers = Handle.Ty->Element->Kind == TypeKind::Pointer;
   if (Handle.Ty->Model != Container::None || (CountsElements && !HoldsPointers))
     return true;

@@ -55,6 +55,21 @@ std::optional<int64_t> rightKind(const ApiCall &Call) {
   return (To ? HostToDevice : 0) | (From ? DeviceToHost : 0);
 }
 
+bool isKnown(const Value *Pointer) {
+  return !Pointer ||
+         (Pointer->Target && Pointer->Target->Memory != Space::Unknown);
+}
+
+std::string objection(const ApiCall &Call, int64_t Right) {
+  if (isKnown(Call.Destination) && isKnown(Call.Source))
+    return std::string("the pointers make it ") + KindNames[Right];
+  bool OfSource = isKnown(Call.Source);
+  return std::string(OfSource ? "the source is " : "the destination is ") +
+         (Right & (OfSource ? DeviceToHost : HostToDevice) ? "device"
+                                                           : "host") +
+         " memory";
+}
+
 bool wasWritten(const Object &Buffer, const ApiCall &Call, bool ByKernel) {
   return llvm::any_of(Buffer.Accesses,
                       [&](const Access *Each) {
@@ -88,12 +103,9 @@ void repair(const ApiCall &Call, int64_t Right, const Node &Kind,
       });
   const Node *To = Call.Array ? nullptr : Call.Destination->Expr,
              *From = Call.Array ? nullptr : Call.Source->Expr;
-  auto IsKnown = [](const Value *Each) {
-    return !Each || (Each->Target && Each->Target->Memory != Space::Unknown);
-  };
   if (RightElsewhere || !Kind.Editable || !Kind.is(NodeKind::Constant)) {
     Found.Declined = "this kind is shared with copies that go the other way";
-  } else if (!IsKnown(Call.Destination) || !IsKnown(Call.Source)) {
+  } else if (!isKnown(Call.Destination) || !isKnown(Call.Source)) {
     Found.Declined = "where the other pointer lives is not known";
   } else if (!looksSwapped(Call, Right)) {
     Found.Repair = Fix{
@@ -121,8 +133,7 @@ void check(FlowContext &Context) {
     Finding &Found = Context.report(
         Info, Written ? *Kind : *Call.Expr,
         std::string("the kind is ") + KindNames[*Call.Kind->Number.constant()] +
-            ", but the pointers make it " + KindNames[*Right] +
-            Seen->describeValues());
+            ", but " + objection(Call, *Right) + Seen->describeValues());
     for (const Value *Each : {Call.Destination, Call.Source})
       if (isOnDevice(Each) && Each->Target->Made.Expr)
         Found.Notes.push_back(note(

@@ -10,8 +10,9 @@ namespace {
 constexpr RuleInfo Info{
     "unallocated-pointer",
     "A device pointer is used and never allocated",
-    R"(A pointer that is still null or uninitialised reaches a copy, or a kernel that
-dereferences it. Often its `cudaMalloc` is missing, or a helper allocated into
+    R"(A pointer that is still null or uninitialised reaches a copy, a library that
+needs a buffer, or a kernel that dereferences it; or one that is uninitialised is
+released. Often its `cudaMalloc` is missing, or a helper allocated into
 its own copy of the pointer.
 
 A pointer that some path allocates, that unseen code may have set, or that the
@@ -33,6 +34,7 @@ struct Use {
   const Value *Read;
   const ApiCall *Transfer = nullptr;
   const Access *Dereference = nullptr;
+  bool Releases = false;
 };
 
 /// The earliest read on the host that Pointer came through.
@@ -88,6 +90,15 @@ std::vector<Use> usesOfNothing(const Trace &Run) {
     for (const Value *Each : pointersOf(Call))
       if (Each->Target && Each->Target->isNowhere() && isDeviceSide(Call, Each))
         Uses.push_back({&Call, homeOf(Each), &Call});
+  for (const LibraryUse &Each : Run.LibraryUses)
+    if (Each.Needs && Each.Pointer->Target->isNowhere())
+      Uses.push_back({&Each, homeOf(Each.Pointer)});
+  // To release null is harmless.
+  for (const Release &Each : Run.Releases)
+    if (Each.Allocator == Family::Device && !Each.In->OnDevice &&
+        Each.Pointer->Target->Kind == ObjectKind::Unset)
+      Uses.push_back(
+          {.At = &Each, .Read = homeOf(Each.Pointer), .Releases = true});
   llvm::erase_if(Uses, [](const Use &Each) { return !Each.Read; });
   llvm::sort(Uses, [](const Use &A, const Use &B) {
     return std::pair(A.At->Order, A.Dereference ? A.Dereference->Order : 0) <
@@ -140,7 +151,20 @@ std::optional<Fix> allocate(const Use &First, llvm::ArrayRef<Use> Uses,
         return Call.Result && Call.Result->Target == &Holder &&
                Call.Result->Number == Read.From[1]->Number;
       });
-  if (!Statement || !Read.Expr->Editable || Read.In->OnDevice ||
+  // A kernel that is not seen may be the first to need the buffer.
+  bool GivenEarlier =
+      (Holder.Exposed && *Holder.Exposed < First.At->Order &&
+       Holder.Ty->isScalar()) ||
+      llvm::any_of(Context.Run.Launches, [&](const Launch &Started) {
+        return Started.PartlyHidden && Started.Order < First.At->Order &&
+               llvm::any_of(
+                   Started.Arguments,
+                   [&](const Value *Each) {
+                     const Value *Home = homeOf(Each);
+                     return Home && loadSameAddress(*Home, Read);
+                   });
+      });
+  if (!Statement || !Read.Expr->Editable || Read.In->OnDevice || GivenEarlier ||
       AllocatedLater || Context.Run.Atoms.varies(Read.From[1]->Number))
     return std::nullopt;
 
@@ -205,8 +229,8 @@ void check(FlowContext &Context) {
     Finding &Found = Context.report(
         Info, Site && encloses(Site, &Name) ? Name : *First.At->Expr,
         Context.Text.quoted(Name) +
-            " is used on the device, but is never allocated" +
-            Seen->describeValues());
+            (First.Releases ? " is released" : " is used on the device") +
+            ", but is never allocated" + Seen->describeValues());
     if (First.Dereference)
       Found.Notes.push_back(
           note(*First.Dereference->Expr, "the kernel dereferences it here"));

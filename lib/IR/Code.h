@@ -125,6 +125,8 @@ struct Function {
   bool HidesDeviceCode = false;
   /// The same for the host's branch, in a summary of the device pass.
   bool HidesHostCode = false;
+  /// A kernel that is looked up in a module. Only its name is known.
+  bool LoadedByName = false;
   /// The class of a non-static member, const for a const member.
   const Type *Owner = nullptr;
   const Type *Result = nullptr;

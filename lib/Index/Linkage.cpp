@@ -1,4 +1,5 @@
 #include "Index/Linkage.h"
+#include "Core/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
@@ -23,6 +24,11 @@ size_t affinity(const UnitSummary &User, const UnitSummary &Provider) {
                                             path::begin(Provider.File),
                                             path::end(Provider.File))
                                   .first);
+}
+
+/// No linker vouches for a kernel's name, and many programs use the same one.
+bool isBeside(const UnitSummary &Provider, const UnitSummary &User) {
+  return isWithin(Provider.File, llvm::sys::path::parent_path(User.File));
 }
 
 class Linker {
@@ -54,7 +60,9 @@ public:
     for (size_t Next = 0; Next < Group.size(); ++Next)
       for (const Function &Each : Units[Group[Next]]->Code->Functions)
         if (isImport(Each) && !Defined.contains(Each.Key))
-          if (auto Found = provider(Each.Key, *Units[Start]))
+          if (auto Found = provider(Each.Key, *Units[Start]);
+              Found && (!Each.LoadedByName ||
+                        isBeside(*Units[*Found], *Units[Group[Next]])))
             Add(*Found);
     return {Group.begin(), Group.end()};
   }

@@ -25,9 +25,9 @@ template <class Archive> void fields(Archive &Each, Variable &Item) {
 template <class Archive> void fields(Archive &Each, Function &Item) {
   Each(Item.Name, Item.Key, Item.Runs, Item.Library, Item.Namespace,
        Item.NoReturn, Item.Virtual, Item.Pure, Item.Instantiated,
-       Item.HidesDeviceCode, Item.HidesHostCode, Item.Owner, Item.Result,
-       Item.Parameters, Item.Prototypes, Item.Where, Item.Body, Item.Code,
-       Item.Overrides, Item.VirtualMethods, Item.MaxThreads);
+       Item.HidesDeviceCode, Item.HidesHostCode, Item.LoadedByName, Item.Owner,
+       Item.Result, Item.Parameters, Item.Prototypes, Item.Where, Item.Body,
+       Item.Code, Item.Overrides, Item.VirtualMethods, Item.MaxThreads);
 }
 template <class Archive> void fields(Archive &Each, Node &Item) {
   Each(Item.Kind, Item.Op, Item.Editable, Item.InMacroArgument, Item.Implicit,

@@ -58,6 +58,8 @@ private:
 
   // Names.cpp
   Node *name(const clang::DeclRefExpr &Source);
+  /// For the string by which a kernel is looked up in a module.
+  Node *loadedKernel(const clang::Expr &Name, llvm::StringRef Text);
   Node *member(const clang::MemberExpr &Source);
   Node *threadIndex(const clang::Expr &Source, const clang::Expr *Base,
                     llvm::StringRef Axis);

@@ -72,6 +72,17 @@ Node *Lowering::name(const DeclRefExpr &Source) {
   return throughReference(Result, Named->getType());
 }
 
+Node *Lowering::loadedKernel(const Expr &Name, StringRef Text) {
+  Function &Kernel = Code.Functions.emplace_back();
+  Kernel.Name = Kernel.Key = Code.keep(Text);
+  Kernel.Runs = Side::Kernel;
+  Kernel.LoadedByName = true;
+  Kernel.Result = type(Context.VoidTy);
+  Node *Result = make(NodeKind::Callable, Name);
+  Result->Callee = &Kernel;
+  return record(&Name, Result);
+}
+
 Node *Lowering::threadIndex(const Expr &Source, const Expr *Base,
                             StringRef Axis) {
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(Base))

@@ -1,4 +1,5 @@
 // Calls, launches, and the expressions that create objects.
+#include "Cuda/CallKinds.h"
 #include "Lower/Lowering.h"
 
 using namespace clang;
@@ -78,8 +79,14 @@ Node *Lowering::call(const CallExpr &Source) {
   if (Launch)
     for (unsigned Index = 0; Index < 4; ++Index)
       Parts.push_back(expression(Launch->getConfig()->getArg(Index)));
-  for (const Expr *Argument : Source.arguments())
-    Parts.push_back(expression(Argument));
+  bool LoadsKernel =
+      Callee && Callee->getIdentifier() && looksUpKernel(Callee->getName());
+  for (const Expr *Argument : Source.arguments()) {
+    const auto *Text = dyn_cast<StringLiteral>(Argument->IgnoreParenCasts());
+    Parts.push_back(LoadsKernel && Text && Text->isOrdinary()
+                        ? loadedKernel(*Argument, Text->getString())
+                        : expression(Argument));
+  }
 
   if (isTrivialAssignment(Callee) && Parts.size() == 3) {
     Node *Value =

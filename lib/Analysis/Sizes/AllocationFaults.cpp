@@ -53,7 +53,11 @@ bool SizeFaults::proveAllocation(const Object &Buffer, SizeFault &Fault) {
       Exact && !fits(Exact->End, Given))
     return Prove(Evidence::Indexed, Exact->Made);
   for (const ApiCall *Call : Buffer.Calls)
-    if (Call->Bytes && Call->total() == Fault.Meant)
+    if (Call->Bytes && (Call->total() == Fault.Meant ||
+                        llvm::any_of(pointersOf(*Call), [&](const Value *Each) {
+                          return Each->Target == &Buffer && !Call->Height &&
+                                 Each->Number + Call->total() == Fault.Meant;
+                        })))
       return Prove(Evidence::Transferred, Call);
   for (const Use &Each : usesOf(Buffer)) {
     Poly End = Run.Atoms.atMost(Each.End);
@@ -102,6 +106,56 @@ bool SizeFaults::typesSuffice(const Object &Buffer, const SizeFault &Fault) {
          });
 }
 
+/// The program takes the same number for a count of such elements elsewhere,
+/// and gives this buffer to a library or a copy that goes by its type.
+bool SizeFaults::isCountElsewhere(const Object &Buffer, SizeFault &Fault) {
+  const Type *Element = elementOf(Fault.Typed);
+  auto IsScaled = [&](const Value *Size) {
+    return Size && llvm::any_of(factorsOf(Size), [&](const Value *Each) {
+             return Each->is(NodeKind::SizeOf) &&
+                    Each->Expr->Subject->Name == Element->Name;
+           });
+  };
+  if (Fault.Is != Mistake::Count || hasLiteralScale(Fault) ||
+      llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
+        return Each->Ty->Size < Element->Size && Element->isScalar();
+      }))
+    return false;
+  // A workspace has any type, but is given as void.
+  bool IsTyped =
+      llvm::any_of(Run.LibraryUses,
+                   [&](const LibraryUse &Each) {
+                     return Each.Pointer->Target == &Buffer &&
+                            (Each.Reads || Each.Needs) && Each.Pointer->Expr &&
+                            Each.Pointer->Expr->Ty->Kind == TypeKind::Pointer &&
+                            Each.Pointer->Expr->Ty->Element->Size ==
+                                Element->Size;
+                   }) ||
+      llvm::any_of(Buffer.Calls, [&](const ApiCall *Call) {
+        return IsScaled(Call->Bytes) && !Call->total().constant() &&
+               !Run.Atoms.lacksAlgebra(Call->total()) &&
+               !fits(Call->total(), Fault.Given);
+      });
+  if (!IsTyped)
+    return false;
+  auto Twin = llvm::find_if(Run.Calls, [&](const ApiCall &Other) {
+    return Other.Allocated && Other.In == Buffer.Made.In && Other.Bytes &&
+           Other.total() == Fault.Meant && IsScaled(Other.Bytes) &&
+           derivesFrom(Other.Bytes, [&](const Value &Part) {
+             return Part.is(NodeKind::Load) &&
+                    derivesFrom(Fault.Size, [&](const Value &Own) {
+                      return Own.is(NodeKind::Load) &&
+                             loadSameAddress(Own, Part);
+                    });
+           });
+  });
+  if (Twin == Run.Calls.end())
+    return false;
+  Fault.Prover.push_back({Evidence::Sized, Twin->Expr});
+  Fault.Doubtful = true;
+  return true;
+}
+
 void SizeFaults::judgeAllocation(const Object &Buffer, bool NeedsProof) {
   const Value *Typed = typedPointerTo(Buffer);
   const Moment *At = Buffer.Call;
@@ -132,7 +186,8 @@ void SizeFaults::judgeAllocation(const Object &Buffer, bool NeedsProof) {
       });
   Fault->Allocated = &Buffer;
   if (proveAllocation(Buffer, *Fault) ||
-      (!NeedsProof && Buffer.Call && typesSuffice(Buffer, *Fault)))
+      (!NeedsProof && Buffer.Call &&
+       (typesSuffice(Buffer, *Fault) || isCountElsewhere(Buffer, *Fault))))
     add(*Fault);
 }
 

@@ -13,9 +13,18 @@ bool isSizeOf(const Value &Each) { return Each.is(NodeKind::SizeOf); }
 
 /// `sizeof a / sizeof a[0]` and `bytes / sizeof(T)` are counts again.
 bool isInBytes(const Value *Factor) {
-  if (Factor->is(Operator::Divide) && isSizeOf(*sourceOf(Factor->From[1])))
+  std::vector<const Value *> Counts;
+  derivesFrom(Factor, [&](const Value &Part) {
+    if (Part.is(Operator::Divide) && isSizeOf(*sourceOf(Part.From[1])))
+      Counts.push_back(&Part);
     return false;
-  return derivesFrom(Factor, isSizeOf);
+  });
+  return derivesFrom(Factor, [&](const Value &Part) {
+    return isSizeOf(Part) && llvm::none_of(Counts, [&](const Value *Count) {
+             return derivesFrom(
+                 Count, [&](const Value &Inner) { return &Inner == &Part; });
+           });
+  });
 }
 
 } // namespace

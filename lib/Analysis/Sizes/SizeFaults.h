@@ -84,6 +84,7 @@ private:
   void judgeAllocation(const Object &Buffer, bool NeedsProof);
   bool proveAllocation(const Object &Buffer, SizeFault &Fault);
   bool typesSuffice(const Object &Buffer, const SizeFault &Fault);
+  bool isCountElsewhere(const Object &Buffer, SizeFault &Fault);
 
   // TransferFaults.cpp
   void judgeTransfer(const ApiCall &Call, bool NeedsProof);

@@ -251,8 +251,16 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
         Fault && !Call.Count && !isDeliberatePart(Call, *Fault, Run.Atoms))
       Suspects.push_back(*Fault);
   }
-  // A size that suits the type at either end is in bytes.
-  if (Suspects.size() < Typed)
+  // A size that suits the type at either end is in bytes, unless that end is a
+  // buffer of bytes that was made to hold all of the other.
+  bool FillsBytes =
+      Suspects.size() == 1 && Suspects[0].Is == Mistake::Count &&
+      llvm::all_of(Pointers, [&](const Value *Each) {
+        return Each->Number == 0 && room(Call, Each) == Suspects[0].Meant;
+      });
+  if (Suspects.size() < Typed && FillsBytes)
+    Suspects[0].Doubtful = true;
+  else if (Suspects.size() < Typed)
     Suspects.clear();
 
   if (std::optional<SizeFault> Records =

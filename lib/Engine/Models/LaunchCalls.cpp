@@ -1,6 +1,7 @@
 // The functions that start a kernel without <<< >>>.
 
 #include "Analysis/Origin.h"
+#include "Cuda/CallKinds.h"
 #include "Engine/Interpreter.h"
 
 namespace cudafix {
@@ -26,12 +27,29 @@ bool Interpreter::unpackArguments(Launch &Described, const Value *Slots) {
   return true;
 }
 
+/// The kernel gets copies, so the variables themselves keep their values.
+void Interpreter::exposeArguments(const Value &Slots) {
+  std::vector<Cell> Cells =
+      Slots.Target ? Store.cells(*Slots.Target) : std::vector<Cell>();
+  if (Cells.empty() ||
+      Slots.Target->Size != Poly(Cells.size() * PointerType.Size))
+    return expose(&Slots, false, DeepestExposure);
+  for (const Cell &Each : Cells)
+    expose(Each.Held, false, DeepestExposure, nullptr, /*Keeps=*/false);
+}
+
 const Value *Interpreter::launchByCall(const Node &Expr, const Function &Callee,
                                        Values Given) {
   llvm::StringRef Name = Callee.Name.split('_').first;
   if (Name == "cudaGetFuncBySymbol" && Given.size() == 2) {
     store(Expr, Given[0], &PointerType, Given[1]);
     return unknown(Expr, {isRepeated()});
+  }
+  if (looksUpKernel(Name) && Given.size() == 3 && Given[2]->Callee &&
+      Given[2]->Callee->Runs == Side::Kernel && Given[2]->Callee->Body) {
+    store(Expr, Given[0], &PointerType, Given[2]);
+    LoadedKernels.insert(Given[2]->Callee);
+    return status(Expr);
   }
   Launch Described{.SynchronisesThreads = Name.contains("Cooperative")};
   const Value *Slots = nullptr;
@@ -98,6 +116,8 @@ const Value *Interpreter::launchByCall(const Node &Expr, const Function &Callee,
   if (!Described.GridArgument || !Described.BlockArgument ||
       !Described.SharedBytes)
     return nullptr;
+  // The module may have been built with other macros than were guessed.
+  Described.PartlyHidden = LoadedKernels.contains(Described.Kernel);
   if (!Described.Stream)
     Described.Stream = Store.null();
   if (!Described.GridText) {
@@ -109,7 +129,7 @@ const Value *Interpreter::launchByCall(const Node &Expr, const Function &Callee,
   }
   if (Slots && !unpackArguments(Described, Slots)) {
     Described.Arguments.clear();
-    expose(Slots, false, DeepestExposure);
+    exposeArguments(*Slots);
   }
   return runKernel(Expr, std::move(Described));
 }

@@ -42,7 +42,11 @@ void Interpreter::noteLibraryUses(const Node &Site, const Function &Callee,
     }
     if (!Pointer || !Pointer->Target)
       continue;
-    Run.LibraryUses.push_back({now(&Site), Pointer, Reads});
+    bool Needs =
+        !onDevice() &&
+        (needsBuffer(Callee.Name, Parameter->Name) ||
+         (MeasuredWorkspace && Parameter->Name.starts_with("externalBuffer")));
+    Run.LibraryUses.push_back({now(&Site), Pointer, Reads, Needs});
     for (const Alternative &Each : Pointer->Target->Alternatives) {
       Moment At = now(&Site);
       At.Along = Paths.extend(At, Each.When);

@@ -12,7 +12,9 @@ constexpr RuleInfo Info{
     R"(The rule works out the highest and lowest index that any thread reaches, within
 the kernel's guards and loops, and compares it with the buffer's size. It finds
 `<=` for `<`, `>` for `>=` before a `return`, a missing guard under a rounded-up
-grid in one or more dimensions, and neighbours of a guarded index.
+grid in one or more dimensions, and neighbours of a guarded index. Where a
+buffer's size is out of sight, it goes by the count that the grid is rounded up
+from, if a guard admits one more or the kernel is given that count and ignores it.
 
 The finding names a thread and the inputs for which it strays. An index that
 comes from data, or that data may guard, is no finding; `--verify` catches those when they happen.)",
@@ -199,10 +201,13 @@ private:
 
 void check(FlowContext &Context) {
   std::map<Span, uint64_t> Spent;
-  for (const Launch &Started : Context.Run.Launches)
-    if (Started.Body)
-      LaunchChecker(Started, Context, Spent[Started.Kernel->Where.span()])
-          .run();
+  for (const Launch &Started : Context.Run.Launches) {
+    if (!Started.Body)
+      continue;
+    LaunchChecker(Started, Context, Spent[Started.Kernel->Where.span()]).run();
+    if (!Started.threadCount().constant())
+      checkAgainstGrid(Started, Info, Context);
+  }
 }
 
 } // namespace

@@ -10,6 +10,20 @@ namespace cudafix {
 namespace {
 
 constexpr size_t MaxGuards = 8;
+constexpr unsigned MaxChoices = 2;
+
+/// The division that gives Count, unless a small count takes a constant.
+const Value *divisionIn(const Value *Count, unsigned Choices) {
+  const Value *Source = sourceOf(Count);
+  if (Source->is(Operator::Divide))
+    return Source->Expr->Ty->Kind == TypeKind::Integer ? Source : nullptr;
+  bool Chooses = !Source->Expr || Source->is(NodeKind::Conditional) ||
+                 Source->is(NodeKind::Call);
+  for (int Arm = 0; Choices && Chooses && Source->From[1] && Arm < 2; ++Arm)
+    if (Source->From[1 - Arm]->Number == 1)
+      return divisionIn(Source->From[Arm], Choices - 1);
+  return nullptr;
+}
 
 bool readsBuiltin(const Value *Number, Builtin Which, int Axis) {
   return derivesFrom(Number, [&](const Value &Part) {
@@ -92,13 +106,9 @@ bool mayShareWork(const Launch &Started, const Object &Buffer,
 class AxisChecker {
 public:
   AxisChecker(const Launch &Started, int Axis, FlowContext &Context)
-      : Started(Started), Axis(Axis), Context(Context),
-        Atoms(Context.Run.Atoms), Blocks(Started.Blocks[Axis]->Number) {
-    const Value *Source = sourceOf(Started.Blocks[Axis]);
-    if (Source->is(Operator::Divide) &&
-        Source->Expr->Ty->Kind == TypeKind::Integer)
-      Division = Source;
-  }
+      : Division(divisionIn(Started.Blocks[Axis], MaxChoices)),
+        Started(Started), Axis(Axis), Context(Context),
+        Atoms(Context.Run.Atoms), Blocks(Started.Blocks[Axis]->Number) {}
 
   /// A write that the first thread past the grid would rightly make.
   std::optional<Witness> findIdleWork() {
@@ -111,6 +121,8 @@ public:
         return std::nullopt;
       Expected = {
           1 - Atoms.isZero(Atoms.apply(Operator::Remainder, Count, Divisor))};
+      if (Blocks != Division->Number)
+        Expected.push_back(Atoms.isAtLeastZero(Division->Number - 1));
     }
     // A fixed grid in a loop may be one window of many.
     if (Started.ReadsGridSize[Axis] ||

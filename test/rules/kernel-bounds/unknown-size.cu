@@ -1,0 +1,35 @@
+// RUN: %check-rule %s kernel-bounds --unsafe-fixes
+__global__ void inclusive(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i <= n)
+    out[i] = 0;
+  // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a spare thread writes 'out[i]' {{.*}}with n = 5000, thread 5000 writes element 5000 [kernel-bounds]
+  // CHECK-FIXES: if (i < n)
+}
+__global__ void ignoresCount(float *out, int n) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = 0;
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: a spare thread writes {{.*}} [kernel-bounds]
+  // CHECK-MESSAGES: note: the kernel never tests this count
+}
+__global__ void padded(float *out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+__global__ void upToLast(float *out, int last) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i <= last)
+    out[i] = 0;
+}
+__global__ void fromOne(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x + 1;
+  if (i <= n)
+    out[i - 1] = 0;
+}
+__global__ void wholeBlocks(float *out, int n) { out[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+void run(float *out, int n) {
+  inclusive<<<(n + 255) / 256, 256>>>(out, n);
+  ignoresCount<<<(n - 1) / 64 + 1, 64>>>(out, n);
+  padded<<<(n + 255) / 256, 256>>>(out);
+  upToLast<<<n / 256 + 1, 256>>>(out, n);
+  upToLast<<<(n + 255) / 256, 256>>>(out, n - 1);
+  fromOne<<<(n + 255) / 256, 256>>>(out, n);
+  if (n % 256 == 0)
+    wholeBlocks<<<(n + 255) / 256, 256>>>(out, n);
+}
