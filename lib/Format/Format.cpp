@@ -1,6 +1,7 @@
 #include "Format/Format.h"
 #include "Edit/Tokens.h"
 #include "clang/Format/Format.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SourceMgr.h"
 
 using clang::format::FormatStyle;
@@ -76,6 +77,40 @@ std::vector<Range> statementsAround(llvm::ArrayRef<Range> Changed,
   return Found;
 }
 
+StringRef lineAt(StringRef Text, size_t Offset) {
+  return Text.slice(Text.rfind('\n', Offset) + 1, Text.find('\n', Offset));
+}
+
+/// The spaces inside lines that the formatter would change.
+std::vector<Replacement> misalignments(const FormatStyle &Style, StringRef Text,
+                                       StringRef File) {
+  std::vector<Replacement> Found;
+  for (const Replacement &Next :
+       reformat(Style, Text, Range(0, Text.size()), File))
+    if (StringRef Old = Text.substr(Next.getOffset(), Next.getLength());
+        !Old.empty() && Old.trim(' ').empty() && Next.getOffset() > 0 &&
+        Text[Next.getOffset() - 1] != '\n' &&
+        Next.getReplacementText().trim(' ').empty())
+      Found.push_back(Next);
+  return Found;
+}
+
+/// A new line splits a column of aligned assignments or comments. The formatter
+/// then wants other spaces in lines that it had accepted.
+std::vector<Replacement> realignments(const FormatStyle &Style, StringRef File,
+                                      StringRef Original, StringRef Text) {
+  std::vector<Replacement> Wanted = misalignments(Style, Text, File);
+  if (Wanted.empty())
+    return {};
+  llvm::StringSet<> NeverAligned;
+  for (const Replacement &Each : misalignments(Style, Original, File))
+    NeverAligned.insert(lineAt(Original, Each.getOffset()));
+  std::erase_if(Wanted, [&](const Replacement &Each) {
+    return NeverAligned.contains(lineAt(Text, Each.getOffset()));
+  });
+  return Wanted;
+}
+
 } // namespace
 
 llvm::Expected<bool> hasStyle(StringRef File) {
@@ -105,8 +140,13 @@ std::vector<Edit> formatEdits(const Rewrite &Change, StringRef Original) {
                      [&](Range Each) { return Each.contains(Bytes); }))
       cantFail(Layout.add(Next));
   }
+  Replacements Aligned;
+  for (const Replacement &Next :
+       realignments(*Style, Change.File, Original,
+                    cantFail(applyAllReplacements(Text, Layout))))
+    cantFail(Aligned.add(Next));
   std::vector<Edit> Edits;
-  for (const Replacement &Next : Made.merge(Layout))
+  for (const Replacement &Next : Made.merge(Layout).merge(Aligned))
     Edits.push_back(
         {{Change.File, Next.getOffset(), Next.getOffset() + Next.getLength()},
          Next.getReplacementText().str()});

@@ -161,10 +161,14 @@ void ErrorLog::seekConcession(const Diagnostic &Info, StringRef Message) {
 /// than this parse, and only in templates that are instantiated.
 void ErrorLog::concedeWrongSideCall(const Diagnostic &Info) {
   const FunctionDecl *Caller = Compiler->getSema().getCurFunctionDecl();
+  const SourceManager &Sources = Compiler->getSourceManager();
+  // While it reads a device variable, Clang takes even a library's type traits
+  // for device code. Those of GCC 13 call host functions in decltype.
+  Wanted.HostCalls |= Compiler->getSema().isUnevaluatedContext() &&
+                      Sources.isInSystemHeader(Info.getLocation());
   if (!Caller ||
       !(Caller->hasAttr<CUDADeviceAttr>() || Caller->hasAttr<CUDAGlobalAttr>()))
     return;
-  const SourceManager &Sources = Compiler->getSourceManager();
   bool PassesDiffer = testsDevicePass(Sources);
   Wanted.HostCalls |= PassesDiffer || Caller->isDependentContext();
   // The callee may be device code there, which the rules must know.

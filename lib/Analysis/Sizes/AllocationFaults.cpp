@@ -1,6 +1,6 @@
 // Whether a buffer's use shows that it was allocated with the wrong size.
 #include "Analysis/Origin.h"
-#include "Analysis/Sizes/SizeFaults.h"
+#include "Analysis/Sizes/Twins.h"
 
 namespace cudafix {
 namespace {
@@ -107,49 +107,38 @@ bool SizeFaults::typesSuffice(const Object &Buffer, const SizeFault &Fault) {
 }
 
 /// The program takes the same number for a count of such elements elsewhere,
-/// and gives this buffer to a library or a copy that goes by its type.
+/// and nothing shows that this buffer gets by with so few bytes.
 bool SizeFaults::isCountElsewhere(const Object &Buffer, SizeFault &Fault) {
   const Type *Element = elementOf(Fault.Typed);
-  auto IsScaled = [&](const Value *Size) {
-    return Size && llvm::any_of(factorsOf(Size), [&](const Value *Each) {
-             return Each->is(NodeKind::SizeOf) &&
-                    Each->Expr->Subject->Name == Element->Name;
-           });
-  };
-  if (Fault.Is != Mistake::Count || hasLiteralScale(Fault) ||
-      llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
+  const ApiCall *Twin = findTwin(Fault, Run);
+  if (!Twin || llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
         return Each->Ty->Size < Element->Size && Element->isScalar();
       }))
     return false;
-  // A workspace has any type, but is given as void.
-  bool IsTyped =
-      llvm::any_of(Run.LibraryUses,
-                   [&](const LibraryUse &Each) {
-                     return Each.Pointer->Target == &Buffer &&
-                            (Each.Reads || Each.Needs) && Each.Pointer->Expr &&
-                            Each.Pointer->Expr->Ty->Kind == TypeKind::Pointer &&
-                            Each.Pointer->Expr->Ty->Element->Size ==
-                                Element->Size;
-                   }) ||
-      llvm::any_of(Buffer.Calls, [&](const ApiCall *Call) {
-        return IsScaled(Call->Bytes) && !Call->total().constant() &&
-               !Run.Atoms.lacksAlgebra(Call->total()) &&
-               !fits(Call->total(), Fault.Given);
+  bool IsTyped = false;
+  for (const LibraryUse &Each : Run.LibraryUses) {
+    const Node *Given = Each.Pointer->Expr;
+    if (Each.Pointer->Target != &Buffer || !Given ||
+        Given->Ty->Kind != TypeKind::Pointer)
+      continue;
+    IsTyped |=
+        (Each.Reads || Each.Needs) && Given->Ty->Element->Size == Element->Size;
+  }
+  bool IsWorkspace =
+      !IsTyped && llvm::any_of(Run.LibraryUses, [&](const LibraryUse &Each) {
+        return Each.Pointer->Target == &Buffer;
       });
-  if (!IsTyped)
-    return false;
-  auto Twin = llvm::find_if(Run.Calls, [&](const ApiCall &Other) {
-    return Other.Allocated && Other.In == Buffer.Made.In && Other.Bytes &&
-           Other.total() == Fault.Meant && IsScaled(Other.Bytes) &&
-           derivesFrom(Other.Bytes, [&](const Value &Part) {
-             return Part.is(NodeKind::Load) &&
-                    derivesFrom(Fault.Size, [&](const Value &Own) {
-                      return Own.is(NodeKind::Load) &&
-                             loadSameAddress(Own, Part);
-                    });
-           });
+  bool IsCopiedWhole = llvm::any_of(Buffer.Calls, [&](const ApiCall *Call) {
+    return Call->Bytes && Call->total() == Fault.Given;
   });
-  if (Twin == Run.Calls.end())
+  bool IsCopiedByElement = llvm::any_of(Buffer.Calls, [&](const ApiCall *Call) {
+    return isScaledAlike(Call->Bytes, Fault) && !Call->total().constant() &&
+           !fits(Call->total(), Fault.Given);
+  });
+  bool IsOutOfSight = !IsWorkspace && !IsCopiedWhole &&
+                      (Buffer.Escaped || Buffer.UnseenWritesFrom) &&
+                      Buffer.Accesses.empty();
+  if (!IsTyped && !IsCopiedByElement && !IsOutOfSight)
     return false;
   Fault.Prover.push_back({Evidence::Sized, Twin->Expr});
   Fault.Doubtful = true;

@@ -91,6 +91,7 @@ private:
   void judgePitch(const ApiCall &Call, const Value *Pitch,
                   const Value *Pointer);
   bool proveTransfer(const ApiCall &Call, SizeFault &Fault);
+  bool proveByTwin(const ApiCall &Call, SizeFault &Fault);
   std::optional<SizeFault> recordsUnderCast(const ApiCall &Call);
   void judgeOverrun(const ApiCall &Call);
   const Object *overrun(const ApiCall &Call, const Poly &Bytes) const;

@@ -1,8 +1,9 @@
 // Whether a copy, set or prefetch is given the wrong size or pitch.
+#include "Analysis/Order.h"
 #include "Analysis/Origin.h"
 #include "Analysis/OverrunSearch.h"
 #include "Analysis/Sizes/Parts.h"
-#include "Analysis/Sizes/SizeFaults.h"
+#include "Analysis/Sizes/Twins.h"
 
 namespace cudafix {
 namespace {
@@ -96,6 +97,13 @@ bool SizeFaults::proveTransfer(const ApiCall &Call, SizeFault &Fault) {
   if (Fault.Is == Mistake::Count)
     for (const Poly &Each : alternativesOf(Fault.Size))
       Meant.push_back(Each * Element);
+  // A count that shrinks from pass to pass starts as the buffer's.
+  Substitution First;
+  for (const Path *Loop : loopsAround(Call))
+    if (Run.Atoms.lacksAlgebra(Fault.Meant))
+      atFirstPass(*Loop, Run.Atoms, First);
+  if (!First.empty())
+    Meant.push_back(Run.Atoms.substitute(Fault.Meant, First));
   for (const Value *Pointer : pointersOf(Call)) {
     const Object *Buffer = Pointer->Target;
     std::optional<Poly> Room = room(Call, Pointer);
@@ -155,6 +163,21 @@ bool SizeFaults::proveTransfer(const ApiCall &Call, SizeFault &Fault) {
     if (Pitch && Pitch->Number == Fault.Meant && Pitch->Expr &&
         !hasLiteralScale(Fault))
       return Prove(Evidence::Sized, Pitch->Expr, nullptr);
+  return false;
+}
+
+/// The buffer's size was lost, but the text that allocates it is still there.
+bool SizeFaults::proveByTwin(const ApiCall &Call, SizeFault &Fault) {
+  for (const Value *Pointer : pointersOf(Call)) {
+    std::optional<Poly> Room = room(Call, Pointer);
+    if (Pointer->Number != 0 || Room == Call.total() || Call.Height)
+      return false;
+  }
+  for (const Value *Pointer : pointersOf(Call))
+    if (const ApiCall *Twin = findTwin(Fault, Run, Pointer)) {
+      Fault.Prover.push_back({Evidence::Sized, Twin->Expr});
+      return Fault.Doubtful = true;
+    }
   return false;
 }
 
@@ -256,7 +279,9 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
   bool FillsBytes =
       Suspects.size() == 1 && Suspects[0].Is == Mistake::Count &&
       llvm::all_of(Pointers, [&](const Value *Each) {
-        return Each->Number == 0 && room(Call, Each) == Suspects[0].Meant;
+        return Each->Number == 0 &&
+               (room(Call, Each) == Suspects[0].Meant ||
+                (!NeedsProof && findTwin(Suspects[0], Run, Each)));
       });
   if (Suspects.size() < Typed && FillsBytes)
     Suspects[0].Doubtful = true;
@@ -271,8 +296,10 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
     std::swap(Suspects[0], Suspects[1]);
 
   if (!ofArgument(Call, Call.Bytes)) {
-    auto Proved = llvm::find_if(
-        Suspects, [&](SizeFault &Each) { return proveTransfer(Call, Each); });
+    auto Proved = llvm::find_if(Suspects, [&](SizeFault &Each) {
+      return proveTransfer(Call, Each) ||
+             (!NeedsProof && proveByTwin(Call, Each));
+    });
     const Object *Overrun = NeedsProof ? nullptr : overrun(Call, Call.total());
     if (Proved != Suspects.end()) {
       Proved->Doubtful |= Proved->grows() && mayBeDeliberatePart(Call, *Proved);
