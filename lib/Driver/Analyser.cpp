@@ -11,6 +11,7 @@
 #include "llvm/Support/xxhash.h"
 
 using llvm::StringRef;
+using namespace std::chrono_literals;
 
 namespace cudafix {
 namespace {
@@ -20,15 +21,11 @@ constexpr size_t MaxFilesOfRepeatedRun = 4;
 
 FileResult crashed(std::string How) { return {{{{}, std::move(How)}}, true}; }
 
-/// The longest task must not be the last to start.
-void sortCostliestFirst(std::vector<size_t> &Due,
-                        llvm::function_ref<std::uint64_t(size_t)> CostOf) {
-  llvm::DenseMap<size_t, std::uint64_t> Costs;
-  for (size_t Index : Due)
-    Costs[Index] = CostOf(Index);
-  llvm::stable_sort(Due, [&](size_t Left, size_t Right) {
-    return Costs.lookup(Left) > Costs.lookup(Right);
-  });
+/// With fewer, none would be idle while the slowest program is analysed.
+constexpr size_t MinWorkersToSpare = 8;
+
+StringRef nameOf(const ProgramJob &Job) {
+  return Job.Files.front()->Summary->interface().File;
 }
 
 } // namespace
@@ -75,39 +72,47 @@ std::string Analyser::keyOf(const FileJob &Job) {
   return std::move(Key.Bytes);
 }
 
-/// Only orders the work, so a guess will do.
-std::uint64_t Analyser::costOf(const CompileCommand &Command) {
+Duration Analyser::costOf(const CompileCommand &Command) {
   if (auto Known = ParseTimes.find(&Command); Known != ParseTimes.end())
     return Known->second;
-  return expectedToOptional(Files.current(Command.File)).value_or("").size();
+  const SharedHeaders *Shared = Sharing.of(Command);
+  bool IsSlow = Shared ? Shared->IsLarge : Command.Lang == Language::Cuda;
+  return Duration(expectedToOptional(Files.current(Command.File))
+                      .value_or("")
+                      .size()) +
+         (IsSlow ? 500ms : 50ms);
 }
 
-void Analyser::schedule(std::vector<size_t> &Due,
-                        llvm::ArrayRef<FileJob> Jobs) {
-  if (!Due.empty() && !ExpectsReuse && Store.isEnabled())
-    Sharing.plan(llvm::map_to_vector(Jobs, std::mem_fn(&FileJob::Command)));
-  sortCostliestFirst(
-      Due, [&](size_t Index) { return costOf(*Jobs[Index].Command); });
-  // One file of each group precompiles its headers, and the rest wait for that.
-  std::set<std::pair<const SharedHeaders *, bool>> Begun;
-  std::vector<size_t> First, Rest;
-  for (size_t Index : Due) {
-    const FileJob &Job = Jobs[Index];
-    bool IsFirst =
-        Begun.emplace(Sharing.of(*Job.Command), Job.ProvesFix).second;
-    (IsFirst ? First : Rest).push_back(Index);
-  }
-  llvm::append_range(First, Rest);
-  Due = std::move(First);
+Duration Analyser::costOf(const ProgramJob &Job) const {
+  if (auto Known = ProgramTimes.find(nameOf(Job)); Known != ProgramTimes.end())
+    return Known->second;
+  Duration Guess{};
+  for (const FileResult *File : Job.Files)
+    Guess += File->Summary->compressedSize() * 5us;
+  return Guess;
+}
+
+ParseOptions Analyser::optionsFor(const CompileCommand &Command,
+                                  bool ProvesFix) const {
+  return {ProvesFix, Request.Project.CacheFolder, ExpectsReuse,
+          /*LeaksTree=*/true, Sharing.of(Command)};
+}
+
+Task Analyser::precompilation(const CompileCommand &Command,
+                              bool ProvesFix) const {
+  return {.Work =
+              [=, this, &Command] {
+                precompileFor(Command, Files, optionsFor(Command, ProvesFix));
+                return std::string();
+              },
+          .Cost = Sharing.of(Command)->IsLarge ? 2s : 1s};
 }
 
 std::string Analyser::parseAndJudge(const FileJob &Job) {
   std::vector<Finding> Findings;
   std::string Summary;
   auto Parse = [&](bool ProvesFix) {
-    return parse(*Job.Command, Files,
-                 {ProvesFix, Request.Project.CacheFolder, ExpectsReuse,
-                  /*LeaksTree=*/true, Sharing.of(*Job.Command)},
+    return parse(*Job.Command, Files, optionsFor(*Job.Command, ProvesFix),
                  [&](const ParsedUnit &Unit) {
                    Findings =
                        runSyntaxRules(Unit, Job.Chosen, Job.ProjectStyle);
@@ -161,7 +166,9 @@ std::optional<FileResult> Analyser::accept(StringRef Bytes) {
   return Result;
 }
 
-std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
+std::vector<FileResult>
+Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs,
+                       llvm::ArrayRef<ExpectedProgram> Next) {
   std::vector<FileResult> Results(Jobs.size());
   std::vector<size_t> Due;
   for (auto [Index, Job] : llvm::enumerate(Jobs)) {
@@ -171,25 +178,68 @@ std::vector<FileResult> Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs) {
     else
       Due.push_back(Index);
   }
-  schedule(Due, Jobs);
+  if (!Due.empty() && !ExpectsReuse && Store.isEnabled())
+    Sharing.plan(llvm::map_to_vector(Jobs, std::mem_fn(&FileJob::Command)));
+
+  std::vector<Task> Tasks;
+  std::map<std::pair<const SharedHeaders *, bool>, size_t> TaskOfHeaders;
+  llvm::DenseMap<size_t, size_t> TaskOfJob;
   size_t Done = Jobs.size() - Due.size();
-  std::vector<std::chrono::microseconds> Times = runInWorkers(
-      Due.size(), Limits,
-      [&](size_t Task) { return parseAndJudge(Jobs[Due[Task]]); },
-      [&](size_t Task, llvm::Expected<std::string> Bytes) {
-        FileResult &Result = Results[Due[Task]];
-        if (!Bytes)
-          Result = crashed(toString(Bytes.takeError()));
-        else if (std::optional<FileResult> Accepted = accept(*Bytes))
-          Result = std::move(*Accepted);
-        else
-          Result = crashed("it or a header changed on disk while cudafix ran");
-        if (Request.Progress && Jobs.size() > 1)
-          Request.Progress(++Done, Jobs.size());
-      });
-  for (auto [Index, Time] : llvm::zip_equal(Due, Times))
-    ParseTimes[Jobs[Index].Command] = Time.count();
+  for (size_t Index : Due) {
+    const FileJob &Job = Jobs[Index];
+    Task Reading{[&] { return parseAndJudge(Job); },
+                 [&, Index](llvm::Expected<std::string> Bytes, Duration Took) {
+                   Results[Index] = receive(std::move(Bytes));
+                   ParseTimes[Job.Command] = Took;
+                   if (Request.Progress && Jobs.size() > 1)
+                     Request.Progress(++Done, Jobs.size());
+                 },
+                 costOf(*Job.Command)};
+    if (const SharedHeaders *Shared = Sharing.of(*Job.Command);
+        Shared && Due.size() > 1) {
+      auto [Known, IsNew] =
+          TaskOfHeaders.try_emplace({Shared, Job.ProvesFix}, Tasks.size());
+      if (IsNew)
+        Tasks.push_back(precompilation(*Job.Command, Job.ProvesFix));
+      Reading.After = {Known->second};
+      if (ProgramTimes.empty())
+        Unproved.try_emplace(Shared, Job.Command);
+    }
+    TaskOfJob[Index] = Tasks.size();
+    Tasks.push_back(std::move(Reading));
+  }
+  for (const ExpectedProgram &Program : Next) {
+    Task Judging{.Work = [&] { return judgeAhead(Program, Results); },
+                 .Cost = costOf(Program.Job)};
+    for (size_t Index : llvm::make_second_range(Program.Replaced))
+      if (auto Known = TaskOfJob.find(Index); Known != TaskOfJob.end())
+        Judging.After.push_back(Known->second);
+    if (worksAhead() && !Judging.After.empty() && Next.size() > 1)
+      Tasks.push_back(std::move(Judging));
+  }
+  runInWorkers(Tasks, Limits);
   return Results;
+}
+
+FileResult Analyser::receive(llvm::Expected<std::string> Bytes) {
+  if (!Bytes)
+    return crashed(toString(Bytes.takeError()));
+  std::optional<FileResult> Accepted = accept(*Bytes);
+  return Accepted ? std::move(*Accepted)
+                  : crashed("it or a header changed on disk while cudafix ran");
+}
+
+std::string Analyser::judgeAhead(const ExpectedProgram &Program,
+                                 llvm::ArrayRef<FileResult> Results) {
+  ProgramJob Job = Program.Job;
+  for (auto [Place, Index] : Program.Replaced) {
+    if (!Results[Index].Summary)
+      return {};
+    Job.Files[Place] = &Results[Index];
+  }
+  if (!Store.load(Job.key()))
+    judgeProgram(Job);
+  return {};
 }
 
 std::string Analyser::judgeProgram(const ProgramJob &Job) {
@@ -231,28 +281,30 @@ Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
     if (!In.isWhole())
       Results[Index] = {.Error = "the analysis gave no result"};
   };
-  std::vector<size_t> Due;
-  for (auto [Index, Job] : llvm::enumerate(Jobs)) {
-    if (std::optional<CacheEntry> Entry = Store.load(Job.key()))
+  std::vector<Task> Tasks;
+  for (size_t Index = 0; Index < Jobs.size(); ++Index) {
+    const ProgramJob &Job = Jobs[Index];
+    if (std::optional<CacheEntry> Entry = Store.load(Job.key())) {
       Accept(Index, Entry->Bytes);
-    else
-      Due.push_back(Index);
+      continue;
+    }
+    Tasks.push_back(
+        {[&] { return judgeProgram(Job); },
+         [&, Index](llvm::Expected<std::string> Bytes, Duration Took) {
+           Duration &Longest = ProgramTimes[nameOf(Job)];
+           Longest = std::max(Longest, Took);
+           if (Bytes)
+             Accept(Index, *Bytes);
+           else
+             Results[Index].Error = toString(Bytes.takeError());
+         },
+         costOf(Job)});
   }
-  sortCostliestFirst(Due, [&](size_t Index) {
-    std::uint64_t Size = 0;
-    for (const FileResult *File : Jobs[Index].Files)
-      Size += File->Summary->compressedSize();
-    return Size;
-  });
-  runInWorkers(
-      Due.size(), Limits,
-      [&](size_t Task) { return judgeProgram(Jobs[Due[Task]]); },
-      [&](size_t Task, llvm::Expected<std::string> Bytes) {
-        if (Bytes)
-          Accept(Due[Task], *Bytes);
-        else
-          Results[Due[Task]].Error = toString(Bytes.takeError());
-      });
+  // Repairs will probably follow, and their proofs would wait for these.
+  for (const auto &[Shared, Command] : Unproved.takeVector())
+    if (Request.Action != Mode::Check && Limits.workers() >= MinWorkersToSpare)
+      Tasks.push_back(precompilation(*Command, /*ProvesFix=*/true));
+  runInWorkers(Tasks, Limits);
   return Results;
 }
 

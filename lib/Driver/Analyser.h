@@ -8,7 +8,7 @@
 #include "Driver/ResultCache.h"
 #include "Driver/Workers.h"
 #include "Index/PackedSummary.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace cudafix {
 
@@ -57,23 +57,41 @@ struct ProgramResult {
   std::string Error;
 };
 
+/// A program that will be asked for next, once some of its files are read anew.
+struct ExpectedProgram {
+  ProgramJob Job;
+  /// The place in Job.Files of each such file, and the index of its job.
+  std::vector<std::pair<size_t, size_t>> Replaced;
+};
+
 /// Reads the snapshots' current text. Results are in the order of the jobs.
 class Analyser {
 public:
   Analyser(const RunRequest &Request, const Plan &Project, Snapshots &Files);
 
-  std::vector<FileResult> analyseFiles(llvm::ArrayRef<FileJob> Jobs);
+  /// The results of Next are left in the cache, so that a slow program need not
+  /// wait for other programs' files.
+  std::vector<FileResult>
+  analyseFiles(llvm::ArrayRef<FileJob> Jobs,
+               llvm::ArrayRef<ExpectedProgram> Next = {});
   std::vector<ProgramResult> analysePrograms(llvm::ArrayRef<ProgramJob> Jobs);
+  /// Whether a result that is computed early is of use later.
+  bool worksAhead() const { return Store.isEnabled() && Limits.workers() > 1; }
   /// Whether the file still has the text that was read.
   bool isCurrent(const Input &Read);
 
 private:
   std::uint64_t digestOf(llvm::StringRef File);
   std::string keyOf(const FileJob &Job);
-  std::uint64_t costOf(const CompileCommand &Command);
-  void schedule(std::vector<size_t> &Due, llvm::ArrayRef<FileJob> Jobs);
+  Duration costOf(const CompileCommand &Command);
+  Duration costOf(const ProgramJob &Job) const;
+  ParseOptions optionsFor(const CompileCommand &Command, bool ProvesFix) const;
+  Task precompilation(const CompileCommand &Command, bool ProvesFix) const;
   std::string parseAndJudge(const FileJob &Job);
   std::string judgeProgram(const ProgramJob &Job);
+  std::string judgeAhead(const ExpectedProgram &Program,
+                         llvm::ArrayRef<FileResult> Results);
+  FileResult receive(llvm::Expected<std::string> Bytes);
   std::optional<FileResult> accept(llvm::StringRef Bytes);
 
   const RunRequest &Request;
@@ -85,8 +103,11 @@ private:
   HeaderSharing Sharing;
   /// By the address of a snapshot's text, which is never reused.
   llvm::DenseMap<const char *, std::uint64_t> Digests;
-  /// How long the last parse of each command took, in microseconds.
-  llvm::DenseMap<const CompileCommand *, std::uint64_t> ParseTimes;
+  llvm::DenseMap<const CompileCommand *, Duration> ParseTimes;
+  /// By the program's first file.
+  llvm::StringMap<Duration> ProgramTimes;
+  /// A command for each set of shared headers that a proof has yet to need.
+  llvm::MapVector<const SharedHeaders *, const CompileCommand *> Unproved;
 };
 
 } // namespace cudafix

@@ -87,6 +87,7 @@ SharedHeaders commonTo(llvm::ArrayRef<Member> Group) {
   for (const auto &[Name, Count] : Counts)
     if (Count >= MinFilesOfHeader)
       Shared.Names.push_back(Name);
+  Shared.IsLarge = llvm::any_of(Shared.Names, isLargeLibrary);
   // A header's first reader should be the one that files name most often.
   llvm::stable_sort(Shared.Names, [&](const auto &Left, const auto &Right) {
     return Counts[Left] > Counts[Right];

@@ -7,34 +7,35 @@ namespace cudafix {
 std::vector<Rewrite> layOut(std::vector<Rewrite> Changes, Snapshots &Files,
                             const WorkerLimits &Limits,
                             std::set<std::string> &Warnings) {
-  std::vector<Rewrite *> Styled;
+  std::vector<Task> Tasks;
   for (Rewrite &Change : Changes) {
     llvm::Expected<bool> Applies = hasStyle(Change.File);
-    if (!Applies)
+    if (!Applies) {
       Warnings.insert("new code is not formatted: " +
                       toString(Applies.takeError()));
-    else if (*Applies)
-      Styled.push_back(&Change);
+      continue;
+    }
+    if (!*Applies)
+      continue;
+    llvm::StringRef Old =
+        Change.IsNew ? "" : cantFail(Files.original(Change.File));
+    Tasks.push_back({[&, Old] {
+                       ByteWriter Out;
+                       encode(Out, formatEdits(Change, Old));
+                       return std::move(Out.Bytes);
+                     },
+                     [&](llvm::Expected<std::string> Bytes, Duration) {
+                       if (!Bytes) {
+                         Warnings.insert(Change.File + " is not formatted: " +
+                                         toString(Bytes.takeError()));
+                         return;
+                       }
+                       ByteReader In(*Bytes);
+                       decode(In, Change.Edits);
+                     },
+                     Duration(Old.size())});
   }
-  runInWorkers(
-      Styled.size(), Limits,
-      [&](size_t Task) {
-        const Rewrite &Change = *Styled[Task];
-        ByteWriter Out;
-        encode(Out, formatEdits(Change, Change.IsNew ? ""
-                                                     : cantFail(Files.original(
-                                                           Change.File))));
-        return std::move(Out.Bytes);
-      },
-      [&](size_t Task, llvm::Expected<std::string> Bytes) {
-        if (!Bytes) {
-          Warnings.insert(Styled[Task]->File +
-                          " is not formatted: " + toString(Bytes.takeError()));
-          return;
-        }
-        ByteReader In(*Bytes);
-        decode(In, Styled[Task]->Edits);
-      });
+  runInWorkers(Tasks, Limits);
   return Changes;
 }
 

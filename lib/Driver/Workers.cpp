@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
+#include <set>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -20,8 +21,44 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// Hands out tasks as those that they wait for end.
+class TaskQueue {
+public:
+  explicit TaskQueue(llvm::ArrayRef<Task> Tasks) : States(Tasks.size()) {
+    for (size_t Index = Tasks.size(); Index-- > 0;) {
+      State &Own = States[Index];
+      Own.Ahead += Tasks[Index].Cost;
+      Own.Awaited = Tasks[Index].After.size();
+      for (size_t Earlier : Tasks[Index].After) {
+        States[Earlier].Ahead = std::max(States[Earlier].Ahead, Own.Ahead);
+        States[Earlier].Waiting.push_back(Index);
+      }
+      if (!Own.Awaited)
+        Ready.emplace(-Own.Ahead, Index);
+    }
+  }
+
+  bool hasReady() const { return !Ready.empty(); }
+  size_t take() { return Ready.extract(Ready.begin()).value().second; }
+  void end(size_t Index) {
+    for (size_t Later : States[Index].Waiting)
+      if (!--States[Later].Awaited)
+        Ready.emplace(-States[Later].Ahead, Later);
+  }
+
+private:
+  struct State {
+    /// The longest chain of work that starts with this task.
+    Duration Ahead{};
+    size_t Awaited = 0;
+    std::vector<size_t> Waiting;
+  };
+  std::vector<State> States;
+  std::set<std::pair<Duration, size_t>> Ready;
+};
+
 struct RunningTask {
-  size_t Task;
+  size_t Index;
   Worker Child;
   Clock::time_point Began = Clock::now();
 };
@@ -106,21 +143,29 @@ void Worker::cancel() {
   consumeError(finish().takeError());
 }
 
-std::vector<std::chrono::microseconds> runInWorkers(
-    size_t Count, const WorkerLimits &Limits,
-    llvm::function_ref<std::string(size_t)> Work,
-    llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done) {
-  size_t Jobs = llvm::hardware_concurrency(Limits.Jobs).compute_thread_count();
+size_t WorkerLimits::workers() const {
+  return llvm::hardware_concurrency(Jobs).compute_thread_count();
+}
+
+void runInWorkers(llvm::ArrayRef<Task> Tasks, const WorkerLimits &Limits) {
+  size_t Workers = Limits.workers();
+  TaskQueue Queue(Tasks);
   std::vector<RunningTask> Running;
-  std::vector<std::chrono::microseconds> Times(Count);
-  for (size_t Next = 0; Next < Count || !Running.empty();) {
-    if (Next < Count && Running.size() < Jobs) {
-      if (auto Started =
-              Worker::start(Limits.TimeoutSeconds, [&] { return Work(Next); }))
+  auto End = [&](size_t Index, llvm::Expected<std::string> Result,
+                 Duration Took) {
+    if (Tasks[Index].Done)
+      Tasks[Index].Done(std::move(Result), Took);
+    else
+      consumeError(Result.takeError());
+    Queue.end(Index);
+  };
+  while (Queue.hasReady() || !Running.empty()) {
+    if (Queue.hasReady() && Running.size() < Workers) {
+      size_t Next = Queue.take();
+      if (auto Started = Worker::start(Limits.TimeoutSeconds, Tasks[Next].Work))
         Running.push_back({Next, std::move(*Started)});
       else
-        Done(Next, Started.takeError());
-      ++Next;
+        End(Next, Started.takeError(), {});
       continue;
     }
     std::vector<pollfd> Pipes;
@@ -133,13 +178,10 @@ std::vector<std::chrono::microseconds> runInWorkers(
         continue;
       RunningTask Ended = std::move(Running[Index]);
       Running.erase(Running.begin() + Index);
-      size_t Task = Ended.Task;
-      Times[Task] =
-          duration_cast<std::chrono::microseconds>(Clock::now() - Ended.Began);
-      Done(Task, Ended.Child.finish());
+      End(Ended.Index, Ended.Child.finish(),
+          duration_cast<Duration>(Clock::now() - Ended.Began));
     }
   }
-  return Times;
 }
 
 } // namespace cudafix

@@ -3,9 +3,11 @@
 #ifndef CUDAFIX_DRIVER_WORKERS_H
 #define CUDAFIX_DRIVER_WORKERS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include <chrono>
+#include <functional>
 #include <sys/types.h>
 #include <vector>
 
@@ -16,6 +18,8 @@ struct WorkerLimits {
   unsigned Jobs = 0;
   /// For each task.
   unsigned TimeoutSeconds = 0;
+
+  size_t workers() const;
 };
 
 /// One task, running in a copy of this process.
@@ -36,13 +40,21 @@ struct Worker {
   void cancel();
 };
 
-/// Starts tasks 0 to Count - 1 in order. Work runs in a copy of this process,
-/// so only its result comes back. Done runs here, as each task ends.
-/// Returns how long each task took.
-std::vector<std::chrono::microseconds> runInWorkers(
-    size_t Count, const WorkerLimits &Limits,
-    llvm::function_ref<std::string(size_t)> Work,
-    llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
+using Duration = std::chrono::microseconds;
+
+struct Task {
+  /// Runs in a copy of this process, so only its result comes back.
+  std::function<std::string()> Work;
+  /// Runs here, when the task ends. It may be empty.
+  std::function<void(llvm::Expected<std::string>, Duration)> Done;
+  /// Only orders the work, so a guess will do.
+  Duration Cost{};
+  /// Earlier tasks of the list that must have ended.
+  std::vector<size_t> After;
+};
+
+/// Of the tasks that can start, takes the one with the most work behind it.
+void runInWorkers(llvm::ArrayRef<Task> Tasks, const WorkerLimits &Limits);
 
 } // namespace cudafix
 

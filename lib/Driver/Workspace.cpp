@@ -175,7 +175,12 @@ void Workspace::read(llvm::ArrayRef<const CompileCommand *> Commands,
                     Scope.of(Command->File).Chosen.value_or(Settings()),
                     std::move(Learned)});
   }
+  size_t Asked = Jobs.size();
+  if (Rules.worksAhead())
+    expectDevicePasses(Jobs);
   std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
+  Jobs.resize(Asked);
+  Results.resize(Asked);
   std::vector<Unit *> Added;
   for (auto [Job, Result] : llvm::zip_equal(Jobs, Results)) {
     Unit &New = Units.emplace_back(std::move(Job), AreNamed, std::move(Result));
@@ -192,6 +197,28 @@ void Workspace::read(llvm::ArrayRef<const CompileCommand *> Commands,
   readDevicePasses(Added);
 }
 
+/// Adds the passes that the text suggests. Their results wait in the cache
+/// until the host passes have shown which headers are really read.
+void Workspace::expectDevicePasses(std::vector<FileJob> &Jobs) {
+  IncludeScan Scan;
+  for (size_t Index = 0, Hosts = Jobs.size(); Index < Hosts; ++Index) {
+    const CompileCommand &Host = *Jobs[Index].Command;
+    if (Host.Lang != Language::Cuda)
+      continue;
+    llvm::SmallVector<llvm::StringRef> Texts;
+    for (const std::string &File : Scan.reach(Host))
+      Texts.push_back(expectedToOptional(Files.current(File)).value_or(""));
+    for (CompileCommand &Pass : devicePasses(Host, Texts))
+      Jobs.emplace_back(FileJob(Jobs[Index])).Command = &keep(std::move(Pass));
+  }
+}
+
+const CompileCommand &Workspace::keep(CompileCommand Derived) {
+  std::list<CompileCommand> &OfFile = DerivedCommands[Derived.File];
+  auto Same = llvm::find(OfFile, Derived);
+  return Same != OfFile.end() ? *Same : OfFile.emplace_back(std::move(Derived));
+}
+
 /// A pass that does not parse is left out. The host's then reports a give-up
 /// for each function that it cannot see whole.
 void Workspace::readDevicePasses(llvm::ArrayRef<Unit *> Hosts) {
@@ -205,8 +232,7 @@ void Workspace::readDevicePasses(llvm::ArrayRef<Unit *> Hosts) {
       Texts.push_back(
           expectedToOptional(Files.current(Read.File)).value_or(""));
     for (CompileCommand &Pass : devicePasses(*Host->Job.Command, Texts)) {
-      Jobs.emplace_back(Host->Job).Command =
-          &DerivedCommands.emplace_back(std::move(Pass));
+      Jobs.emplace_back(Host->Job).Command = &keep(std::move(Pass));
       HostOf.push_back(Host);
     }
   }
@@ -281,8 +307,7 @@ void Workspace::readLoadedKernels(const Plan &Project) {
       for (CompileCommand &Source : loadedKernelSources(
                *Each.Job.Command, Each.Latest.Summary->interface()))
         if (Known.insert(Source.File).second)
-          Jobs.emplace_back(Each.Job).Command =
-              &DerivedCommands.emplace_back(std::move(Source));
+          Jobs.emplace_back(Each.Job).Command = &keep(std::move(Source));
   // The flags are a guess, so a file that does not parse is left out.
   std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
   for (auto [Job, Result] : llvm::zip_equal(Jobs, Results))
@@ -343,7 +368,8 @@ Workspace::refresh(const std::set<std::string> &Repaired,
     Jobs.push_back(proofOf(Each));
   }
   std::vector<Unit *> Broken;
-  std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
+  std::vector<FileResult> Results =
+      Rules.analyseFiles(Jobs, expectPrograms(Stale, Repaired));
   for (auto [Subject, Result] : llvm::zip_equal(Stale, Results)) {
     if (!Result.Errors.empty()) {
       Broken.push_back(Subject);
@@ -356,6 +382,30 @@ Workspace::refresh(const std::set<std::string> &Repaired,
     Subject->Latest = std::move(Result);
   }
   return Broken;
+}
+
+/// Those that findings() will analyse, if their files link as before.
+std::vector<ExpectedProgram>
+Workspace::expectPrograms(llvm::ArrayRef<Unit *> Stale,
+                          const std::set<std::string> &Repaired) {
+  llvm::DenseMap<const Unit *, size_t> JobOf;
+  for (auto [Index, Each] : llvm::enumerate(Stale))
+    JobOf[Each] = Index;
+  std::vector<ExpectedProgram> Expected;
+  for (const std::vector<Unit *> &Program : programs()) {
+    ExpectedProgram Next{jobFor(Program)};
+    bool IsDue = !Settled.contains(uncheckedKey(Program));
+    for (auto [Place, Member] : llvm::enumerate(Program))
+      if (auto Job = JobOf.find(Member); Job != JobOf.end()) {
+        Next.Replaced.emplace_back(Place, Job->second);
+        IsDue |= llvm::any_of(Member->Latest.Inputs, [&](const Input &Read) {
+          return Repaired.contains(Read.File) && !Rules.isCurrent(Read);
+        });
+      }
+    if (IsDue && !Next.Replaced.empty())
+      Expected.push_back(std::move(Next));
+  }
+  return Expected;
 }
 
 FileResult Workspace::tryParsing(const Unit &Subject) {

@@ -8,6 +8,7 @@
 #include "Driver/RelatedFiles.h"
 #include "Driver/RunScope.h"
 #include <deque>
+#include <list>
 
 namespace cudafix {
 
@@ -53,6 +54,11 @@ public:
 
 private:
   void read(llvm::ArrayRef<const CompileCommand *> Commands, bool AreNamed);
+  void expectDevicePasses(std::vector<FileJob> &Jobs);
+  const CompileCommand &keep(CompileCommand Derived);
+  std::vector<ExpectedProgram>
+  expectPrograms(llvm::ArrayRef<Unit *> Stale,
+                 const std::set<std::string> &Repaired);
   void readDevicePasses(llvm::ArrayRef<Unit *> Hosts);
   void completePrograms();
   void readLoadedKernels(const Plan &Project);
@@ -69,7 +75,8 @@ private:
   bool Verifies;
   RelatedFiles Unread;
   std::deque<Unit> Units;
-  std::deque<CompileCommand> DerivedCommands;
+  /// Device passes and the sources of loaded kernels, by file.
+  std::map<std::string, std::list<CompileCommand>> DerivedCommands;
   std::map<std::string, FileOutcome> Misconfigured;
   /// Files whose includers have all been read.
   std::set<std::string> Surveyed;

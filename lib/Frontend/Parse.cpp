@@ -174,6 +174,13 @@ private:
 
 } // namespace
 
+void precompileFor(const CompileCommand &Command, Snapshots &Files,
+                   const ParseOptions &Options) {
+  IgnoringDiagConsumer Silent;
+  if (std::unique_ptr Invocation = makeInvocation(Command, Silent))
+    findPreamble(Command, *Invocation, Files, Options);
+}
+
 ParseResult parse(const CompileCommand &Command, Snapshots &Files,
                   const ParseOptions &Options, UnitUser Use) {
   ParseWorkarounds Granted;
@@ -194,16 +201,18 @@ ParseResult parse(const CompileCommand &Command, Snapshots &Files,
       Granted = std::move(Reading.Wanted);
       if (!Granted.Removed.members().empty())
         Start.reset();
-    } else if (Start && Start->Index &&
-               (Reading.EarlyHeadersInterfered || !Result.Errors.empty())) {
-      // What was conceded may have been owed to those headers too.
-      Granted = {};
-      Count = 0;
-      Start = findPreamble(Command, *Invocation, Files,
-                           {Options.ProvesFix, Options.CacheFolder});
-    } else if (!Result.Errors.empty() && Start) {
+    } else if (Reading.EarlyHeadersInterfered ||
+               (!Result.Errors.empty() && Start)) {
+      // What was conceded may have been owed to the early headers too.
+      if (Start && Start->Index) {
+        Granted = {};
+        Count = 0;
+      }
       // Only a parse from the sources may say that a file has errors.
-      Start.reset();
+      Start = Result.Errors.empty()
+                  ? findPreamble(Command, *Invocation, Files,
+                                 {Options.ProvesFix, Options.CacheFolder})
+                  : std::nullopt;
     } else {
       return Result;
     }

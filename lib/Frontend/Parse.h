@@ -17,6 +17,8 @@ struct SharedHeaders {
   std::vector<std::string> Names;
   /// The part of CompileCommand::Macros that all those files have.
   std::vector<std::string> Macros;
+  /// It holds Thrust, CUB or libcu++.
+  bool IsLarge = false;
 };
 
 /// Equal for commands that could start from the same precompiled headers.
@@ -43,6 +45,10 @@ struct ParseResult {
   /// The system headers that it read, with their links unresolved.
   std::vector<std::string> SystemFiles;
 };
+
+/// Leaves in the cache the headers that a parse would start from.
+void precompileFor(const CompileCommand &Command, Snapshots &Files,
+                   const ParseOptions &Options);
 
 /// Calls Use if the file parses. Thread-safe.
 ParseResult parse(const CompileCommand &Command, Snapshots &Files,

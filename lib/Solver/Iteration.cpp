@@ -29,9 +29,12 @@ std::optional<int64_t> Symbols::evaluate(const Symbol &Iteration,
   auto &States = Rule.States[Operands.vec()];
   if (States.empty())
     States.emplace_back(Operands.take_front(Rule.Next.size()));
-  for (int64_t Pass = Rule.Stops ? 0
-                                 : std::min<int64_t>(Wanted, States.size() - 1);
-       Pass <= MaxPasses; ++Pass, ++PassesEvaluated) {
+  // A pass is known to go on if a later one has been evaluated.
+  int64_t Known = States.size() - 1;
+  PassesEvaluated += Rule.Stops ? Known : 0;
+  if (!Rule.Stops && Wanted <= Known)
+    return States[Wanted][0];
+  for (int64_t Pass = Known; Pass <= MaxPasses; ++Pass, ++PassesEvaluated) {
     Substitution Now;
     for (auto [Index, Each] : llvm::enumerate(Rule.Unknowns))
       Now[Each] =
@@ -39,8 +42,6 @@ std::optional<int64_t> Symbols::evaluate(const Symbol &Iteration,
     Poly Ends = Rule.Stops ? substitute(*Rule.Stops, Now) : Pass == Wanted;
     if (Ends != 0)
       return Ends == 1 ? std::optional(States[Pass][0]) : std::nullopt;
-    if (Pass + 1 < int64_t(States.size()))
-      continue;
     llvm::SmallVector<int64_t, 2> Next;
     for (auto [Formula, Variable] : llvm::zip(Rule.Next, Rule.Unknowns)) {
       std::optional<int64_t> Number = substitute(Formula, Now).constant();

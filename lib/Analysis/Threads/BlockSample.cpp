@@ -334,6 +334,13 @@ ThreadValues BlockSample::evaluate(const Poly &Number) {
   return Sum;
 }
 
+bool BlockSample::isCostly(const Poly &Number) const {
+  return Atoms.lacksAlgebra(Number) || Atoms.anyLeaf(Number, [&](Atom Each) {
+    return Atoms[Each].IsInCommonMemory &&
+           Atoms.lacksAlgebra(Atoms[Each].Left.value_or(0));
+  });
+}
+
 std::string BlockSample::nameOf(unsigned Thread) const {
   int64_t X = Thread % Shape[0], Y = Thread / Shape[0] % Shape[1],
           Z = Thread / Shape[0] / Shape[1];

@@ -63,7 +63,8 @@ public:
   /// Gives a loop's counter a value. What was computed from it is dropped.
   void set(Atom Counter, ThreadValues Values);
   ThreadValues evaluate(const Poly &Number);
-  bool isCostly(const Poly &Number) const { return Atoms.lacksAlgebra(Number); }
+  /// Whether it takes a recurrence, for the number or for where it was read.
+  bool isCostly(const Poly &Number) const;
 
   /// "5", or "(5, 2)".
   std::string nameOf(unsigned Thread) const;
