@@ -27,6 +27,11 @@ struct Unit {
   std::vector<Unit *> DevicePasses;
 };
 
+/// Null if there is none.
+const Unit *firstNamed(llvm::ArrayRef<Unit *> Program);
+bool isOnDevice(llvm::ArrayRef<Unit *> Program);
+std::vector<const UnitSummary *> summariesOf(llvm::ArrayRef<Unit *> Units);
+
 class Workspace {
 public:
   /// Analyses the named files, and those that complete their programs.
@@ -53,15 +58,18 @@ public:
   std::map<std::string, FileOutcome> outcomes() const;
 
 private:
-  void read(llvm::ArrayRef<const CompileCommand *> Commands, bool AreNamed);
+  /// Spare workers leave the results of Ahead in the cache.
+  void read(llvm::ArrayRef<const CompileCommand *> Commands, bool AreNamed,
+            llvm::ArrayRef<FileJob> Ahead = {});
   void expectDevicePasses(std::vector<FileJob> &Jobs);
   const CompileCommand &keep(CompileCommand Derived);
   std::vector<ExpectedProgram>
   expectPrograms(llvm::ArrayRef<Unit *> Stale,
                  const std::set<std::string> &Repaired);
   void readDevicePasses(llvm::ArrayRef<Unit *> Hosts);
-  void completePrograms();
-  void readLoadedKernels(const Plan &Project);
+  void completePrograms(llvm::ArrayRef<FileJob> Ahead);
+  std::vector<FileJob> loadedKernelJobs(const Plan &Project);
+  void readLoadedKernels(llvm::ArrayRef<FileJob> Jobs);
   std::vector<std::vector<Unit *>> programs();
   void analysePrograms(std::vector<Occurrence> &Occurrences);
   bool isSettled(llvm::ArrayRef<Finding> Findings);
