@@ -108,7 +108,7 @@ const Value *missingAddressOf(const ApiCall &Call) {
          (Held->Fields.size() == 1 || Held->Fields[1]->Offset))
     Held = Held->Fields[0]->Ty;
   bool NoRoom =
-      Held->Kind == TypeKind::Float ||
+      Held->Kind == TypeKind::Float || Held->Name == "bool" ||
       (Held->Kind == TypeKind::Integer && (Held->Size == 2 || Held->Size == 4));
   bool PointsNowhere = Read->Target && Read->Target->isNowhere();
   bool PointsAtVariable =

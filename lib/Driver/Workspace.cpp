@@ -10,9 +10,10 @@ namespace cudafix {
 namespace {
 
 constexpr llvm::StringRef KernelRules[] = {
-    "alloc-size",    "device-heap",       "divergent-barrier", "index-overflow",
-    "kernel-bounds", "launch-config",     "may-overflow",      "removed-api",
-    "shared-race",   "uninitialised-read"};
+    "alloc-size",          "device-heap",       "divergent-barrier",
+    "index-overflow",      "kernel-bounds",     "launch-config",
+    "may-overflow",        "removed-api",       "shared-race",
+    "unallocated-pointer", "uninitialised-read"};
 
 /// Calls that fixes insert get their checks even if those rules are off.
 FileJob proofOf(const Unit &Subject) {

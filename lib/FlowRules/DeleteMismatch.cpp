@@ -75,7 +75,7 @@ bool isChosenAtRunTime(const Release &Freed, const Object &Buffer,
         return Other->Allocator != Freed.Allocator &&
                Other->Along != Freed.Along && matches(*Other, Buffer) &&
                !mayFollow(*Other, Freed) && !mayFollow(Freed, *Other) &&
-               !CleansUpAfterFailure(*Other);
+               !CleansUpAfterFailure(*Other) && !CleansUpAfterFailure(Freed);
       });
 }
 

@@ -15,8 +15,9 @@ needs a buffer, or a kernel that dereferences it; or one that is uninitialised i
 released. Often its `cudaMalloc` is missing, or a helper allocated into
 its own copy of the pointer.
 
-A pointer that some path allocates, that unseen code may have set, or that the
-kernel tests before use is left alone.)",
+It also reports one that only one arm of an `if`-`else` allocates, if both lead straight to
+the use. Otherwise a pointer that some path allocates, that unseen code may have
+set, or that the kernel tests before use is left alone.)",
     R"(Safe where a copy shows the size: the allocation is added before the first use.
 Unsafe where a helper must take the pointer by reference, as that changes its
 signature. There is no fix where nothing shows the size.)",
@@ -35,6 +36,8 @@ struct Use {
   const ApiCall *Transfer = nullptr;
   const Access *Dereference = nullptr;
   bool Releases = false;
+  /// When it points nowhere, if one arm of an `if` allocates it.
+  Poly When = 1;
 };
 
 /// The earliest read on the host that Pointer came through.
@@ -80,16 +83,73 @@ bool isDeviceSide(const ApiCall &Call, const Value *Pointer) {
   return Kind & (Pointer == Call.Source ? DeviceToHost : HostToDevice);
 }
 
+/// One arm of an if-else allocates, the other forgets to, and both lead to the
+/// use with no further test that might tell them apart.
+std::optional<Use> useAfterOneArm(Use Found, const Value *Pointer,
+                                  const Symbols &Atoms) {
+  const Object *Buffer = Pointer->Target;
+  const Path *Arm = Buffer && Buffer->Call ? Buffer->Made.Along : nullptr;
+  const Node *If = Arm ? Arm->Origin : nullptr;
+  while (If && !If->is(NodeKind::If) && !If->is(NodeKind::Block))
+    If = If->Parent;
+  if (!If || !If->is(NodeKind::If) || !If->child(2) ||
+      If->child(2)->is(NodeKind::If) ||
+      (If->Parent && If->Parent->is(NodeKind::If)) ||
+      isWithin(Found.At->Along, Arm))
+    return std::nullopt;
+  for (const Path *Each = Found.At->Along; Each != Arm->Outer;
+       Each = Each->Outer)
+    if (!Each || (!Each->IsLoop && Each->Parts.empty()))
+      return std::nullopt;
+  Found.Read = homeOf(Pointer);
+  if (!Found.Read || Found.Read->From[1]->Target->Var->Kind != Storage::Local ||
+      (!Found.Read->UnsetWhen && !Found.Read->NonNullWhen))
+    return std::nullopt;
+  Found.When = Found.Read->UnsetWhen ? Found.Read->UnsetWhen->Number
+                                     : 1 - Found.Read->NonNullWhen->Number;
+  bool IsDoubtful =
+      Found.When != 1 - Arm->Holds || Atoms.anyLeaf(Found.When, [&](Atom Each) {
+        return Atoms[Each].IsStatus || Atoms.isRanged(Each);
+      });
+  return IsDoubtful ? std::nullopt : std::optional(Found);
+}
+
+/// The launch that was given what a release gets, or else the release.
+Use releaseOfNothing(const Release &Freed, const Trace &Run) {
+  const Value *Home = homeOf(Freed.Pointer);
+  for (const Launch &Started : Run.Launches)
+    for (const Value *Each : Started.Arguments)
+      if (const Value *Read = Home && Each->Target == Freed.Pointer->Target
+                                  ? homeOf(Each)
+                                  : nullptr;
+          Read && loadSameAddress(*Read, *Home) &&
+          (!Started.Body || Started.Kernel->HidesDeviceCode))
+        return {&Started, Read};
+  return {.At = &Freed, .Read = Home, .Releases = true};
+}
+
 std::vector<Use> usesOfNothing(const Trace &Run) {
   std::vector<Use> Uses;
+  for (const Access &Each : Run.Accesses)
+    if (Each.In->Grid && Each.Address->Target->isAllocated())
+      if (auto Found = useAfterOneArm({Each.In->Grid, nullptr, nullptr, &Each},
+                                      Each.Address, Run.Atoms);
+          Found && !mayBeOptional(Each, Run.Atoms))
+        Uses.push_back(*Found);
   for (const Access &Each : Run.Accesses)
     if (Each.In->Grid && Each.Address->Target->isNowhere() &&
         !mayBeOptional(Each, Run.Atoms))
       Uses.push_back({Each.In->Grid, homeOf(Each.Address), nullptr, &Each});
   for (const ApiCall &Call : Run.Calls)
-    for (const Value *Each : pointersOf(Call))
-      if (Each->Target && Each->Target->isNowhere() && isDeviceSide(Call, Each))
+    for (const Value *Each : pointersOf(Call)) {
+      if (!Each->Target || !isDeviceSide(Call, Each))
+        continue;
+      if (Each->Target->isNowhere())
         Uses.push_back({&Call, homeOf(Each), &Call});
+      else if (auto Found =
+                   useAfterOneArm({&Call, nullptr, &Call}, Each, Run.Atoms))
+        Uses.push_back(*Found);
+    }
   for (const LibraryUse &Each : Run.LibraryUses)
     if (Each.Needs && Each.Pointer->Target->isNowhere())
       Uses.push_back({&Each, homeOf(Each.Pointer)});
@@ -97,8 +157,7 @@ std::vector<Use> usesOfNothing(const Trace &Run) {
   for (const Release &Each : Run.Releases)
     if (Each.Allocator == Family::Device && !Each.In->OnDevice &&
         Each.Pointer->Target->Kind == ObjectKind::Unset)
-      Uses.push_back(
-          {.At = &Each, .Read = homeOf(Each.Pointer), .Releases = true});
+      Uses.push_back(releaseOfNothing(Each, Run));
   llvm::erase_if(Uses, [](const Use &Each) { return !Each.Read; });
   llvm::sort(Uses, [](const Use &A, const Use &B) {
     return std::pair(A.At->Order, A.Dereference ? A.Dereference->Order : 0) <
@@ -219,8 +278,14 @@ void check(FlowContext &Context) {
     const Value &Home = *First.Read->From[1];
     if (Reported.contains({Home.Target, Home.Number}))
       continue;
-    std::optional<Witness> Seen =
-        Context.Prover.find(First.Dereference ? First.Dereference : First.At);
+    const Moment *Point = First.Dereference ? First.Dereference : First.At;
+    bool IsPartial = First.When != 1;
+    std::vector<Poly> Goal;
+    if (IsPartial)
+      Goal = {First.When,
+              Context.Run.Atoms.isAtLeastZero(
+                  First.Transfer ? First.Transfer->total() - 1 : 0)};
+    std::optional<Witness> Seen = Context.Prover.find(Point, Goal);
     if (!Seen)
       continue;
     Reported.emplace(Home.Target, Home.Number);
@@ -230,11 +295,15 @@ void check(FlowContext &Context) {
         Info, Site && encloses(Site, &Name) ? Name : *First.At->Expr,
         Context.Text.quoted(Name) +
             (First.Releases ? " is released" : " is used on the device") +
-            ", but is never allocated" + Seen->describeValues());
+            (IsPartial ? ", but only one branch allocates it"
+                       : ", but is never allocated") +
+            Seen->describeValues());
     if (First.Dereference)
       Found.Notes.push_back(
           note(*First.Dereference->Expr, "the kernel dereferences it here"));
-    if (blameHelper(First, Context, Found))
+    if (IsPartial)
+      Found.Declined = "only the author knows what the other branch should do";
+    if (IsPartial || blameHelper(First, Context, Found))
       continue;
     Found.Repair = allocate(First, Uses, Context);
     if (!Found.Repair)

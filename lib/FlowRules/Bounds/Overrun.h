@@ -22,8 +22,8 @@ int64_t elementSizeOf(const Access &Made);
 /// The guards of End that let the index equal their bound.
 std::vector<const Guard *> inclusiveLimits(const Reach &End);
 
-/// Reports a write past the count that the grid is made for, in a buffer whose
-/// size is not known.
+/// Reports an access past the count that the grid is made for, in a buffer
+/// whose size is not known.
 void checkAgainstGrid(const Launch &Started, const RuleInfo &Info,
                       FlowContext &Context);
 

@@ -9,19 +9,18 @@ namespace {
 /// Counts that fill their blocks, and that miss by one or by many.
 constexpr int64_t SampleCounts[] = {6144, 6145, 6143, 5000};
 
-/// The element that is accessed, if it is the thread's place in the grid.
-std::optional<Poly> placeInGrid(const Access &Made) {
-  const Launch &Started = *Made.In->Grid;
-  const Poly &Threads = Started.Threads[0]->Number;
-  Poly Place = Started.indexInGrid(0) +
-               Started.BlockIdx[1] * Started.Blocks[0]->Number * Threads;
+/// The thread's place in a grid of flat blocks, which may be folded in rows.
+Poly placeInGrid(const Launch &Started) {
+  return Started.indexInGrid(0) + Started.BlockIdx[1] *
+                                      Started.Blocks[0]->Number *
+                                      Started.Threads[0]->Number;
+}
+
+bool isAtPlace(const Access &Made, const Poly &Place) {
   int64_t Size = elementSizeOf(Made);
   std::optional<int64_t> Within =
       (Made.Address->Number - Place * Size).constant();
-  if (Within >= 0 && Within < Size && Started.Blocks[2]->Number == 1 &&
-      Started.threadsPerBlock() == Threads)
-    return Place;
-  return std::nullopt;
+  return Within >= 0 && Within < Size;
 }
 
 /// A run with a spare thread, if the grid is Count rounded up.
@@ -61,66 +60,71 @@ Finding &report(const Access &Made, const Witness &Seen, const RuleInfo &Info,
   const Node &At = Made.place();
   Finding &Found = Context.report(
       Info, At,
-      "a spare thread writes " + Context.Text.quoted(At) +
+      std::string("a spare thread ") + (Made.Writes ? "writes " : "reads ") +
+          Context.Text.quoted(At) +
           " past the elements that the grid is made for" +
           Seen.describeValues("thread " + std::to_string(Seen.Numbers[0]) +
-                              " writes element " +
-                              std::to_string(Seen.Numbers[0])));
+                              " has no element"));
   Found.Notes = {note(*Made.In->Grid->Expr, "the kernel is launched here")};
   Found.Declined = "the buffer's size is not in sight";
   return Found;
 }
 
-} // namespace
-
-void checkAgainstGrid(const Launch &Started, const RuleInfo &Info,
-                      FlowContext &Context) {
-  const auto First = llvm::find_if(Started.Accesses, [&](const Access *Each) {
-    const Object &Buffer = *Each->Address->Target;
-    return Each->Writes && Buffer.Kind == ObjectKind::Unknown && !Buffer.Size &&
-           Buffer.Alternatives.empty() && placeInGrid(*Each);
-  });
-  if (First == Started.Accesses.end())
+/// A guard that admits one more element is at odds with the grid, whichever of
+/// the two is wrong.
+void checkGuard(const Access &Made, const Guard &Test, const RuleInfo &Info,
+                FlowContext &Context) {
+  std::optional<Witness> Seen = findSpareThread(
+      Made, Test.Slack + placeInGrid(*Made.In->Grid), Context.Prover);
+  if (!Seen)
     return;
-  const Access &Made = **First;
-  std::vector<const Guard *> Guards;
-  for (const Path *Each = Made.Along; Each != Started.Along;
-       Each = Each->Outer) {
-    if (Each->IsLoop)
-      return;
-    llvm::append_range(Guards, llvm::make_pointer_range(Each->Guards));
+  Finding &Found = report(Made, *Seen, Info, Context);
+  if (auto Change = Context.Text.toggleStrictness(*Test.Comparison->Expr)) {
+    Found.Repair = Fix{Safety::Unsafe, "exclude the bound itself", {*Change}};
+    Found.Declined.clear();
   }
-  // A guard that admits one more element is at odds with the grid, whichever of
-  // the two is wrong.
-  if (Guards.size() == 1 && Guards[0]->Linear && Guards[0]->isInclusive())
-    if (std::optional<Witness> Seen = findSpareThread(
-            Made, Guards[0]->Slack + *placeInGrid(Made), Context.Prover)) {
-      Finding &Found = report(Made, *Seen, Info, Context);
-      if (std::optional<Edit> Change =
-              Context.Text.toggleStrictness(*Guards[0]->Comparison->Expr)) {
-        Found.Repair =
-            Fix{Safety::Unsafe, "exclude the bound itself", {*Change}};
-        Found.Declined.clear();
-      }
-      return;
-    }
-  // Buffers may be padded, but then the kernel would not be told the count.
-  if (!Guards.empty() || !Started.Passed.empty() ||
-      Started.Kernel->HidesDeviceCode)
-    return;
+}
+
+/// Buffers may be padded, but then the kernel would not be told the count.
+void checkUnusedCount(const Access &Made, const RuleInfo &Info,
+                      FlowContext &Context) {
+  const Launch &Started = *Made.In->Grid;
   for (auto [Parameter, Given] :
        llvm::zip(Started.Kernel->Parameters, Started.Arguments))
     if (Parameter->Ty->Kind == TypeKind::Integer && !Parameter->Name.empty() &&
         !Context.Run.Atoms.lossIn(Given->Number) &&
         !anyNode(Started.Kernel->Body,
                  [&](const Node &Part) { return Part.Var == Parameter; }))
-      if (std::optional<Witness> Seen =
-              findSpareThread(Made, Given->Number, Context.Prover)) {
-        report(Made, *Seen, Info, Context)
+      if (auto Seen = findSpareThread(Made, Given->Number, Context.Prover))
+        return report(Made, *Seen, Info, Context)
             .Notes.push_back(
                 {Parameter->Where.span(), "the kernel never tests this count"});
-        return;
-      }
+}
+
+} // namespace
+
+void checkAgainstGrid(const Launch &Started, const RuleInfo &Info,
+                      FlowContext &Context) {
+  std::optional<Atom> Thread = Started.ThreadIdx[0].atom();
+  if (!Thread || Started.Blocks[2]->Number != 1 ||
+      Started.threadsPerBlock() != Started.Threads[0]->Number)
+    return;
+  Poly Place = placeInGrid(Started);
+  for (const Access *Made : Started.Accesses) {
+    const Object &Buffer = *Made->Address->Target;
+    const Path *Own = Made->Along;
+    if (Buffer.Kind != ObjectKind::Unknown || Buffer.Size ||
+        !Buffer.Alternatives.empty() ||
+        !Made->Address->Number.mentions(*Thread))
+      continue;
+    if (Own == Started.Along && Made->Writes && isAtPlace(*Made, Place) &&
+        Started.Passed.empty() && !Started.Kernel->HidesDeviceCode)
+      return checkUnusedCount(*Made, Info, Context);
+    if (Own != Started.Along && Own->Outer == Started.Along && !Own->IsLoop &&
+        Own->Guards.size() == 1 && Own->Guards[0].Linear &&
+        Own->Guards[0].isInclusive())
+      return checkGuard(*Made, Own->Guards[0], Info, Context);
+  }
 }
 
 } // namespace cudafix

@@ -3,7 +3,7 @@ __global__ void inclusive(float *out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i <= n)
     out[i] = 0;
-  // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a spare thread writes 'out[i]' {{.*}}with n = 5000, thread 5000 writes element 5000 [kernel-bounds]
+  // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: a spare thread writes 'out[i]' {{.*}}with n = 5000, thread 5000 has no element [kernel-bounds]
   // CHECK-FIXES: if (i < n)
 }
 __global__ void ignoresCount(float *out, int n) {

@@ -18,6 +18,7 @@ void unseenKernel(CUfunction kernel) {
   cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
   cudaMemcpy(&copy, result, sizeof copy, cudaMemcpyDeviceToHost);
   // CHECK-MESSAGES: :[[@LINE-1]]:21: warning: 'result' is used on the device, but is never allocated
+  // CHECK-MESSAGES-NEXT: no fix:
 }
 void noWorkspace(cublasHandle_t handle) {
   void *workspace = nullptr;
