@@ -8,6 +8,7 @@ namespace {
 struct Product {
   std::multiset<const Variable *> Variables;
   std::multiset<int64_t> Numbers;
+  bool HasSizeOf = false;
 
   /// False if a factor is of another kind.
   bool add(const Node *Factor) {
@@ -18,11 +19,16 @@ struct Product {
       Numbers.insert(Factor->Number);
     else if (const Variable *Read = variableRead(Factor))
       Variables.insert(Read);
+    else if (Factor->is(NodeKind::SizeOf))
+      HasSizeOf = true;
     else
-      return Factor->is(NodeKind::SizeOf);
+      return false;
     return true;
   }
-  bool operator==(const Product &) const = default;
+  bool scales(const Product &Count) const {
+    return HasSizeOf && Variables == Count.Variables &&
+           Numbers == Count.Numbers;
+  }
 };
 
 /// The variable or member that holds a pointer, or a table of them.
@@ -66,7 +72,7 @@ const ApiCall *findTwin(const SizeFault &Suspect, const Trace &Run,
       continue;
     if (Product Theirs;
         (IsPlain && Other.Bytes->Expr && Theirs.add(Other.Bytes->Expr) &&
-         Theirs == Own) ||
+         Theirs.scales(Own)) ||
         (Other.In == Suspect.At->In && Other.total() == Suspect.Meant &&
          readSameVariable(Other.Bytes, Suspect.Size)))
       return &Other;
