@@ -21,7 +21,7 @@ constexpr size_t MaxFilesOfRepeatedRun = 4;
 
 FileResult crashed(std::string How) { return {{{{}, std::move(How)}}, true}; }
 
-/// With fewer, none would be idle while the slowest program is analysed.
+/// With fewer, work that may not be needed would hold up work that is.
 constexpr size_t MinWorkersToSpare = 8;
 
 StringRef nameOf(const ProgramJob &Job) {
@@ -41,7 +41,7 @@ std::string ProgramJob::key() const {
 Analyser::Analyser(const RunRequest &Request, const Plan &Project,
                    Snapshots &Files)
     : Request(Request), Files(Files),
-      Limits{Request.Jobs, Request.FileTimeoutSeconds},
+      Workers({Request.Jobs, Request.FileTimeoutSeconds}),
       ExpectsReuse(Project.Named.size() <= MaxFilesOfRepeatedRun),
       Store(Request.Project.CacheFolder) {}
 
@@ -202,8 +202,11 @@ Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs,
       if (IsNew)
         Tasks.push_back(precompilation(*Job.Command, Job.ProvesFix));
       Reading.After = {Known->second};
-      if (ProgramTimes.empty())
-        Unproved.try_emplace(Shared, Job.Command);
+      // Repairs will probably follow, and their proofs would wait for this.
+      if (Request.Action != Mode::Check &&
+          Workers.Limits.workers() >= MinWorkersToSpare &&
+          Foreseen.insert(Shared).second)
+        Workers.addChore(precompilation(*Job.Command, /*ProvesFix=*/true));
     }
     TaskOfJob[Index] = Tasks.size();
     Tasks.push_back(std::move(Reading));
@@ -217,7 +220,7 @@ Analyser::analyseFiles(llvm::ArrayRef<FileJob> Jobs,
     if (worksAhead() && !Judging.After.empty() && Next.size() > 1)
       Tasks.push_back(std::move(Judging));
   }
-  runInWorkers(Tasks, Limits);
+  Workers.run(Tasks);
   return Results;
 }
 
@@ -300,11 +303,7 @@ Analyser::analysePrograms(llvm::ArrayRef<ProgramJob> Jobs) {
          },
          costOf(Job)});
   }
-  // Repairs will probably follow, and their proofs would wait for these.
-  for (const auto &[Shared, Command] : Unproved.takeVector())
-    if (Request.Action != Mode::Check && Limits.workers() >= MinWorkersToSpare)
-      Tasks.push_back(precompilation(*Command, /*ProvesFix=*/true));
-  runInWorkers(Tasks, Limits);
+  Workers.run(Tasks);
   return Results;
 }
 

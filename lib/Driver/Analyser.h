@@ -8,7 +8,7 @@
 #include "Driver/ResultCache.h"
 #include "Driver/Workers.h"
 #include "Index/PackedSummary.h"
-#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace cudafix {
 
@@ -76,7 +76,9 @@ public:
                llvm::ArrayRef<ExpectedProgram> Next = {});
   std::vector<ProgramResult> analysePrograms(llvm::ArrayRef<ProgramJob> Jobs);
   /// Whether a result that is computed early is of use later.
-  bool worksAhead() const { return Store.isEnabled() && Limits.workers() > 1; }
+  bool worksAhead() const {
+    return Store.isEnabled() && Workers.Limits.workers() > 1;
+  }
   /// Whether the file still has the text that was read.
   bool isCurrent(const Input &Read);
 
@@ -96,7 +98,7 @@ private:
 
   const RunRequest &Request;
   Snapshots &Files;
-  WorkerLimits Limits;
+  WorkerPool Workers;
   bool ExpectsReuse;
   Cache Store;
   ResultCache Earlier{Store};
@@ -106,8 +108,8 @@ private:
   llvm::DenseMap<const CompileCommand *, Duration> ParseTimes;
   /// By the program's first file.
   llvm::StringMap<Duration> ProgramTimes;
-  /// A command for each set of shared headers that a proof has yet to need.
-  llvm::MapVector<const SharedHeaders *, const CompileCommand *> Unproved;
+  /// The sets whose headers for a proof have been asked for.
+  llvm::DenseSet<const SharedHeaders *> Foreseen;
 };
 
 } // namespace cudafix

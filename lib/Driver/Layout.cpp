@@ -35,7 +35,7 @@ std::vector<Rewrite> layOut(std::vector<Rewrite> Changes, Snapshots &Files,
                      },
                      Duration(Old.size())});
   }
-  runInWorkers(Tasks, Limits);
+  WorkerPool(Limits).run(Tasks);
   return Changes;
 }
 

@@ -57,12 +57,6 @@ private:
   std::set<std::pair<Duration, size_t>> Ready;
 };
 
-struct RunningTask {
-  size_t Index;
-  Worker Child;
-  Clock::time_point Began = Clock::now();
-};
-
 /// A parse touches some hundred MiB once. With huge pages under the heap, the
 /// kernel's share of its time halves.
 void useHugePages() {
@@ -147,10 +141,22 @@ size_t WorkerLimits::workers() const {
   return llvm::hardware_concurrency(Jobs).compute_thread_count();
 }
 
-void runInWorkers(llvm::ArrayRef<Task> Tasks, const WorkerLimits &Limits) {
-  size_t Workers = Limits.workers();
+WorkerPool::~WorkerPool() {
+  for (Running &Each : Busy)
+    Each.Child.cancel();
+}
+
+void WorkerPool::startChore() {
+  auto Longest = std::ranges::max_element(Chores, {}, &Task::Cost);
+  if (auto Started = expectedToOptional(
+          Worker::start(Limits.TimeoutSeconds, Longest->Work)))
+    Busy.push_back({std::move(*Started)});
+  Chores.erase(Longest);
+}
+
+void WorkerPool::run(llvm::ArrayRef<Task> Tasks) {
+  size_t Workers = Limits.workers(), Left = Tasks.size();
   TaskQueue Queue(Tasks);
-  std::vector<RunningTask> Running;
   auto End = [&](size_t Index, llvm::Expected<std::string> Result,
                  Duration Took) {
     if (Tasks[Index].Done)
@@ -158,28 +164,37 @@ void runInWorkers(llvm::ArrayRef<Task> Tasks, const WorkerLimits &Limits) {
     else
       consumeError(Result.takeError());
     Queue.end(Index);
+    --Left;
   };
-  while (Queue.hasReady() || !Running.empty()) {
-    if (Queue.hasReady() && Running.size() < Workers) {
+  while (Left > 0) {
+    if (Busy.size() < Workers && Queue.hasReady()) {
       size_t Next = Queue.take();
       if (auto Started = Worker::start(Limits.TimeoutSeconds, Tasks[Next].Work))
-        Running.push_back({Next, std::move(*Started)});
+        Busy.push_back({std::move(*Started), Next});
       else
         End(Next, Started.takeError(), {});
       continue;
     }
+    if (Busy.size() < Workers && !Chores.empty()) {
+      startChore();
+      continue;
+    }
     std::vector<pollfd> Pipes;
-    Pipes.reserve(Running.size());
-    for (const RunningTask &Each : Running)
+    Pipes.reserve(Busy.size());
+    for (const Running &Each : Busy)
       Pipes.push_back({Each.Child.Pipe, POLLIN, 0});
     RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), -1);
     for (size_t Index = Pipes.size(); Index-- > 0;) {
-      if (!Pipes[Index].revents || Running[Index].Child.readMore())
+      if (!Pipes[Index].revents || Busy[Index].Child.readMore())
         continue;
-      RunningTask Ended = std::move(Running[Index]);
-      Running.erase(Running.begin() + Index);
-      End(Ended.Index, Ended.Child.finish(),
-          duration_cast<Duration>(Clock::now() - Ended.Began));
+      Running Ended = std::move(Busy[Index]);
+      Busy.erase(Busy.begin() + Index);
+      llvm::Expected<std::string> Result = Ended.Child.finish();
+      if (Ended.Index)
+        End(*Ended.Index, std::move(Result),
+            duration_cast<Duration>(Clock::now() - Ended.Began));
+      else
+        consumeError(Result.takeError());
     }
   }
 }

@@ -8,6 +8,7 @@
 #include "llvm/Support/Error.h"
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <sys/types.h>
 #include <vector>
 
@@ -53,8 +54,35 @@ struct Task {
   std::vector<size_t> After;
 };
 
-/// Of the tasks that can start, takes the one with the most work behind it.
-void runInWorkers(llvm::ArrayRef<Task> Tasks, const WorkerLimits &Limits);
+class WorkerPool {
+public:
+  explicit WorkerPool(const WorkerLimits &Limits) : Limits(Limits) {}
+  WorkerPool(const WorkerPool &) = delete;
+  WorkerPool &operator=(const WorkerPool &) = delete;
+  /// Cancels the chores that still run.
+  ~WorkerPool();
+
+  /// Of the tasks that can start, takes the one with the most work behind it.
+  void run(llvm::ArrayRef<Task> Tasks);
+  /// Work for a worker that would be idle. Nothing waits for it.
+  void addChore(Task Chore) { Chores.push_back(std::move(Chore)); }
+
+  const WorkerLimits Limits;
+
+private:
+  struct Running {
+    Worker Child;
+    /// Empty for a chore.
+    std::optional<size_t> Index;
+    std::chrono::steady_clock::time_point Began =
+        std::chrono::steady_clock::now();
+  };
+
+  void startChore();
+
+  std::vector<Running> Busy;
+  std::vector<Task> Chores;
+};
 
 } // namespace cudafix
 

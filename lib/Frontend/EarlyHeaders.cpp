@@ -19,6 +19,12 @@ public:
   }
 
   bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
+    // Clang's <algorithm> repeats these two, which every CUDA file has.
+    if (const ValueDecl *Named = Use->getDecl();
+        Named->getASTContext().getLangOpts().CUDA &&
+        Named->isInStdNamespace() && Named->getIdentifier() &&
+        llvm::is_contained({"min", "max"}, Named->getName()))
+      return true;
     // A using-declaration may only repeat a name in its own scope.
     const NamedDecl *Found = Use->getFoundDecl(), *Meant = Use->getDecl();
     bool Repeats = Found->getDeclContext()->getRedeclContext()->Equals(
