@@ -155,7 +155,7 @@ void WorkerPool::startChore() {
 }
 
 void WorkerPool::run(llvm::ArrayRef<Task> Tasks) {
-  size_t Workers = Limits.workers(), Left = Tasks.size();
+  size_t Workers = Limits.workers(), Left = Tasks.size(), Unstarted = Left;
   TaskQueue Queue(Tasks);
   auto End = [&](size_t Index, llvm::Expected<std::string> Result,
                  Duration Took) {
@@ -169,13 +169,14 @@ void WorkerPool::run(llvm::ArrayRef<Task> Tasks) {
   while (Left > 0) {
     if (Busy.size() < Workers && Queue.hasReady()) {
       size_t Next = Queue.take();
+      --Unstarted;
       if (auto Started = Worker::start(Limits.TimeoutSeconds, Tasks[Next].Work))
         Busy.push_back({std::move(*Started), Next});
       else
         End(Next, Started.takeError(), {});
       continue;
     }
-    if (Busy.size() < Workers && !Chores.empty()) {
+    if (Busy.size() < Workers && !Unstarted && !Chores.empty()) {
       startChore();
       continue;
     }

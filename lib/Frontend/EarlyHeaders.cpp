@@ -169,11 +169,10 @@ void EarlyHeaders::use(const Token &Name, const MacroDefinition &Macro) {
   MacrosDiffer = true;
 }
 
-bool EarlyHeaders::madeDifference() const {
+bool EarlyHeaders::declarationsDiffer() const {
   UseChecker Uses(*this);
-  return MacrosDiffer || !llvm::all_of(Unit.UserDecls, [&](const Decl *Top) {
-           return Uses.TraverseDecl(Top);
-         });
+  return !llvm::all_of(Unit.UserDecls,
+                       [&](const Decl *Top) { return Uses.TraverseDecl(Top); });
 }
 
 } // namespace cudafix

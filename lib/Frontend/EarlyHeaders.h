@@ -19,9 +19,12 @@ class EarlyHeaders : public clang::PPCallbacks {
 public:
   EarlyHeaders(const ParsedUnit &Unit, llvm::StringRef IndexBytes);
 
-  /// Ask after the parse. True if the file's code met a macro or declaration
-  /// that it had not included, or set a macro that a later header mentions.
-  bool madeDifference() const;
+  /// Whether the file's code met a macro that it had not included, or set one
+  /// that a later header mentions.
+  bool macrosDiffer() const { return MacrosDiffer; }
+  /// Whether it uses a declaration that it had not included. Ask after the
+  /// parse.
+  bool declarationsDiffer() const;
   /// False inside a header that only the preamble has included.
   bool isIncluded(clang::SourceLocation Declared) const;
   bool isIncludedBefore(const clang::Decl &Declared,

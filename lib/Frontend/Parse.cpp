@@ -137,10 +137,11 @@ private:
     review(*Unit, Filter.Hidden, Wanted, Log);
     if (!Log.Errors.empty())
       blameWithdrawnLibrary();
-    if (!Log.Errors.empty() || Wanted != Granted)
-      return;
-    EarlyHeadersInterfered = Unit->Early && Unit->Early->madeDifference();
-    if (EarlyHeadersInterfered)
+    bool IsWhole = Log.Errors.empty() && Wanted == Granted;
+    EarlyHeadersInterfered =
+        Unit->Early && (Unit->Early->macrosDiffer() ||
+                        (IsWhole && Unit->Early->declarationsDiffer()));
+    if (!IsWhole || EarlyHeadersInterfered)
       return;
     Use(*Unit);
     Compiler.getFrontendOpts().DisableFree = Options.LeaksTree;
@@ -197,7 +198,7 @@ ParseResult parse(const CompileCommand &Command, Snapshots &Files,
   for (unsigned Count = 0; Count < MaxAttempts; ++Count) {
     Attempt Reading(Command, Granted, Options, Use);
     Result = Reading.run(*Invocation, Files, Start);
-    if (Reading.Wanted != Granted) {
+    if (Reading.Wanted != Granted && !Reading.EarlyHeadersInterfered) {
       Granted = std::move(Reading.Wanted);
       if (!Granted.Removed.members().empty())
         Start.reset();
@@ -209,7 +210,7 @@ ParseResult parse(const CompileCommand &Command, Snapshots &Files,
         Count = 0;
       }
       // Only a parse from the sources may say that a file has errors.
-      Start = Result.Errors.empty()
+      Start = Reading.EarlyHeadersInterfered
                   ? findPreamble(Command, *Invocation, Files,
                                  {Options.ProvesFix, Options.CacheFolder})
                   : std::nullopt;

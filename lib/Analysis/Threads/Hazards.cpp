@@ -11,6 +11,8 @@ namespace {
 
 /// Further launches of a kernel seldom differ.
 constexpr unsigned MaxShapesOfKernel = 3;
+/// After so many replays of a template, its other instances get one each.
+constexpr unsigned ManyReplays = 9;
 
 /// Whether all threads that name the object mean the same memory by it.
 bool isCommon(const Access &Made, const Launch &Started) {
@@ -165,6 +167,7 @@ BlockHazards findBlockHazards(WitnessFinder &Prover) {
   BlockHazards All;
   std::set<Span> Rounded;
   llvm::DenseMap<const Function *, std::set<std::vector<Poly>>> Shapes;
+  std::map<Span, unsigned> Replays;
   std::map<Likeness, const Function *> Instances;
   for (const Launch &Started : Run.Launches) {
     if (!Started.Body || Started.threadsPerBlock() == 1 ||
@@ -174,8 +177,11 @@ BlockHazards findBlockHazards(WitnessFinder &Prover) {
     std::vector<Poly> Shape{Started.threadsPerBlock(), Started.threadCount(),
                             int64_t(Started.Accesses.size())};
     auto &Seen = Shapes[Started.Kernel];
-    if (Seen.size() == MaxShapesOfKernel || !Seen.insert(Shape).second)
+    unsigned &OfTemplate = Replays[Started.Kernel->Where.span()];
+    if (Seen.size() >= (OfTemplate < ManyReplays ? MaxShapesOfKernel : 1) ||
+        !Seen.insert(Shape).second)
       continue;
+    ++OfTemplate;
     ReplayPlan Plan = plan(Started, Returns.lookup(&Started), Run.Atoms);
     if (Plan.Events.empty())
       continue;
