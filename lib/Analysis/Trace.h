@@ -37,6 +37,12 @@ struct Access : Moment {
            (Expr->is(NodeKind::Assign) && Expr->Op != Operator::None);
   }
   bool reads() const { return !Writes || updates(); }
+  /// The byte just past it; in a pitched buffer, counted from its row's start.
+  Poly endInRow() const {
+    Poly End = Address->Number + Ty->Size;
+    std::optional<Atom> Pitch = Address->Target->Pitch;
+    return Pitch ? End.substitute(*Pitch, 0) : End;
+  }
   /// The text that names the memory.
   const Node &place() const {
     const Value *Named = Address;

@@ -119,6 +119,16 @@ const Value *Interpreter::call(const Node &Site, const Function &Callee,
                                const Value *This, Values Arguments) {
   if (Callee.Runs == Side::Kernel || !obstacleTo(Callee, onDevice()).empty())
     return hiddenCall(Site, &Callee, This, Arguments);
+  // What va_arg reads is not followed, so these may be kept and written
+  // through.
+  for (const Value *Extra : Arguments.drop_front(
+           std::min(Arguments.size(), Callee.Parameters.size())))
+    if (Extra->Target && Extra->Target->Kind == ObjectKind::Variable &&
+        Extra->Target->Ty && Extra->Target->Ty->Kind != TypeKind::Array)
+      expose(Extra, true, DeepestExposure,
+             Atoms.lose(&Site, "a variadic function may set this value"));
+    else
+      expose(Extra, false, DeepestExposure);
   const Value *Result = invoke(&Site, Callee, This, Arguments);
   return Result ? relabel(Site, Result) : nullptr;
 }

@@ -82,6 +82,9 @@ const Value *Interpreter::run(const Node &At, const ir::AnyElement &Does) {
     First = Range;
   if (!First) {
     expose(Range, !At.Ty->Const, 1);
+    // The range's own iterator may stride by the grid.
+    if (Running)
+      Running->ReadsGridSize.fill(true);
     return unknown(At, {true});
   }
   Value Result = derive(At, First);

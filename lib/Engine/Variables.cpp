@@ -287,6 +287,11 @@ void Interpreter::store(const Node &Expr, const Value *Address, const Type *Ty,
     copy(Address, Held, Ty);
   if (!Address->Target)
     return;
+  // The place may be any pointer whose address was kept.
+  if (Address->is(NodeKind::Deref) && Ty->Kind == TypeKind::Pointer &&
+      Address->Target->Kind == ObjectKind::Unknown &&
+      Address->Target->Alternatives.empty())
+    Store.allowUnseenWrites(*Held);
   noteAssignment(
       *Address->Target, &Expr,
       Address->Target->Ty && Address->Target->Ty->isScalar() ? Held : nullptr);

@@ -35,8 +35,14 @@ const Object *allocationOf(const Release &Freed, const Trace &Run) {
     Buffer = Buffer->Alternatives[0].Pointer->Target;
   if (auto Held = Run.Stored.find(Buffer->Var);
       Buffer->Kind == ObjectKind::Unknown && Held != Run.Stored.end()) {
-    Buffer = Held->second.front();
-    if (llvm::any_of(Held->second, [&](const Object *Other) {
+    // Graphics memory that is mapped there at other times suits no release.
+    auto Owned = llvm::make_filter_range(Held->second, [](const Object *Each) {
+      return Each->isAllocated() || Each->Memory != Space::Device;
+    });
+    if (Owned.empty())
+      return nullptr;
+    Buffer = *Owned.begin();
+    if (llvm::any_of(Owned, [&](const Object *Other) {
           return Other->Allocator != Buffer->Allocator;
         }))
       return nullptr;

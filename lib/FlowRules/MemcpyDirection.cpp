@@ -60,14 +60,26 @@ bool isKnown(const Value *Pointer) {
          (Pointer->Target && Pointer->Target->Memory != Space::Unknown);
 }
 
+std::string describeEnd(bool IsSource, bool OnDevice) {
+  return std::string(IsSource ? "the source" : "the destination") +
+         (OnDevice ? " is device memory" : " is host memory");
+}
+
 std::string objection(const ApiCall &Call, int64_t Right) {
   if (isKnown(Call.Destination) && isKnown(Call.Source))
     return std::string("the pointers make it ") + KindNames[Right];
   bool OfSource = isKnown(Call.Source);
-  return std::string(OfSource ? "the source is " : "the destination is ") +
-         (Right & (OfSource ? DeviceToHost : HostToDevice) ? "device"
-                                                           : "host") +
-         " memory";
+  return describeEnd(OfSource,
+                     Right & (OfSource ? DeviceToHost : HostToDevice));
+}
+
+Finding &report(const ApiCall &Call, const std::string &Objection,
+                const Witness &Seen, FlowContext &Context) {
+  const Node *Kind = sourceOf(Call.Kind)->Expr;
+  return Context.report(Info, Kind && Kind->Editable ? *Kind : *Call.Expr,
+                        std::string("the kind is ") +
+                            KindNames[*Call.Kind->Number.constant()] +
+                            ", but " + Objection + Seen.describeValues());
 }
 
 bool wasWritten(const Object &Buffer, const ApiCall &Call, bool ByKernel) {
@@ -120,27 +132,77 @@ void repair(const ApiCall &Call, int64_t Right, const Node &Kind,
   }
 }
 
+/// The side that a pointer to no one buffer is on, and when it is.
+struct LikelySide {
+  bool OnDevice;
+  Poly When = 1;
+};
+
+std::optional<LikelySide> likelySide(const Value &Pointer, const Trace &Run) {
+  const Object *Buffer = Pointer.Target;
+  if (!Buffer || Buffer->Kind != ObjectKind::Unknown || isKnown(&Pointer))
+    return std::nullopt;
+  const Value *Source = addressTaken(&Pointer);
+  for (Source = Source ? Source : &Pointer; Source; Source = passedOn(Source))
+    if (const Function *Method =
+            Source->is(NodeKind::Call) ? Source->Expr->Callee : nullptr;
+        Method && Method->Owner && Method->Owner->Model == Container::Vector &&
+        !Method->Owner->CustomAllocator && Buffer->Ty &&
+        Buffer->Ty->Kind != TypeKind::Pointer)
+      return LikelySide{false};
+  std::map<bool, Poly> Sides;
+  for (const auto &[When, Option] : Buffer->Alternatives)
+    if (std::optional<bool> Side = isOnDevice(Option))
+      Sides[*Side] = Run.Atoms.either(Sides[*Side], When);
+  if (auto Held = Run.Stored.find(Buffer->Var);
+      Held != Run.Stored.end() && Buffer->Alternatives.empty())
+    for (const Object *Each : Held->second) {
+      if (Each->Memory != Space::Host && Each->Memory != Space::Device)
+        return std::nullopt;
+      Sides[Each->Memory == Space::Device] = 1;
+    }
+  if (Sides.size() != 1 || Run.Atoms.lossIn(Sides.begin()->second))
+    return std::nullopt;
+  return LikelySide{Sides.begin()->first, Sides.begin()->second};
+}
+
+/// Judges the kind by an end that may be one of several buffers.
+void checkLikelySides(const ApiCall &Call, FlowContext &Context) {
+  int64_t Kind = *Call.Kind->Number.constant();
+  for (auto [Pointer, Bit] : {std::pair(Call.Destination, HostToDevice),
+                              {Call.Source, DeviceToHost}}) {
+    std::optional<LikelySide> Side =
+        Pointer ? likelySide(*Pointer, Context.Run) : std::nullopt;
+    if (!Side || Side->OnDevice == bool(Kind & Bit))
+      continue;
+    if (std::optional<Witness> Seen = Context.Prover.find(&Call, Side->When)) {
+      report(Call, describeEnd(Pointer == Call.Source, Side->OnDevice), *Seen,
+             Context)
+          .Declined = "the pointer may be one of several buffers";
+      return;
+    }
+  }
+}
+
 void check(FlowContext &Context) {
   for (const ApiCall &Call : Context.Run.Calls) {
     std::optional<int64_t> Right = rightKind(Call);
-    if (!Right || Call.Kind->Number == *Right)
+    if (!Right)
       continue;
+    if (Call.Kind->Number == *Right) {
+      checkLikelySides(Call, Context);
+      continue;
+    }
     std::optional<Witness> Seen = Context.Prover.find(&Call);
     if (!Seen)
       continue;
-    const Node *Kind = sourceOf(Call.Kind)->Expr;
-    bool Written = Kind && Kind->Editable;
-    Finding &Found = Context.report(
-        Info, Written ? *Kind : *Call.Expr,
-        std::string("the kind is ") + KindNames[*Call.Kind->Number.constant()] +
-            ", but " + objection(Call, *Right) + Seen->describeValues());
+    Finding &Found = report(Call, objection(Call, *Right), *Seen, Context);
     for (const Value *Each : {Call.Destination, Call.Source})
       if (isOnDevice(Each) && Each->Target->Made.Expr)
-        Found.Notes.push_back(note(
-            *Each->Target->Made.Expr,
-            std::string(Each == Call.Source ? "the source"
-                                            : "the destination") +
-                (*isOnDevice(Each) ? " is device memory" : " is host memory")));
+        Found.Notes.push_back(
+            note(*Each->Target->Made.Expr,
+                 describeEnd(Each == Call.Source, *isOnDevice(Each))));
+    const Node *Kind = sourceOf(Call.Kind)->Expr;
     repair(Call, *Right, Kind ? *Kind : *Call.Expr, Context, Found);
   }
 }

@@ -41,14 +41,41 @@ bool namesAThread(const Node *Expression) {
   });
 }
 
+/// The text of Var's declaration, up to its name.
+llvm::StringRef declarationOf(const Variable &Var, const Rewriter &Text) {
+  llvm::StringRef Above = Text.file(Var.Where.File).take_front(Var.Where.Begin);
+  return Above.substr(
+      Above.find_last_of(Var.Kind == Storage::Parameter ? ",(" : ";{}") + 1);
+}
+
 /// Whether the declaration of Var has the words of Type, and no macro for them.
 bool declaresAs(const Variable &Var, llvm::StringRef Type,
                 const Rewriter &Text) {
-  llvm::StringRef Above = Text.file(Var.Where.File).take_front(Var.Where.Begin);
-  llvm::StringRef Declaration = Above.substr(Above.find_last_of(";{}") + 1);
   return llvm::any_of(wordsOf(Type), [&](llvm::StringRef Word) {
-    return containsIdentifier(Declaration, Word);
+    return containsIdentifier(declarationOf(Var, Text), Word);
   });
+}
+
+/// The variable whose declaration gives Pointer its type, as for `*table[i] +
+/// n`.
+const Variable *declarerOf(const Node *Pointer) {
+  while (Pointer->is(NodeKind::Load) || Pointer->is(NodeKind::Deref) ||
+         Pointer->is(NodeKind::Subscript) ||
+         (Pointer->is(NodeKind::Cast) && Pointer->Implicit) ||
+         (Pointer->is(Operator::Add) &&
+          Pointer->child(0)->Ty->Kind == TypeKind::Pointer))
+    Pointer = Pointer->child(0);
+  return Pointer->is(NodeKind::Name) ? Pointer->Var : nullptr;
+}
+
+/// The `T` of a cast to `T *`, if it is plain words.
+llvm::StringRef pointeeWritten(const Node &Cast, const Rewriter &Text) {
+  llvm::StringRef Whole = Cast.Editable && !Cast.Implicit ? Text.of(Cast) : "";
+  auto [Words, Rest] = Whole.substr(Whole.find_first_of("(<") + 1).split('*');
+  bool IsPlain = llvm::all_of(Words, [](char Each) {
+    return isIdentifierCharacter(Each) || Each == ' ' || Each == '\t';
+  });
+  return IsPlain && Rest.ltrim().find_first_of(")>") == 0 ? Words.trim() : "";
 }
 
 class Speller {
@@ -239,11 +266,18 @@ std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
   // A local's or a cast's type is written in this function, so its spelling
   // is good here; in a template, only if it names a parameter.
   bool Generic = At->Callee->Instantiated;
-  bool WrittenHere =
-      Local && (Local->is(NodeKind::Cast) || Local->is(NodeKind::Name) ||
-                (Local->is(NodeKind::Load) &&
-                 Local->Expr->child(0)->is(NodeKind::Name)));
+  const Variable *Declarer = Local ? declarerOf(Local->Expr) : nullptr;
+  bool WrittenHere = Declarer || (Local && Local->is(NodeKind::Cast));
   llvm::StringRef Spelling = Element->Spelling;
+  if (Declarer && Spelling == "unsigned int" &&
+      !declaresAs(*Declarer, "int", Text))
+    Spelling = "unsigned";
+  if (Local && Local->is(NodeKind::Cast) &&
+      Local->Expr->Ty->Element == Element &&
+      (!Earlier || encloses(At->Callee->Body, Earlier)))
+    if (llvm::StringRef Words = pointeeWritten(*Local->Expr, Text);
+        !Words.empty() && !containsIdentifier(Words, "const"))
+      Spelling = Words;
   const Variable *Holder = Local ? variableRead(Local->Expr) : nullptr;
   bool Named =
       Local && Local->Expr->Editable && !Local->is(NodeKind::Cast) &&
@@ -272,7 +306,11 @@ std::optional<std::string> sizeOfElement(const Value *Pointer, const Frame *At,
     return Local && !Spelling.empty()
                ? std::optional("sizeof(" + Spelling.str() + ")")
                : std::nullopt;
-  const Node &Expr = *Local->Expr;
+  const Node *Base = Local->Expr;
+  while (Base->is(Operator::Add) && Base->child(0)->Ty == Base->Ty &&
+         Base->child(0)->Editable)
+    Base = Base->child(0);
+  const Node &Expr = *Base;
   if (Expr.is(NodeKind::AddressOf) && Expr.child(0)->Ty == Element)
     return "sizeof(" + Text.of(*Expr.child(0)).str() + ")";
   return Expr.Ty->Element && Expr.Ty->Element->Name == Element->Name

@@ -224,6 +224,8 @@ enum class NodeForm : uint8_t {
   MayEndThread,
   /// An Owned temporary that is never made.
   Elided,
+  /// A Constant that a macro or an enumerator stands for.
+  Named,
 };
 
 struct Node {

@@ -36,6 +36,11 @@ Node *Lowering::folded(const Expr &Source) {
       make(IsFraction ? NodeKind::Fraction : NodeKind::Constant, Source);
   Constant->Number = *Number;
   Constant->IsAddress = false;
+  SourceLocation Written = Source.getBeginLoc();
+  while (Unit.sources().isMacroArgExpansion(Written))
+    Written = Unit.sources().getImmediateSpellingLoc(Written);
+  Constant->setFormIf(NodeForm::Named,
+                      Written.isMacroID() || isa<DeclRefExpr>(Source));
   if (!Source.isGLValue())
     return Constant;
   Node *Held = make(NodeKind::Temporary, Source, {Constant});

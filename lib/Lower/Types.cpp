@@ -112,6 +112,7 @@ void Lowering::describeRecord(Type &Result, const RecordDecl &Record) {
   }
   if (!Result.Size || Record.isLambda() ||
       (!Unit.isUserCode(Record.getLocation()) &&
+       !Record.isAnonymousStructOrUnion() &&
        !Record.getDeclContext()->getRedeclContext()->isTranslationUnit()))
     return;
 

@@ -2,6 +2,7 @@
 // algebra, but they are evaluated once their arguments are known.
 #include "Solver/Symbols.h"
 #include <cmath>
+#include <numeric>
 
 namespace cudafix {
 namespace {
@@ -37,6 +38,11 @@ constexpr Formula Formulas[] = {
     {"__popc",
      [](double X, double) -> double {
        return llvm::popcount(uint32_t(int64_t(X)));
+     },
+     true},
+    {"gcd",
+     [](double X, double Y) -> double {
+       return std::gcd(int64_t(X), int64_t(Y));
      },
      true},
     {"exponent", [](double X, double) { return X == 0 ? 0 : std::logb(X) + 1; },

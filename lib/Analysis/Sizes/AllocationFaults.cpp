@@ -44,6 +44,7 @@ bool SizeFaults::proveAllocation(const Object &Buffer, SizeFault &Fault) {
       Fault.Meant = Other->Meant;
       Fault.Measure = Other->Measure;
       Fault.Prover = Other->Prover;
+      Fault.Doubtful |= Other->Doubtful;
       return true;
     }
   }

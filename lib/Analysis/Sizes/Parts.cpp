@@ -29,22 +29,57 @@ bool shareOrigin(const Value *A, const Value *B) {
           (isUnnamedLiteral(A) && B->is(NodeKind::Constant)));
 }
 
+bool staysBefore(const Poly &End, const Access &Made, WitnessFinder &Prover) {
+  Symbols &Atoms = Prover.Run.Atoms;
+  return Atoms.rangeOf(End - Made.endInRow()).Low >= 0 ||
+         (End.constant() &&
+          Prover.refutes(Made, Atoms.isAtLeastZero(Made.endInRow() - End - 1)));
+}
+
+/// Whether a kernel's access goes as far as End, and no further.
+bool fillsUpTo(const Poly &End, const Access &Made, WitnessFinder &Prover) {
+  Symbols &Atoms = Prover.Run.Atoms;
+  if (!Made.In->OnDevice || !Atoms.varies(Made.Address->Number))
+    return false;
+  if (int64_t Slack = Atoms.rangeOf(End - Made.endInRow()).Low; Slack >= 0)
+    return Slack == 0;
+  if (std::optional<Reach> Far = highest(Made.endInRow(), Made, Atoms))
+    if (auto Slack = (End - Atoms.atMost(Far->Extreme)).constant();
+        Slack && Far->Sure == Confidence::Certain)
+      return Slack == 0;
+  return staysBefore(End, Made, Prover) &&
+         !Prover.refutes(Made, Atoms.isZero(Made.endInRow() - End));
+}
+
 /// Whether the buffer has just this size, and kernels keep inside it.
 bool isAllThatIsUsed(const Object &Buffer, const Poly &Bytes,
-                     const Symbols &Atoms) {
-  return Buffer.Size == Bytes &&
-         llvm::any_of(Buffer.Accesses,
+                     WitnessFinder &Prover) {
+  auto Fills = [&](const Access *Each) {
+    return fillsUpTo(Bytes, *Each, Prover);
+  };
+  return (Buffer.Pitch ? Buffer.Request->Number : Buffer.Size) == Bytes &&
+         llvm::all_of(Buffer.Accesses,
                       [&](const Access *Each) {
-                        return Each->In->OnDevice &&
-                               Atoms.varies(Each->Address->Number) &&
-                               Atoms.rangeOf(Bytes - Each->Address->Number -
-                                             Each->Ty->Size)
-                                       .Low == 0;
+                        return Fills(Each) || staysBefore(Bytes, *Each, Prover);
                       }) &&
-         llvm::all_of(Buffer.Accesses, [&](const Access *Each) {
-           return Atoms.rangeOf(Bytes - Each->Address->Number - Each->Ty->Size)
-                      .Low >= 0;
-         });
+         llvm::any_of(Buffer.Accesses, Fills);
+}
+
+/// Whether a kernel uses just this much of the buffer, byte by byte.
+bool isUsedAsBytes(const Value &Pointer, const Poly &Bytes,
+                   WitnessFinder &Prover) {
+  return llvm::any_of(Pointer.Target->Accesses, [&](const Access *Each) {
+    return Each->Ty->Size == 1 &&
+           fillsUpTo(Pointer.Number + Bytes, *Each, Prover);
+  });
+}
+
+/// Whether the bytes are all of an array that is a member of a struct.
+bool fillsMemberArray(const Value &Pointer, const Poly &Bytes) {
+  const Value *Source = sourceOf(&Pointer);
+  return Source->is(NodeKind::Member) &&
+         Source->Expr->Ty->Kind == TypeKind::Array &&
+         Bytes == Poly(Source->Expr->Ty->Size);
 }
 
 bool isContinued(const ApiCall &Call, const Value &Pointer,
@@ -106,16 +141,38 @@ bool merelyEqualsCount(const Value *Size, const Object &Buffer) {
          });
 }
 
+/// Whether the size is a constant with a name of its own, which went into
+/// the size of neither end.
+bool isOwnQuantity(const ApiCall &Call) {
+  const Value *Source = sourceOf(Call.Bytes);
+  return Source != uncast(Call.Bytes) && Source->is(NodeKind::Constant) &&
+         !Source->Expr->is(NodeForm::Named) && !isUnnamedLiteral(Source) &&
+         llvm::all_of(pointersOf(Call), [&](const Value *Each) {
+           return Each->Target &&
+                  !derivesFromCount(Call.Bytes, *Each->Target) &&
+                  llvm::none_of(Each->Target->Calls, [&](const ApiCall *Other) {
+                    return Other->Bytes && isInBytes(Other->Bytes) &&
+                           llvm::is_contained(factorsOf(Other->Bytes), Source);
+                  });
+         });
+}
+
 } // namespace
 
 bool isDeliberatePart(const ApiCall &Call, const SizeFault &Fault,
-                      const Symbols &Atoms) {
+                      WitnessFinder &Prover) {
+  const Symbols &Atoms = Prover.Run.Atoms;
   if (!Fault.grows())
     return false;
   for (const Value *Each : pointersOf(Call))
-    if (Each->Target && (isAllThatIsUsed(*Each->Target, Call.total(), Atoms) ||
-                         isContinued(Call, *Each, Atoms)))
+    if (Each->Target && (isAllThatIsUsed(*Each->Target, Call.total(), Prover) ||
+                         isContinued(Call, *Each, Atoms) ||
+                         (Fault.Is == Mistake::Count &&
+                          (isUsedAsBytes(*Each, Call.total(), Prover) ||
+                           fillsMemberArray(*Each, Call.total())))))
       return true;
+  if (Fault.Is == Mistake::Count && isOwnQuantity(Call))
+    return true;
   // One byte of 1 makes a small number, and more of them a different one.
   if (Call.Entry->Does == Effect::Fill && Call.total() == 1 &&
       Call.fillValue()->Number.constant() > 0)
@@ -145,14 +202,16 @@ bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
   if (Fault.Is == Mistake::WrongType && Fault.Size->Number == Unit &&
       elementOf(Fault.Typed)->Kind == TypeKind::Integer)
     return true;
-  bool Derived = !Fault.Measure, Declared = false, Coincides = false;
+  bool Derived = !Fault.Measure || Fault.Measure->Size == Call.total(),
+       Declared = false, Coincides = false;
   for (const Value *Pointer : pointersOf(Call)) {
     const Object *Buffer = Pointer->Target;
     if (!Buffer)
       continue;
     // The length of a declared array has no history to compare.
     (Buffer->Request ? Derived : Declared) |=
-        Buffer->Size && derivesFromCount(Fault.Size, *Buffer);
+        Buffer->Size && Buffer->Size != Call.total() &&
+        derivesFromCount(Fault.Size, *Buffer);
     Coincides |= merelyEqualsCount(Fault.Size, *Buffer);
     if (llvm::any_of(Buffer->Accesses, [&](const Access *Each) {
           return Each->Ty->Size == Unit &&

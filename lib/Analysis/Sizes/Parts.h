@@ -9,7 +9,7 @@ namespace cudafix {
 /// The size is that of a leading member, is cut from the whole on purpose, is
 /// all that the kernels use, or is followed by a transfer of the rest.
 bool isDeliberatePart(const ApiCall &Call, const SizeFault &Fault,
-                      const Symbols &Atoms);
+                      WitnessFinder &Prover);
 
 /// The size only happens to equal the count, or the program also uses the
 /// buffer in the unit that the size has.

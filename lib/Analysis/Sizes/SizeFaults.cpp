@@ -11,8 +11,24 @@ constexpr int Rounds = 3;
 
 bool isSizeOf(const Value &Each) { return Each.is(NodeKind::SizeOf); }
 
-/// `sizeof a / sizeof a[0]` and `bytes / sizeof(T)` are counts again.
+/// A file's length, or a position in it.
+bool isFileSize(const Value &Each) {
+  if (const Variable *Read = Each.Expr ? variableRead(Each.Expr) : nullptr)
+    return !Read->Where && Read->Name == "st_size";
+  const Function *Callee =
+      Each.is(NodeKind::Call) ? Each.Expr->Callee : nullptr;
+  return Callee && Callee->Library &&
+         (llvm::is_contained({"ftell", "ftello", "lseek", "file_size"},
+                             Callee->Name) ||
+          (Callee->Owner && Callee->Owner->Name.starts_with("std::fpos")));
+}
+
+} // namespace
+
 bool isInBytes(const Value *Factor) {
+  for (const Value *Each = Factor; Each; Each = passedOn(Each))
+    if (isFileSize(*Each))
+      return true;
   std::vector<const Value *> Counts;
   derivesFrom(Factor, [&](const Value &Part) {
     if (Part.is(Operator::Divide) && isSizeOf(*sourceOf(Part.From[1])))
@@ -26,8 +42,6 @@ bool isInBytes(const Value *Factor) {
            });
   });
 }
-
-} // namespace
 
 llvm::SmallVector<const Value *, 2> pointersOf(const ApiCall &Call) {
   llvm::SmallVector<const Value *, 2> Pointers;
@@ -44,6 +58,8 @@ std::optional<SizeFault> guessSizeFault(const Moment &At, const Value *Size,
     return std::nullopt;
   SizeFault Fault{.At = &At, .Size = Size, .Typed = Typed};
   std::vector<const Value *> Factors = factorsOf(Size);
+  if (Factors.size() == 1 && !isSizeOf(*Factors[0]) && isInBytes(Size))
+    return std::nullopt;
   if (Count)
     llvm::append_range(Factors, factorsOf(Count));
   for (const Value *Each : Factors) {
@@ -156,13 +172,10 @@ std::optional<Poly> SizeFaults::sizeMeant(const Object &Buffer) const {
 const std::vector<SizeFaults::Use> &SizeFaults::usesOf(const Object &Buffer) {
   auto [Entry, IsNew] = Uses.try_emplace(&Buffer);
   if (IsNew)
-    for (const Access *Each : Buffer.Accesses) {
-      Poly End = Each->Address->Number + Each->Ty->Size;
-      if (Buffer.Pitch)
-        End = End.substitute(*Buffer.Pitch, 0);
-      if (std::optional<Reach> Far = highest(End, *Each, Run.Atoms))
+    for (const Access *Each : Buffer.Accesses)
+      if (std::optional<Reach> Far =
+              highest(Each->endInRow(), *Each, Run.Atoms))
         Entry->second.push_back({Far->Extreme, Far->Sure, Each});
-    }
   return Entry->second;
 }
 

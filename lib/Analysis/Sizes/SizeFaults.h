@@ -110,6 +110,9 @@ private:
 /// second factor, as calloc has, or null.
 std::optional<SizeFault> guessSizeFault(const Moment &At, const Value *Size,
                                         const Value *Count, const Value *Typed);
+/// Whether the number is a file's size, or a sizeof goes into it. `sizeof a /
+/// sizeof a[0]` and `bytes / sizeof(T)` are counts again.
+bool isInBytes(const Value *Factor);
 /// Whether a literal factor may already turn the size into bytes, as in 4 * n.
 bool hasLiteralScale(const SizeFault &Fault);
 /// Whether the two types are such that only a slip would mix them.

@@ -1,5 +1,4 @@
 // Whether a copy, set or prefetch is given the wrong size or pitch.
-#include "Analysis/Order.h"
 #include "Analysis/Origin.h"
 #include "Analysis/OverrunSearch.h"
 #include "Analysis/Sizes/Parts.h"
@@ -33,6 +32,25 @@ std::vector<std::pair<Value, Poly>> targetsOf(const ApiCall &Call) {
                          When);
   }
   return All;
+}
+
+/// Whether the buffers at both ends were sized by the same named constants
+/// times a sizeof. A 4 among those is part of the count, then.
+bool isNamedCount(const ApiCall &Call, const SizeFault &Fault) {
+  auto IsIn = [](const Value *Factor, const Value *Request) {
+    return llvm::any_of(factorsOf(Request), [&](const Value *Other) {
+      return Other->Expr == Factor->Expr ||
+             (Factor->Expr && Factor->Expr->is(NodeForm::Named) &&
+              Other->is(NodeKind::Constant) && Other->Number == Factor->Number);
+    });
+  };
+  return llvm::all_of(pointersOf(Call), [&](const Value *Pointer) {
+    const Object *Buffer = Pointer->Target;
+    return Buffer && Buffer->Request && Buffer->Size == Fault.Meant &&
+           llvm::all_of(factorsOf(Fault.Size), [&](const Value *Factor) {
+             return IsIn(Factor, Buffer->Request);
+           });
+  });
 }
 
 /// A wrapper that only passes its size on is not where that size is given.
@@ -97,13 +115,6 @@ bool SizeFaults::proveTransfer(const ApiCall &Call, SizeFault &Fault) {
   if (Fault.Is == Mistake::Count)
     for (const Poly &Each : alternativesOf(Fault.Size))
       Meant.push_back(Each * Element);
-  // A count that shrinks from pass to pass starts as the buffer's.
-  Substitution First;
-  for (const Path *Loop : loopsAround(Call))
-    if (Run.Atoms.lacksAlgebra(Fault.Meant))
-      atFirstPass(*Loop, Run.Atoms, First);
-  if (!First.empty())
-    Meant.push_back(Run.Atoms.substitute(Fault.Meant, First));
   for (const Value *Pointer : pointersOf(Call)) {
     const Object *Buffer = Pointer->Target;
     std::optional<Poly> Room = room(Call, Pointer);
@@ -132,7 +143,8 @@ bool SizeFaults::proveTransfer(const ApiCall &Call, SizeFault &Fault) {
     }
     const SizeFault *Own = ofAllocation(*Buffer);
     // With literals alone, a quarter of a buffer may well be what is wanted.
-    bool Coincidence = hasLiteralScale(Fault) && !Own;
+    bool Coincidence =
+        hasLiteralScale(Fault) && !Own && !isNamedCount(Call, Fault);
     if (Room && llvm::is_contained(Meant, *Room) && !Coincidence)
       return Prove(Evidence::Sized, originOf(*Buffer, Call), Buffer);
     // One chunk of many: others of its kind are moved in bytes, or lie that far
@@ -271,7 +283,7 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
     Typed += typedPointer(Each) != nullptr;
     if (auto Fault =
             guessSizeFault(Call, Call.Bytes, nullptr, typedPointer(Each));
-        Fault && !Call.Count && !isDeliberatePart(Call, *Fault, Run.Atoms))
+        Fault && !Call.Count && !isDeliberatePart(Call, *Fault, Prover))
       Suspects.push_back(*Fault);
   }
   // A size that suits the type at either end is in bytes, unless that end is a
@@ -291,8 +303,12 @@ void SizeFaults::judgeTransfer(const ApiCall &Call, bool NeedsProof) {
   if (std::optional<SizeFault> Records =
           Suspects.empty() ? recordsUnderCast(Call) : std::nullopt)
     Suspects.push_back(*Records);
-  // A plain variable names its type better than a call does.
-  if (Suspects.size() == 2 && Suspects[0].Typed->is(NodeKind::Call))
+  // A plain variable names its type better than an expression does.
+  if (Suspects.size() == 2 && (Suspects[0].Typed->is(NodeKind::Call) ||
+                               (!variableRead(Suspects[0].Typed->Expr) &&
+                                variableRead(Suspects[1].Typed->Expr) &&
+                                elementOf(Suspects[0].Typed)->Name ==
+                                    elementOf(Suspects[1].Typed)->Name)))
     std::swap(Suspects[0], Suspects[1]);
 
   if (!ofArgument(Call, Call.Bytes)) {

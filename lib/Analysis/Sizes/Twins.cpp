@@ -67,7 +67,8 @@ const ApiCall *findTwin(const SizeFault &Suspect, const Trace &Run,
   bool IsPlain = Own.add(Suspect.Size->Expr) && !Own.Variables.empty();
   for (const ApiCall &Other : Run.Calls) {
     if (!Other.Allocated || Other.Count || Other.Height ||
-        (Into && holderOf(Other.Result) != holderOf(Into)) ||
+        (Into && holderOf(Other.Result) != holderOf(Into) &&
+         Other.Allocated != Into->Target) ||
         !isScaledAlike(Other.Bytes, Suspect))
       continue;
     if (Product Theirs;

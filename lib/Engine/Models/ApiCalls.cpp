@@ -144,6 +144,17 @@ const Value *Interpreter::apiAllocate(ApiCall &Call) {
         Pointer);
   // As if the pointer were read back, where its address is taken.
   const Value *Slot = addressTaken(Call.Result);
+  if (const Value *Entry = sourceOf(Call.Result);
+      !Slot && Entry->is(NodeKind::Binary) && Entry->Expr->Ty->Element) {
+    Node &Named = Run.Reads.emplace_back(Node{.Kind = NodeKind::Deref,
+                                              .IsAddress = true,
+                                              .Where = Entry->Expr->Where,
+                                              .Ty = Entry->Expr->Ty->Element,
+                                              .Children = {Entry->Expr}});
+    Value Address = *Entry;
+    Address.Expr = &Named;
+    Slot = Store.keep(Address);
+  }
   if (Slot && Slot->Expr->Ty->Kind == TypeKind::Pointer &&
       Slot->Expr->Ty->Element->Size)
     Call.Typed = Store.keep({.Target = Fresh,

@@ -111,6 +111,9 @@ bool Interpreter::constructContainer(const Node &Expr, const Value *This,
     if (Expr.child(1) && !Expr.child(1)->Implicit) {
       expose(elements(This, Expr.Ty), false, 0);
       Store.escapeContents(*Arguments[1]);
+    } else if (Expr.Ty->Element->Kind == TypeKind::Pointer &&
+               Expr.Ty->Model == Container::Vector) {
+      Store.zero(*elements(This, Expr.Ty)->Target, AllBytes);
     }
     return true;
   }

@@ -53,10 +53,16 @@ const Value *Interpreter::launchByCall(const Node &Expr, const Function &Callee,
   }
   Launch Described{.SynchronisesThreads = Name.contains("Cooperative")};
   const Value *Slots = nullptr;
-  auto Configure = [&](size_t Index, llvm::StringRef Shared) {
+  auto MemberOf = [&](size_t Index, llvm::ArrayRef<llvm::StringRef> Names) {
     const Type *Record = Expr.child(Index + 1)->Ty->Element;
+    return Record ? member(Given[Index], Record, Names) : nullptr;
+  };
+  auto Configure = [&](size_t Index, llvm::StringRef Shared,
+                       llvm::ArrayRef<llvm::StringRef> Within = {}) {
     auto Member = [&](llvm::StringRef Field) {
-      return Record ? member(Given[Index], Record, Field) : nullptr;
+      std::vector<llvm::StringRef> Names = Within;
+      Names.push_back(Field);
+      return MemberOf(Index, Names);
     };
     Described.GridArgument = Member("gridDim");
     Described.BlockArgument = Member("blockDim");
@@ -101,6 +107,14 @@ const Value *Interpreter::launchByCall(const Node &Expr, const Function &Callee,
     }
   } else if (Name == "cudaGraphAddKernelNode" && Given.size() == 5) {
     Configure(4, "sharedMemBytes");
+    Described.Deferred = true;
+    expose(Given[0], true, 0);
+  } else if (Name == "cudaGraphAddNode" && Given.size() >= 5) {
+    // Type 0 is a kernel, whose parameters lie in an unnamed union.
+    const Value *Kind = MemberOf(Given.size() - 1, {"type"});
+    if (!Kind || Kind->Number != 0)
+      return nullptr;
+    Configure(Given.size() - 1, "sharedMemBytes", {"", "kernel"});
     Described.Deferred = true;
     expose(Given[0], true, 0);
   } else if ((Name == "cuLaunchKernel" ||

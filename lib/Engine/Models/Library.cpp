@@ -116,6 +116,20 @@ const Value *Interpreter::libraryCall(const Node &Expr, const Function &Callee,
     store(Expr, Arguments[0], &PointerType, OnDevice);
     return status(Expr);
   }
+  if (Name == "cudaGraphicsResourceGetMappedPointer" && Arguments.size() == 3) {
+    const Value *Mapped = Store.unknown(&PointerType, {});
+    Mapped->Target->Memory = Space::Device;
+    store(Expr, Arguments[0], &PointerType, Mapped);
+    expose(Arguments[1], true, 0);
+    return status(Expr);
+  }
+  if (Name == "cudaGetSymbolSize" && Arguments.size() == 2 &&
+      Arguments[1]->Target && Arguments[1]->Target->Memory == Space::Device &&
+      Arguments[1]->Target->Size) {
+    store(Expr, Arguments[0], &LengthType,
+          Store.keep({*Arguments[1]->Target->Size}));
+    return status(Expr);
+  }
   if (Name == "cudaGetSymbolAddress" && Arguments.size() == 2 &&
       Arguments[1]->Target && Arguments[1]->Target->Memory == Space::Device) {
     store(Expr, Arguments[0], &PointerType,

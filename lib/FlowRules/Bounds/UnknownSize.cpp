@@ -8,6 +8,8 @@ namespace {
 
 /// Counts that fill their blocks, and that miss by one or by many.
 constexpr int64_t SampleCounts[] = {6144, 6145, 6143, 5000};
+/// The integer arguments whose products are tried as the count.
+constexpr size_t MaxCounts = 6;
 
 /// The thread's place in a grid of flat blocks, which may be folded in rows.
 Poly placeInGrid(const Launch &Started) {
@@ -21,6 +23,19 @@ bool isAtPlace(const Access &Made, const Poly &Place) {
   std::optional<int64_t> Within =
       (Made.Address->Number - Place * Size).constant();
   return Within >= 0 && Within < Size;
+}
+
+/// Whether the address has a term that is a quotient of the place, as the
+/// outermost of several indices is. It keeps growing with the place.
+bool splitsPlace(const Access &Made, const Poly &Place, const Symbols &Atoms) {
+  return Made.Address->Number.anyAtom([&](Atom Each) {
+    for (std::optional<Atom> Part = Each;
+         Part && Atoms[*Part].Op == Operator::Divide;
+         Part = Atoms[*Part].Left->atom())
+      if (Atoms[*Part].Left == Place)
+        return true;
+    return false;
+  });
 }
 
 /// A run with a spare thread, if the grid is Count rounded up.
@@ -85,20 +100,65 @@ void checkGuard(const Access &Made, const Guard &Test, const RuleInfo &Info,
   }
 }
 
-/// Buffers may be padded, but then the kernel would not be told the count.
-void checkUnusedCount(const Access &Made, const RuleInfo &Info,
-                      FlowContext &Context) {
+bool isUnused(const Variable &Parameter, const Function &Kernel) {
+  return !Parameter.Name.empty() &&
+         !anyNode(Kernel.Body,
+                  [&](const Node &Part) { return Part.Var == &Parameter; });
+}
+
+/// Whether the kernel indexes rows that are Count long by the thread's place.
+bool isRowLength(const Poly &Count, const Launch &Started, Symbols &Atoms) {
+  return llvm::any_of(Started.Accesses, [&](const Access *Each) {
+    int64_t Size = std::max<int64_t>(elementSizeOf(*Each), 1);
+    std::optional<Poly> Row =
+        (Each->Address->Number - placeInGrid(Started) * Size)
+            .dividedBy(Count * Size);
+    return Row && Row->atom() && Atoms.isRanged(*Row->atom()) &&
+           *Row->atom() >= Started.FirstAtom &&
+           !llvm::is_contained(Started.ThreadIdx, *Row) &&
+           !llvm::is_contained(Started.BlockIdx, *Row);
+  });
+}
+
+/// Buffers may be padded, but then the kernel would not be told the count, or
+/// a factor of it, in vain; nor would its rows be that long.
+void checkUntestedCount(const Access &Made, const RuleInfo &Info,
+                        FlowContext &Context) {
   const Launch &Started = *Made.In->Grid;
+  Symbols &Atoms = Context.Run.Atoms;
+  std::vector<std::pair<const Variable *, Poly>> Numbers;
   for (auto [Parameter, Given] :
        llvm::zip(Started.Kernel->Parameters, Started.Arguments))
-    if (Parameter->Ty->Kind == TypeKind::Integer && !Parameter->Name.empty() &&
-        !Context.Run.Atoms.lossIn(Given->Number) &&
-        !anyNode(Started.Kernel->Body,
-                 [&](const Node &Part) { return Part.Var == Parameter; }))
-      if (auto Seen = findSpareThread(Made, Given->Number, Context.Prover))
-        return report(Made, *Seen, Info, Context)
-            .Notes.push_back(
-                {Parameter->Where.span(), "the kernel never tests this count"});
+    if (Parameter->Ty->Kind == TypeKind::Integer && !Given->Number.constant() &&
+        !Atoms.lossIn(Given->Number) && Numbers.size() < MaxCounts)
+      Numbers.emplace_back(Parameter, Given->Number);
+  for (unsigned Chosen = 1; Chosen < 1U << Numbers.size(); ++Chosen) {
+    Poly Count = 1;
+    const Variable *Untested = nullptr;
+    for (auto [Index, Each] : llvm::enumerate(Numbers))
+      if (Chosen >> Index & 1) {
+        Count = Count * Each.second;
+        if (isUnused(*Each.first, *Started.Kernel) ||
+            (Chosen == 1U << Index && isRowLength(Count, Started, Atoms)))
+          Untested = Each.first;
+      }
+    if (auto Seen = Untested ? findSpareThread(Made, Count, Context.Prover)
+                             : std::nullopt) {
+      return report(Made, *Seen, Info, Context)
+          .Notes.push_back(
+              {Untested->Where.span(), "the kernel never tests this count"});
+    }
+  }
+}
+
+/// Whether no test of the thread's index stands before the access.
+bool isUnguarded(const Access &Made, Atom Thread, const Symbols &Atoms) {
+  for (const Path *Each = Made.Along; Each != Made.In->Grid->Along;
+       Each = Each->Outer)
+    if (!Each || !Each->IsLoop ||
+        Atoms.anyLeaf(Each->Holds, [&](Atom Leaf) { return Leaf == Thread; }))
+      return false;
+  return true;
 }
 
 } // namespace
@@ -115,12 +175,16 @@ void checkAgainstGrid(const Launch &Started, const RuleInfo &Info,
     const Path *Own = Made->Along;
     if (Buffer.Kind != ObjectKind::Unknown || Buffer.Size ||
         !Buffer.Alternatives.empty() ||
-        !Made->Address->Number.mentions(*Thread))
+        !Context.Run.Atoms.anyLeaf(Made->Address->Number,
+                                   [&](Atom Leaf) { return Leaf == *Thread; }))
       continue;
-    if (Own == Started.Along && Made->Writes && isAtPlace(*Made, Place) &&
-        Started.Passed.empty() && !Started.Kernel->HidesDeviceCode)
-      return checkUnusedCount(*Made, Info, Context);
-    if (Own != Started.Along && Own->Outer == Started.Along && !Own->IsLoop &&
+    if (Made->Writes && isUnguarded(*Made, *Thread, Context.Run.Atoms) &&
+        Started.Passed.empty() && !Started.Kernel->HidesDeviceCode &&
+        (isAtPlace(*Made, Place) ||
+         splitsPlace(*Made, Place, Context.Run.Atoms)))
+      return checkUntestedCount(*Made, Info, Context);
+    if (Made->Address->Number.mentions(*Thread) && Own != Started.Along &&
+        Own->Outer == Started.Along && !Own->IsLoop &&
         Own->Guards.size() == 1 && Own->Guards[0].Linear &&
         Own->Guards[0].isInclusive())
       return checkGuard(*Made, Own->Guards[0], Info, Context);

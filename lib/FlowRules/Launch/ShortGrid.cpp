@@ -98,9 +98,49 @@ bool mayShareWork(const Launch &Started, const Object &Buffer,
     if (Other && Other->Kernel == Started.Kernel && Other->In == Started.In &&
         Other->threadCount() != Started.threadCount())
       return true;
+    // One block that comes after, and reaches the last element, does the tail.
+    if (std::optional<Reach> End =
+            Other && Other->Order > Started.Order &&
+                    Other->Blocks[0]->Number == 1 &&
+                    Other->threadCount() == Started.threadsPerBlock()
+                ? endOf(*Each, Atoms)
+                : std::nullopt;
+        End && End->Extreme == Buffer.Size &&
+        loopsAround(*Each, Other->Along).empty())
+      return true;
     std::optional<Reach> First = lowest(Each->Address->Number, *Each, Atoms);
     return First && First->Extreme == Started.threadCount() * Each->Ty->Size;
   });
+}
+
+/// What the host does with a grid's quotient, other than launch and allocate.
+enum class OtherUse {
+  None,
+  Some,
+  /// It divides by it, as for a mean over the blocks that ran.
+  Divisor,
+};
+
+OtherUse otherUseOf(const Value &Quotient, const Trace &Run) {
+  OtherUse Found = OtherUse::None;
+  for (const Value &Each : Run.Values) {
+    if (!Each.is(NodeKind::Binary) || Each.In->OnDevice || !Each.From[1])
+      continue;
+    for (int Side = 0; Side < 2; ++Side) {
+      if (sourceOf(Each.From[Side]) != &Quotient)
+        continue;
+      if (Side == 1 && Each.is(Operator::Divide) &&
+          Each.Expr->Ty->Kind == TypeKind::Float)
+        return OtherUse::Divisor;
+      bool Scales = Each.is(Operator::Multiply) &&
+                    sourceOf(Each.From[1 - Side])->is(NodeKind::SizeOf);
+      bool Limits = Each.Expr->Op >= Operator::Less &&
+                    Each.From[1 - Side]->Number.constant();
+      if (!Scales && !Limits)
+        Found = OtherUse::Some;
+    }
+  }
+  return Found;
 }
 
 class AxisChecker {
@@ -222,8 +262,13 @@ void checkLength(const Launch &Started, const RuleInfo &Info,
   for (int Axis = 0; Axis < 3; ++Axis) {
     AxisChecker Along(Started, Axis, Context);
     std::optional<Witness> Seen = Along.findIdleWork();
-    if (!Seen)
+    OtherUse Use = Seen && Along.Division
+                       ? otherUseOf(*Along.Division, Context.Run)
+                       : OtherUse::None;
+    if (!Seen || Use == OtherUse::Divisor)
       continue;
+    if (Use == OtherUse::Some)
+      Repair.Level = Safety::Unsafe;
     if (Message.empty())
       Message = std::string(Along.Division ? "the grid is rounded down"
                                            : "the grid is too small") +

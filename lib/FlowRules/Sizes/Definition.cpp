@@ -36,17 +36,31 @@ std::optional<Edit> scaleDefinition(const SizeFault &Fault,
   const Variable &Var = *Context.Code.resolve(Read);
   const Node *Definition = definitionOf(Var, Owner, Context.Code);
   if (!Definition || !Definition->Editable ||
-      !isOnlyASize(Var, Owner, Context.Code))
+      !isOnlyASize(Var, Owner, Context.Code, SizeUses::AllInBytes))
     return std::nullopt;
 
   // All uses must agree on the edit, so the first that has a fault spells it.
   std::optional<std::string> Unit;
   int64_t Element = elementOf(Fault.Typed)->Size;
+  auto IsDefinedHere = [&](const Value *Size) {
+    return Size && derivesFrom(Size, [&](const Value &Part) {
+             return Part.Expr && Part.Expr->Where == Definition->Where &&
+                    (Var.Kind >= Storage::Field || Part.In->Callee == &Owner);
+           });
+  };
+  // Shared memory is scarce, so it grows only where it is shown to be short.
+  for (const Launch &Started : Context.Run.Launches)
+    if (IsDefinedHere(Started.SharedBytes)) {
+      const SizeFault *Own =
+          Started.DynamicShared
+              ? Context.Sizes.ofAllocation(*Started.DynamicShared)
+              : nullptr;
+      if (!Own || Own->Is != Mistake::Count ||
+          elementOf(Own->Typed)->Size != Element)
+        return std::nullopt;
+    }
   for (const ApiCall &Call : Context.Run.Calls) {
-    if (!Call.Bytes || !derivesFrom(Call.Bytes, [&](const Value &Part) {
-          return Part.Expr && Part.Expr->Where == Definition->Where &&
-                 (Var.Kind >= Storage::Field || Part.In->Callee == &Owner);
-        }))
+    if (!IsDefinedHere(Call.Bytes))
       continue;
     const SizeFault *Own = Context.Sizes.ofArgument(Call, Call.Bytes);
     const Value *Typed = Own              ? Own->Typed

@@ -84,8 +84,9 @@ private:
     return !Others;
   }
 
-  /// A wrapper that knows the type, and to which several callers all give a
-  /// count, is itself the one at fault.
+  /// A wrapper that knows the type, and to which all callers give a count, is
+  /// itself the one at fault. One caller is enough in the wrapper's own file,
+  /// if the parameter is too narrow to be meant for bytes.
   std::optional<Edit> scaleInWrapper() const {
     const Value &Size = *Fault.Size;
     if (&Size == Argument || !Size.Expr->Editable ||
@@ -110,9 +111,14 @@ private:
       Callers.insert(
           writtenArgument(Call.Bytes, Context.Code)->Expr->Where.span());
     }
+    bool TakesCount = withoutCasts(Size.Expr)->Ty->Size < 8 &&
+                      Size.Expr->Where.File == Argument->Expr->Where.File &&
+                      Context.Code.main() &&
+                      Context.Code.main()->Where.File == Size.Expr->Where.File;
     std::optional<std::string> Unit =
-        Callers.size() > 1 ? sizeOfElement(Fault.Typed, Size.In, Text)
-                           : std::nullopt;
+        Callers.size() > 1 || TakesCount
+            ? sizeOfElement(Fault.Typed, Size.In, Text)
+            : std::nullopt;
     if (!Unit)
       return std::nullopt;
     return replace(*Size.Expr, Text.factor(*Size.Expr) + " * " + *Unit);
@@ -126,10 +132,7 @@ private:
       return AtOrigin;
     const Variable *Holder = findVariable(here(), [&](const Value &Held) {
       return Held.Number == Fault.Size->Number * elementOf(Fault.Typed)->Size &&
-             derivesFrom(
-                 &Held,
-                 [](const Value &Part) { return Part.is(NodeKind::SizeOf); }) &&
-             mayBorrow(Held);
+             isInBytes(&Held) && mayBorrow(Held);
     });
     if (Holder && !Argument->In->Callee->Instantiated)
       return replaceArgument(Holder->Name.str());

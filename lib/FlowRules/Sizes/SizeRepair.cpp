@@ -47,6 +47,27 @@ bool wouldOverrun(const SizeFaults &Sizes, const SizeFault &Fault) {
          });
 }
 
+/// Whether a transfer grows on the word of one buffer's size, while the other
+/// may be too short. A buffer that an unseen caller passes is taken to fit.
+bool mayOutgrow(const FlowContext &Context, const SizeFault &Fault) {
+  const ApiCall *Call = transferOf(Fault);
+  if (!Call || !Fault.grows() || Fault.Size != Call->Bytes || Call->Height)
+    return false;
+  return llvm::any_of(pointersOf(*Call), [&](const Value *Pointer) {
+    const Object *Buffer = Pointer->Target;
+    if (!Buffer)
+      return true;
+    if (std::optional<Poly> Size = Context.Sizes.sizeMeant(*Buffer))
+      return Size->constant() && !Fault.Meant.constant() &&
+             Context.Run.Atoms.rangeOf(*Size - Fault.Meant).Low < 0;
+    return Buffer->Alternatives.empty() &&
+           Call->In->Root->Callee == Context.Code.main() &&
+           findRead(Pointer, [&](const Value &Read) {
+             return Context.Run.Atoms.varies(Read.From[1]->Number);
+           });
+  });
+}
+
 std::string describe(const SizeFault &Fault, const Node &Argument,
                      const Rewriter &Text) {
   if (Fault.Is == Mistake::TooLarge) {
@@ -141,7 +162,7 @@ void reportSizeFault(FlowContext &Context, const RuleInfo &Rule,
     }
     if (!llvm::is_contained(Repair.Edits, *Change))
       Repair.Edits.push_back(*Change);
-    if (Each->Prover.empty() || Each->Doubtful)
+    if (Each->Prover.empty() || Each->Doubtful || mayOutgrow(Context, *Each))
       Repair.Level = Safety::Unsafe;
   }
   Found.Repair = std::move(Repair);

@@ -1,5 +1,6 @@
 #include "FlowRules/Sizes/Wrappers.h"
 #include "Analysis/Origin.h"
+#include "FlowRules/Sizes/ByteUses.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace cudafix {
@@ -8,9 +9,10 @@ namespace {
 constexpr unsigned DeepestWrapper = 6;
 
 bool onlyASize(const Variable &Var, const Function &Owner, const Program &Code,
-               unsigned Depth);
+               SizeUses Allowed, unsigned Depth);
 
-bool isUsedAsSize(const Node &Name, const Program &Code, unsigned Depth) {
+bool isUsedAsSize(const Node &Name, const Function &User, const Program &Code,
+                  SizeUses Allowed, unsigned Depth) {
   const Node *Use = &Name;
   while (Use->Parent &&
          (Use->Parent->is(NodeKind::Load) || Use->Parent->is(NodeKind::Cast)))
@@ -21,6 +23,8 @@ bool isUsedAsSize(const Node &Name, const Program &Code, unsigned Depth) {
   if (Use == &Name)
     return Call.is(NodeKind::Assign) && Call.Op == Operator::None &&
            Call.child(0) == Use && Name.Var->Kind != Storage::Parameter;
+  if (Allowed == SizeUses::AllInBytes && wantsBytes(*Use, User))
+    return true;
   if (Call.is(NodeKind::Binary))
     return Call.Op >= Operator::Less &&
            llvm::any_of(Call.Children, [](const Node *Side) {
@@ -35,29 +39,32 @@ bool isUsedAsSize(const Node &Name, const Program &Code, unsigned Depth) {
     return Entry->Roles.substr(Index, 1).find_first_of("NH") ==
            llvm::StringRef::npos;
   if (Callee.Library)
-    return Callee.Name.ends_with("printf") || Callee.Name == "operator<<";
+    return prints(Callee);
   return Callee.Body && Index < Callee.Parameters.size() &&
-         onlyASize(*Callee.Parameters[Index], Callee, Code, Depth + 1);
+         onlyASize(*Callee.Parameters[Index], Callee, Code, Allowed, Depth + 1);
 }
 
 bool onlyASize(const Variable &Var, const Function &Owner, const Program &Code,
-               unsigned Depth) {
-  auto IsOtherUse = [&](const Node &Part) {
-    return (Part.is(NodeKind::Name) || Part.is(NodeKind::Member)) && Part.Var &&
-           Code.resolve(Part.Var) == &Var && !isUsedAsSize(Part, Code, Depth);
+               SizeUses Allowed, unsigned Depth) {
+  auto HasOtherUse = [&](const Node *Root, const Function &User) {
+    return anyNode(Root, [&](const Node &Part) {
+      return (Part.is(NodeKind::Name) || Part.is(NodeKind::Member)) &&
+             Part.Var && Code.resolve(Part.Var) == &Var &&
+             !isUsedAsSize(Part, User, Code, Allowed, Depth);
+    });
   };
   // Without main, code that is not in sight may use what it can name.
   return Depth < DeepestWrapper && (Var.Key.empty() || Code.main()) &&
          llvm::none_of(
              scopeOf(Var, Owner, Code),
              [&](const Function *Each) {
-               return anyNode(Each->Body, IsOtherUse);
+               return HasOtherUse(Each->Body, *Each);
              }) &&
          (Var.Kind < Storage::Global || llvm::none_of(
                                             Code.globals(),
                                             [&](const Variable *Each) {
-                                              return anyNode(Each->Initial,
-                                                             IsOtherUse);
+                                              return HasOtherUse(Each->Initial,
+                                                                 Owner);
                                             }));
 }
 
@@ -70,8 +77,8 @@ scopeOf(const Variable &Var, const Function &Owner, const Program &Code) {
 }
 
 bool isOnlyASize(const Variable &Var, const Function &Owner,
-                 const Program &Code) {
-  return onlyASize(Var, Owner, Code, 0);
+                 const Program &Code, SizeUses Allowed) {
+  return onlyASize(Var, Owner, Code, Allowed, 0);
 }
 
 const Value *writtenArgument(const Value *Size, const Program &Code) {

@@ -11,10 +11,16 @@ namespace cudafix {
 std::vector<const Function *>
 scopeOf(const Variable &Var, const Function &Owner, const Program &Code);
 
+enum class SizeUses {
+  OfApi,
+  /// Also those that wantsBytes knows.
+  AllInBytes,
+};
+
 /// Whether the program does nothing with Var but pass it on as a size, or print
 /// it.
 bool isOnlyASize(const Variable &Var, const Function &Owner,
-                 const Program &Code);
+                 const Program &Code, SizeUses Allowed = SizeUses::OfApi);
 /// Follows an argument up through the wrappers that only hand it on as a size.
 const Value *writtenArgument(const Value *Size, const Program &Code);
 

@@ -3,6 +3,7 @@
 #include "FlowRules/FlowRule.h"
 #include "FlowRules/Signature.h"
 #include "FlowRules/Spelling.h"
+#include "FlowRules/Unallocated/Uses.h"
 
 namespace cudafix {
 namespace {
@@ -16,7 +17,8 @@ released. Often its `cudaMalloc` is missing, or a helper allocated into
 its own copy of the pointer.
 
 It also reports one that only one arm of an `if`-`else` allocates, if both lead straight to
-the use. Otherwise a pointer that some path allocates, that unseen code may have
+the use, and a member that is released but that no code of the program sets.
+Otherwise a pointer that some path allocates, that unseen code may have
 set, or that the kernel tests before use is left alone.)",
     R"(Safe where a copy shows the size: the allocation is added before the first use.
 Unsafe where a helper must take the pointer by reference, as that changes its
@@ -27,147 +29,8 @@ signature. There is no fix where nothing shows the size.)",
     "n>>>(d_out);\n"
     "cudaMemcpy(out, d_out, n * sizeof(int), cudaMemcpyDeviceToHost);\n"};
 
-/// A use on the device side of a pointer that points nowhere.
-struct Use {
-  /// The launch or the call.
-  const Moment *At;
-  /// The read of the variable or member that should hold the buffer.
-  const Value *Read;
-  const ApiCall *Transfer = nullptr;
-  const Access *Dereference = nullptr;
-  bool Releases = false;
-  /// When it points nowhere, if one arm of an `if` allocates it.
-  Poly When = 1;
-};
-
-/// The earliest read on the host that Pointer came through.
-const Value *homeOf(const Value *Pointer) {
-  const Value *Home = nullptr;
-  findRead(Pointer, [&](const Value &Read) {
-    if (Read.Expr->Ty->Kind == TypeKind::Pointer)
-      Home = &Read;
-    return false;
-  });
-  const Object *Holder = Home ? Home->From[1]->Target : nullptr;
-  bool IsVariable = Holder && Holder->Kind == ObjectKind::Variable &&
-                    Holder->Memory != Space::Shared &&
-                    Holder->Memory != Space::Device;
-  bool OwnCopy = IsVariable && Holder->Var->Kind == Storage::Parameter &&
-                 Holder->Ty->isScalar();
-  bool KernelLocal = IsVariable && Holder->Memory == Space::Thread &&
-                     Holder->Var->Kind != Storage::Parameter;
-  // Code that has kept a local's address may set it at any time.
-  bool IsKept = IsVariable && Holder->Escaped && Holder->Ty->isScalar() &&
-                Holder->Var->Kind != Storage::Global;
-  return IsVariable && !OwnCopy && !KernelLocal && !IsKept ? Home : nullptr;
-}
-
-/// An optional argument is null on purpose, and used only under some flag.
-bool mayBeOptional(const Access &Made, const Symbols &Atoms) {
-  if (Made.Address->Target->Kind == ObjectKind::Unset)
-    return false;
-  for (const Path *Each = Made.Along; Each && Each->In->OnDevice;
-       Each = Each->Outer)
-    for (const Guard &Holds : Each->Guards)
-      if (!Holds.Linear || !Atoms.varies(Holds.Slack))
-        return true;
-  return false;
-}
-
-bool isDeviceSide(const ApiCall &Call, const Value *Pointer) {
-  if (!Call.Entry->isCuda() || !Call.Bytes || Call.total() == 0)
-    return false;
-  if (Call.Entry->Does == Effect::Fill)
-    return true;
-  int64_t Kind = Call.Kind ? Call.Kind->Number.constant().value_or(0) : 0;
-  return Kind & (Pointer == Call.Source ? DeviceToHost : HostToDevice);
-}
-
-/// One arm of an if-else allocates, the other forgets to, and both lead to the
-/// use with no further test that might tell them apart.
-std::optional<Use> useAfterOneArm(Use Found, const Value *Pointer,
-                                  const Symbols &Atoms) {
-  const Object *Buffer = Pointer->Target;
-  const Path *Arm = Buffer && Buffer->Call ? Buffer->Made.Along : nullptr;
-  const Node *If = Arm ? Arm->Origin : nullptr;
-  while (If && !If->is(NodeKind::If) && !If->is(NodeKind::Block))
-    If = If->Parent;
-  if (!If || !If->is(NodeKind::If) || !If->child(2) ||
-      If->child(2)->is(NodeKind::If) ||
-      (If->Parent && If->Parent->is(NodeKind::If)) ||
-      isWithin(Found.At->Along, Arm))
-    return std::nullopt;
-  for (const Path *Each = Found.At->Along; Each != Arm->Outer;
-       Each = Each->Outer)
-    if (!Each || (!Each->IsLoop && Each->Parts.empty()))
-      return std::nullopt;
-  Found.Read = homeOf(Pointer);
-  if (!Found.Read || Found.Read->From[1]->Target->Var->Kind != Storage::Local ||
-      (!Found.Read->UnsetWhen && !Found.Read->NonNullWhen))
-    return std::nullopt;
-  Found.When = Found.Read->UnsetWhen ? Found.Read->UnsetWhen->Number
-                                     : 1 - Found.Read->NonNullWhen->Number;
-  bool IsDoubtful =
-      Found.When != 1 - Arm->Holds || Atoms.anyLeaf(Found.When, [&](Atom Each) {
-        return Atoms[Each].IsStatus || Atoms.isRanged(Each);
-      });
-  return IsDoubtful ? std::nullopt : std::optional(Found);
-}
-
-/// The launch that was given what a release gets, or else the release.
-Use releaseOfNothing(const Release &Freed, const Trace &Run) {
-  const Value *Home = homeOf(Freed.Pointer);
-  for (const Launch &Started : Run.Launches)
-    for (const Value *Each : Started.Arguments)
-      if (const Value *Read = Home && Each->Target == Freed.Pointer->Target
-                                  ? homeOf(Each)
-                                  : nullptr;
-          Read && loadSameAddress(*Read, *Home) &&
-          (!Started.Body || Started.Kernel->HidesDeviceCode))
-        return {&Started, Read};
-  return {.At = &Freed, .Read = Home, .Releases = true};
-}
-
-std::vector<Use> usesOfNothing(const Trace &Run) {
-  std::vector<Use> Uses;
-  for (const Access &Each : Run.Accesses)
-    if (Each.In->Grid && Each.Address->Target->isAllocated())
-      if (auto Found = useAfterOneArm({Each.In->Grid, nullptr, nullptr, &Each},
-                                      Each.Address, Run.Atoms);
-          Found && !mayBeOptional(Each, Run.Atoms))
-        Uses.push_back(*Found);
-  for (const Access &Each : Run.Accesses)
-    if (Each.In->Grid && Each.Address->Target->isNowhere() &&
-        !mayBeOptional(Each, Run.Atoms))
-      Uses.push_back({Each.In->Grid, homeOf(Each.Address), nullptr, &Each});
-  for (const ApiCall &Call : Run.Calls)
-    for (const Value *Each : pointersOf(Call)) {
-      if (!Each->Target || !isDeviceSide(Call, Each))
-        continue;
-      if (Each->Target->isNowhere())
-        Uses.push_back({&Call, homeOf(Each), &Call});
-      else if (auto Found =
-                   useAfterOneArm({&Call, nullptr, &Call}, Each, Run.Atoms))
-        Uses.push_back(*Found);
-    }
-  for (const LibraryUse &Each : Run.LibraryUses)
-    if (Each.Needs && Each.Pointer->Target->isNowhere())
-      Uses.push_back({&Each, homeOf(Each.Pointer)});
-  // To release null is harmless.
-  for (const Release &Each : Run.Releases)
-    if (Each.Allocator == Family::Device && !Each.In->OnDevice &&
-        Each.Pointer->Target->Kind == ObjectKind::Unset)
-      Uses.push_back(releaseOfNothing(Each, Run));
-  llvm::erase_if(Uses, [](const Use &Each) { return !Each.Read; });
-  llvm::sort(Uses, [](const Use &A, const Use &B) {
-    return std::pair(A.At->Order, A.Dereference ? A.Dereference->Order : 0) <
-           std::pair(B.At->Order, B.Dereference ? B.Dereference->Order : 0);
-  });
-  return Uses;
-}
-
 /// Explains, and repairs, an allocation into a by-value copy of the pointer.
-bool blameHelper(const Use &First, FlowContext &Context, Finding &Found) {
+bool blameHelper(const EmptyUse &First, FlowContext &Context, Finding &Found) {
   for (const ApiCall &Call : Context.Run.Calls) {
     const Object *Copy = Call.Result ? Call.Result->Target : nullptr;
     if (!Copy || Call.Order > First.At->Order || !Copy->Var ||
@@ -195,7 +58,8 @@ bool blameHelper(const Use &First, FlowContext &Context, Finding &Found) {
   return false;
 }
 
-std::optional<Fix> allocate(const Use &First, llvm::ArrayRef<Use> Uses,
+std::optional<Fix> allocate(const EmptyUse &First,
+                            llvm::ArrayRef<EmptyUse> Uses,
                             FlowContext &Context) {
   const Value &Read = *First.Read;
   const Object &Holder = *Read.From[1]->Target;
@@ -216,19 +80,14 @@ std::optional<Fix> allocate(const Use &First, llvm::ArrayRef<Use> Uses,
        Holder.Ty->isScalar()) ||
       llvm::any_of(Context.Run.Launches, [&](const Launch &Started) {
         return Started.PartlyHidden && Started.Order < First.At->Order &&
-               llvm::any_of(
-                   Started.Arguments,
-                   [&](const Value *Each) {
-                     const Value *Home = homeOf(Each);
-                     return Home && loadSameAddress(*Home, Read);
-                   });
+               argumentFrom(Started, Read);
       });
   if (!Statement || !Read.Expr->Editable || Read.In->OnDevice || GivenEarlier ||
       AllocatedLater || Context.Run.Atoms.varies(Read.From[1]->Number))
     return std::nullopt;
 
   const ApiCall *Largest = nullptr;
-  for (const Use &Each : Uses) {
+  for (const EmptyUse &Each : Uses) {
     const ApiCall *Call = Each.Transfer;
     if (!Call || !loadSameAddress(*Each.Read, Read))
       continue;
@@ -257,7 +116,7 @@ std::optional<Fix> allocate(const Use &First, llvm::ArrayRef<Use> Uses,
     if (Read.Target->Kind == ObjectKind::Null &&
         Context.Run.Atoms.lacksAlgebra(Each->Holds))
       Level = Safety::Unsafe;
-  for (const Use &Each : Uses)
+  for (const EmptyUse &Each : Uses)
     if (Each.Dereference && loadSameAddress(*Each.Read, Read))
       if (auto End = endOf(*Each.Dereference, Context.Run.Atoms);
           End &&
@@ -272,11 +131,15 @@ std::optional<Fix> allocate(const Use &First, llvm::ArrayRef<Use> Uses,
 }
 
 void check(FlowContext &Context) {
-  std::vector<Use> Uses = usesOfNothing(Context.Run);
+  std::vector<EmptyUse> Uses = usesOfNothing(Context.Run, Context.Code);
   std::set<std::pair<const Object *, Poly>> Reported;
-  for (const Use &First : Uses) {
+  std::set<const Variable *> Members;
+  for (const EmptyUse &First : Uses) {
     const Value &Home = *First.Read->From[1];
-    if (Reported.contains({Home.Target, Home.Number}))
+    const Variable *Member =
+        First.IsNeverSet ? Context.Code.resolve(Home.Expr->Var) : nullptr;
+    if (Reported.contains({Home.Target, Home.Number}) ||
+        Members.contains(Member))
       continue;
     const Moment *Point = First.Dereference ? First.Dereference : First.At;
     bool IsPartial = First.When != 1;
@@ -289,6 +152,8 @@ void check(FlowContext &Context) {
     if (!Seen)
       continue;
     Reported.emplace(Home.Target, Home.Number);
+    if (Member)
+      Members.insert(Member);
     const Node &Name = *First.Read->Expr;
     const Node *Site = siteIn(First.Read->In, *First.At);
     Finding &Found = Context.report(
@@ -303,7 +168,9 @@ void check(FlowContext &Context) {
           note(*First.Dereference->Expr, "the kernel dereferences it here"));
     if (IsPartial)
       Found.Declined = "only the author knows what the other branch should do";
-    if (IsPartial || blameHelper(First, Context, Found))
+    if (First.IsNeverSet)
+      Found.Declined = "only the author knows where the member should be set";
+    if (IsPartial || First.IsNeverSet || blameHelper(First, Context, Found))
       continue;
     Found.Repair = allocate(First, Uses, Context);
     if (!Found.Repair)
