@@ -36,7 +36,11 @@ struct Leaves {
       add(Known.Test, Atoms, true);
       if (Known.Op == Operator::Remainder)
         Atoms.anyLeaf(*Known.Right, [&](Atom Leaf) {
-          Divisors.insert(Leaf);
+          // A block that is clamped to the count does not make that a block.
+          if (!Atoms.anyLeaf(*Known.Left - *Known.Right,
+                             [&](Atom Own) { return Own == Leaf; }) ||
+              Known.Right->mentions(Leaf))
+            Divisors.insert(Leaf);
           return false;
         });
       return false;

@@ -41,7 +41,6 @@ void Workspace::read(llvm::ArrayRef<const CompileCommand *> Commands,
   for (auto [Job, Result] : llvm::zip_equal(Jobs, Results)) {
     Unit &New = Units.emplace_back(std::move(Job), AreNamed, std::move(Result));
     Added.push_back(&New);
-    New.UncheckedDigest = New.Latest.Digest;
     if (New.Latest.Crashed)
       fail(New, New.Latest.Errors.front().Message);
     else if (!New.Latest.Errors.empty())
@@ -59,14 +58,21 @@ void Workspace::expectDevicePasses(std::vector<FileJob> &Jobs) {
   IncludeScan Scan;
   for (size_t Index = 0, Hosts = Jobs.size(); Index < Hosts; ++Index) {
     const CompileCommand &Host = *Jobs[Index].Command;
-    if (Host.Lang != Language::Cuda)
-      continue;
-    llvm::SmallVector<llvm::StringRef> Texts;
-    for (const std::string &File : Scan.reach(Host))
-      Texts.push_back(expectedToOptional(Files.current(File)).value_or(""));
-    for (CompileCommand &Pass : devicePasses(Host, Texts))
-      Jobs.emplace_back(FileJob(Jobs[Index])).Command = &keep(std::move(Pass));
+    if (Host.Lang == Language::Cuda)
+      llvm::append_range(Jobs, devicePassJobs(Jobs[Index], Scan.reach(Host)));
   }
+}
+
+std::vector<FileJob>
+Workspace::devicePassJobs(const FileJob &Host,
+                          const std::set<std::string> &Read) {
+  llvm::SmallVector<llvm::StringRef> Texts;
+  for (const std::string &File : Read)
+    Texts.push_back(expectedToOptional(Files.current(File)).value_or(""));
+  std::vector<FileJob> Jobs;
+  for (CompileCommand &Pass : devicePasses(*Host.Command, Texts))
+    Jobs.emplace_back(Host).Command = &keep(std::move(Pass));
+  return Jobs;
 }
 
 const CompileCommand &Workspace::keep(CompileCommand Derived) {
@@ -83,14 +89,11 @@ void Workspace::readDevicePasses(llvm::ArrayRef<Unit *> Hosts) {
   for (Unit *Host : Hosts) {
     if (!Host->Failure.empty())
       continue;
-    llvm::SmallVector<llvm::StringRef> Texts;
-    for (const Input &Read : Host->Latest.Inputs)
-      Texts.push_back(
-          expectedToOptional(Files.current(Read.File)).value_or(""));
-    for (CompileCommand &Pass : devicePasses(*Host->Job.Command, Texts)) {
-      Jobs.emplace_back(Host->Job).Command = &keep(std::move(Pass));
-      HostOf.push_back(Host);
-    }
+    std::set<std::string> Read;
+    for (const Input &Each : Host->Latest.Inputs)
+      Read.insert(Each.File);
+    llvm::append_range(Jobs, devicePassJobs(Host->Job, Read));
+    HostOf.resize(Jobs.size(), Host);
   }
   std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
   for (auto [Job, Result, Host] : llvm::zip_equal(Jobs, Results, HostOf)) {
@@ -98,7 +101,6 @@ void Workspace::readDevicePasses(llvm::ArrayRef<Unit *> Hosts) {
       continue;
     Unit &New =
         Units.emplace_back(std::move(Job), Host->IsNamed, std::move(Result));
-    New.UncheckedDigest = New.Latest.Digest;
     New.Host = Host;
     Host->DevicePasses.push_back(&New);
   }
@@ -146,10 +148,8 @@ std::vector<FileJob> Workspace::loadedKernelJobs(const Plan &Project) {
 void Workspace::readLoadedKernels(llvm::ArrayRef<FileJob> Jobs) {
   std::vector<FileResult> Results = Rules.analyseFiles(Jobs);
   for (auto [Job, Result] : llvm::zip_equal(Jobs, Results))
-    if (Result.Errors.empty()) {
-      Unit &New = Units.emplace_back(Job, false, std::move(Result));
-      New.UncheckedDigest = New.Latest.Digest;
-    }
+    if (Result.Errors.empty())
+      Units.emplace_back(Job, false, std::move(Result));
 }
 
 bool Workspace::readIncluders(std::set<std::string> Paths) {

@@ -19,7 +19,7 @@ struct Unit {
   /// Of the latest text that parsed.
   FileResult Latest;
   /// Stands for that text, but for the error checks that were added to it.
-  std::uint64_t UncheckedDigest = 0;
+  std::uint64_t UncheckedDigest = Latest.Digest;
   /// Why it takes no further part.
   std::string Failure;
   /// Of a device pass: the unit that is the same file's host pass.
@@ -66,6 +66,9 @@ private:
   std::vector<ExpectedProgram>
   expectPrograms(llvm::ArrayRef<Unit *> Stale,
                  const std::set<std::string> &Repaired);
+  /// The passes that the files which Host reads call for.
+  std::vector<FileJob> devicePassJobs(const FileJob &Host,
+                                      const std::set<std::string> &Read);
   void readDevicePasses(llvm::ArrayRef<Unit *> Hosts);
   void completePrograms(llvm::ArrayRef<FileJob> Ahead);
   std::vector<FileJob> loadedKernelJobs(const Plan &Project);

@@ -10,11 +10,13 @@ constexpr RuleInfo Info{
     R"(The kind says that a pointer is on the device when it is ordinary host memory, or
 the reverse. The copy fails, or works only by the driver's grace.
 
-The rule knows a pointer's side from its allocation. Managed and pinned memory
+The rule knows a pointer's side from its allocation, from the vector that holds it,
+or from all that a member or a global is ever given. Managed and pinned memory
 suit either side, and `cudaMemcpyDefault` is always right.)",
     R"(Safe where the data's flow agrees with the pointers: the kind is corrected.
 Unsafe where it suggests that the pointers are the wrong way round: they are
-swapped. There is no fix for a kind that another caller of a wrapper needs.)",
+swapped. There is no fix for a kind that another caller of a wrapper needs,
+or for a pointer that may be one of several buffers.)",
     "square<<<1, n>>>(d);\ncudaMemcpy(out, d, bytes, "
     "cudaMemcpyHostToDevice);\n",
     "square<<<1, n>>>(d);\ncudaMemcpy(out, d, bytes, "

@@ -1,4 +1,5 @@
 #include "Format/Format.h"
+#include "Core/Text.h"
 #include "Edit/Tokens.h"
 #include "clang/Format/Format.h"
 #include "llvm/ADT/StringSet.h"
@@ -78,7 +79,7 @@ std::vector<Range> statementsAround(llvm::ArrayRef<Range> Changed,
 }
 
 StringRef lineAt(StringRef Text, size_t Offset) {
-  return Text.slice(Text.rfind('\n', Offset) + 1, Text.find('\n', Offset));
+  return Text.slice(lineStart(Text, Offset), lineEnd(Text, Offset));
 }
 
 /// The spaces inside lines that the formatter would change.

@@ -26,6 +26,15 @@ const Value *typedPointerTo(const Object &Buffer) {
   return Own;
 }
 
+/// Whether the size was made a count, by a division by the element's sizeof.
+bool isCountedOut(const SizeFault &Fault) {
+  const Value *Source = sourceOf(Fault.Size);
+  const Value *Unit =
+      Source->is(Operator::Divide) ? sourceOf(Source->From[1]) : nullptr;
+  return Fault.Is == Mistake::Count && Unit && Unit->is(NodeKind::SizeOf) &&
+         Unit->Expr->Subject->Name == elementOf(Fault.Typed)->Name;
+}
+
 } // namespace
 
 bool SizeFaults::proveAllocation(const Object &Buffer, SizeFault &Fault) {
@@ -84,6 +93,11 @@ bool SizeFaults::typesSuffice(const Object &Buffer, const SizeFault &Fault) {
            llvm::all_of(usesOf(Buffer), [&](const Use &Each) {
              return fits(Each.End, Fault.Meant);
            });
+  if (isCountedOut(Fault))
+    return llvm::none_of(
+               Buffer.Accesses,
+               [&](const Access *Each) { return Each->Ty->Size < Element; }) &&
+           !useEndingAt(Buffer, Fault.Given, Element);
   if (!isObviousTypeMixup(Fault))
     return false;
   // The buffer may really hold the other type, or be meant to be this size.
@@ -116,19 +130,16 @@ bool SizeFaults::isCountElsewhere(const Object &Buffer, SizeFault &Fault) {
         return Each->Ty->Size < Element->Size && Element->isScalar();
       }))
     return false;
-  bool IsTyped = false;
+  bool IsTyped = false, IsGivenToLibrary = false;
   for (const LibraryUse &Each : Run.LibraryUses) {
-    const Node *Given = Each.Pointer->Expr;
-    if (Each.Pointer->Target != &Buffer || !Given ||
-        Given->Ty->Kind != TypeKind::Pointer)
+    if (Each.Pointer->Target != &Buffer)
       continue;
-    IsTyped |=
-        (Each.Reads || Each.Needs) && Given->Ty->Element->Size == Element->Size;
+    const Node *Given = Each.Pointer->Expr;
+    IsGivenToLibrary = true;
+    IsTyped |= (Each.Reads || Each.Needs) && Given &&
+               Given->Ty->Kind == TypeKind::Pointer &&
+               Given->Ty->Element->Size == Element->Size;
   }
-  bool IsWorkspace =
-      !IsTyped && llvm::any_of(Run.LibraryUses, [&](const LibraryUse &Each) {
-        return Each.Pointer->Target == &Buffer;
-      });
   bool IsCopiedWhole = llvm::any_of(Buffer.Calls, [&](const ApiCall *Call) {
     return Call->Bytes && Call->total() == Fault.Given;
   });
@@ -136,7 +147,7 @@ bool SizeFaults::isCountElsewhere(const Object &Buffer, SizeFault &Fault) {
     return isScaledAlike(Call->Bytes, Fault) && !Call->total().constant() &&
            !fits(Call->total(), Fault.Given);
   });
-  bool IsOutOfSight = !IsWorkspace && !IsCopiedWhole &&
+  bool IsOutOfSight = !IsGivenToLibrary && !IsCopiedWhole &&
                       (Buffer.Escaped || Buffer.UnseenWritesFrom) &&
                       Buffer.Accesses.empty();
   if (!IsTyped && !IsCopiedByElement && !IsOutOfSight)

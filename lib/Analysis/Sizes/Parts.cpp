@@ -188,7 +188,8 @@ bool isDeliberatePart(const ApiCall &Call, const SizeFault &Fault,
     return true;
   return llvm::any_of(factorsOf(Fault.Size), [&](const Value *Factor) {
     return (Factor->is(Operator::Divide) || Factor->is(Operator::ShiftRight)) &&
-           Factor->From[0]->Number == Fault.Meant;
+           Factor->From[0]->Number == Fault.Meant &&
+           !sourceOf(Factor->From[1])->is(NodeKind::SizeOf);
   });
 }
 

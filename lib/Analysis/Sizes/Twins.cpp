@@ -66,7 +66,9 @@ const ApiCall *findTwin(const SizeFault &Suspect, const Trace &Run,
   Product Own;
   bool IsPlain = Own.add(Suspect.Size->Expr) && !Own.Variables.empty();
   for (const ApiCall &Other : Run.Calls) {
-    if (!Other.Allocated || Other.Count || Other.Height ||
+    bool IsOwnTransfer = Suspect.Allocated &&
+                         llvm::is_contained(Suspect.Allocated->Calls, &Other);
+    if ((!Other.Allocated && !IsOwnTransfer) || Other.Count || Other.Height ||
         (Into && holderOf(Other.Result) != holderOf(Into) &&
          Other.Allocated != Into->Target) ||
         !isScaledAlike(Other.Bytes, Suspect))

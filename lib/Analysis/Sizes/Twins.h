@@ -10,8 +10,9 @@ namespace cudafix {
 /// Whether Size has a sizeof of the suspect's element among its factors.
 bool isScaledAlike(const Value *Size, const SizeFault &Suspect);
 
-/// An allocation of the suspect's count times its sizeof. If Into is given, one
-/// that is stored in the variable that Into is read from.
+/// An allocation, or a transfer of the suspect's own buffer, of its count times
+/// its sizeof. If Into is given, one that is stored in the variable that Into
+/// is read from.
 const ApiCall *findTwin(const SizeFault &Suspect, const Trace &Run,
                         const Value *Into = nullptr);
 

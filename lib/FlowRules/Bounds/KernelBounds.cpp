@@ -14,7 +14,8 @@ the kernel's guards and loops, and compares it with the buffer's size. It finds
 `<=` for `<`, `>` for `>=` before a `return`, a missing guard under a rounded-up
 grid in one or more dimensions, and neighbours of a guarded index. Where a
 buffer's size is out of sight, it goes by the count that the grid is rounded up
-from, if a guard admits one more or the kernel is given that count and ignores it.
+from, if a guard admits one more or the kernel is given that count and never tests it:
+it ignores the count or a factor of it, or only strides rows by it.
 
 The finding names a thread and the inputs for which it strays. An index that
 comes from data, or that data may guard, is no finding; `--verify` catches those when they happen.)",

@@ -18,11 +18,13 @@ kernel guards against the full count, and one that lacks the y by which the
 kernel interleaves its buffer. It also warns of a constant allocation above 1 TiB, which
 no GPU holds.
 
-Grid-stride loops, programs that deal with the remainder themselves, and
-requests that are tuned or retried at run time are left alone.)",
+Grid-stride loops, programs that deal with the remainder themselves or divide by
+the number of blocks, and requests that are tuned or retried at run time are left alone.)",
     R"(Safe: swapping the grid and the block where one is computed from the other,
 rounding up the grid of a guarded kernel, and correcting the shared size. Unsafe:
-other swaps, and rounding up where some access has no guard. A shape that is
+other swaps, and rounding up where some access has no guard or the host computes
+with the quotient. A grid that is meant to skip a tail looks the same as one that
+does so by mistake; say so with a suppression comment. A shape that is
 simply too large has no fix.)",
     "scale<<<n / 256, 256>>>(v, n);\n",
     "scale<<<(n + 256 - 1) / 256, 256>>>(v, n);\n"};

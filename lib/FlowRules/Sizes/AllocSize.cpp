@@ -12,12 +12,15 @@ wrong length, and the program overruns it or wastes memory.
 
 The rule covers the allocators of the runtime and driver APIs, and `malloc` and
 its kin. A missing `sizeof` is never enough for a finding: the buffer must be
-indexed or copied up to that many elements. Sizes are followed through
+indexed or copied up to that many elements, or the program must treat the number
+as a count elsewhere. A file's length is in bytes. Sizes are followed through
 variables, members, getters, containers, templates, macros and wrappers, and
 the finding stands where the wrong argument is written. The `sizeof` of another
 type of equal size is no finding.)",
     R"(Safe where the buffer's use proves the fault. A size variable is mended where
-it is defined if all its uses want that. One that holds the byte size is reused
+it is defined if all its uses want bytes, as shared memory and bandwidth
+figures do. A typed wrapper whose callers all give counts is mended itself. A
+variable that holds the byte size is reused
 unless it sizes another buffer. Unsafe where only the types speak for it, as when a wider type
 wastes memory. There is no fix inside a macro's body, or where the same text is
 right for another caller.)",

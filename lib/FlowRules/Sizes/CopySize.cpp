@@ -12,12 +12,14 @@ scaled twice, or larger than its buffer, fails or corrupts memory.
 The rule covers the copies, sets, prefetches and registrations of the runtime
 and driver APIs, with their pitches and widths, and `memcpy`, `memmove` and
 `memset`. It needs evidence: a buffer at either end has that many elements, or
-is read that far afterwards. A
-leading member, or a part whose rest is moved separately, is no finding. Heights count rows and the extents of CUDA arrays
-count elements, so neither is touched.)",
+is read that far afterwards. These are no finding: a leading member, a whole
+member array, a part that a kernel uses as bytes or whose rest is moved separately,
+and a named constant that sized neither buffer. Heights count rows and the extents
+of CUDA arrays count elements, so neither is touched.)",
     R"(Safe where a buffer proves the size. An allocation with the same fault is repaired
 in the same fix. Unsafe where only the types speak for it, where the size
-merely equals the count, or where the buffer is also used in smaller units. A copy that is simply
+merely equals the count, where the other buffer may be too short, or where the
+buffer is also used in smaller units. A copy that is simply
 larger than its buffer is only reported, as either size may be the wrong one.)",
     "std::vector<float> out(n);\n"
     "cudaMemcpy(out.data(), d_out, n, cudaMemcpyDeviceToHost);\n",

@@ -111,7 +111,8 @@ private:
       Callers.insert(
           writtenArgument(Call.Bytes, Context.Code)->Expr->Where.span());
     }
-    bool TakesCount = withoutCasts(Size.Expr)->Ty->Size < 8 &&
+    bool TakesCount = Context.Code.mentions(Size.In->Callee).size() == 1 &&
+                      withoutCasts(Size.Expr)->Ty->Size < 8 &&
                       Size.Expr->Where.File == Argument->Expr->Where.File &&
                       Context.Code.main() &&
                       Context.Code.main()->Where.File == Size.Expr->Where.File;

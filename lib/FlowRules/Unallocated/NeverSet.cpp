@@ -58,6 +58,8 @@ private:
   }
 
   bool isSetOrTested(const Node &Named) {
+    if (!Named.Parent)
+      return true;
     const Node &User = *Named.Parent;
     if (User.is(NodeKind::Assign))
       return !withoutCasts(User.child(1))->is(NodeKind::Constant);

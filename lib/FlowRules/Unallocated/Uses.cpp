@@ -8,7 +8,7 @@ namespace cudafix {
 namespace {
 
 /// The earliest read on the host that Pointer came through.
-const Value *homeOf(const Value *Pointer) {
+const Value *homeOf(const Value *Pointer, const Moment &At) {
   const Value *Home = nullptr;
   findRead(Pointer, [&](const Value &Read) {
     if (Read.Expr->Ty->Kind == TypeKind::Pointer)
@@ -24,8 +24,10 @@ const Value *homeOf(const Value *Pointer) {
   bool KernelLocal = IsVariable && Holder->Memory == Space::Thread &&
                      Holder->Var->Kind != Storage::Parameter;
   // Code that has kept a local's address may set it at any time.
-  bool IsKept = IsVariable && Holder->Escaped && Holder->Ty->isScalar() &&
-                Holder->Var->Kind != Storage::Global;
+  bool IsKept =
+      IsVariable && Holder->Escaped && Holder->Ty->isScalar() &&
+      Holder->Var->Kind != Storage::Global &&
+      (Holder->UnseenWritesFrom < At.Order || Holder->Made.Along != At.Along);
   bool IsTable = Holder && Holder->Allocator == Family::Container &&
                  !Holder->Escaped && !Holder->UnseenWritesFrom;
   return IsTable || (IsVariable && !OwnCopy && !KernelLocal && !IsKept)
@@ -89,7 +91,7 @@ std::optional<EmptyUse> useAfterOneArm(EmptyUse Found, const Value *Pointer,
     if (!Each || (!Each->IsLoop && Each->Parts.empty() &&
                   Atoms.anyLeaf(Each->Holds, IsOtherUnknown)))
       return std::nullopt;
-  Found.Read = homeOf(Pointer);
+  Found.Read = homeOf(Pointer, *Found.At);
   if (!Found.Read || !Found.Read->From[1]->Target->Var ||
       Found.Read->From[1]->Target->Var->Kind != Storage::Local ||
       (!Found.Read->UnsetWhen && !Found.Read->NonNullWhen))
@@ -105,7 +107,7 @@ std::optional<EmptyUse> useAfterOneArm(EmptyUse Found, const Value *Pointer,
 
 /// The launch that was given what a release gets, or else the release.
 EmptyUse releaseOfNothing(const Release &Freed, const Trace &Run) {
-  const Value *Home = homeOf(Freed.Pointer);
+  const Value *Home = homeOf(Freed.Pointer, Freed);
   for (const Launch &Started : Run.Launches)
     if (const Value *Read = argumentFrom(Started, *Home);
         Read && Read->Target == Freed.Pointer->Target &&
@@ -120,7 +122,7 @@ public:
 
   void add(EmptyUse Found, const Value *Pointer) {
     if (Pointer->Target->isNowhere())
-      Found.Read = homeOf(Pointer);
+      Found.Read = homeOf(Pointer, *Found.At);
     else if (auto Partial = useAfterOneArm(Found, Pointer, Run.Atoms))
       Found = *Partial;
     else if ((Found.Read = memberNeverSet(Pointer, *Found.At)))
@@ -177,7 +179,8 @@ private:
 
 const Value *argumentFrom(const Launch &Started, const Value &Read) {
   for (const Value *Each : Started.Arguments)
-    if (const Value *Home = homeOf(Each); Home && loadSameAddress(*Home, Read))
+    if (const Value *Home = homeOf(Each, Started);
+        Home && loadSameAddress(*Home, Read))
       return Home;
   return nullptr;
 }
@@ -197,7 +200,8 @@ std::vector<EmptyUse> usesOfNothing(const Trace &Run, const Program &Code) {
   // To release null is harmless.
   for (const Release &Each : Run.Releases)
     if (Each.Allocator == Family::Device && !Each.In->OnDevice &&
-        Each.Pointer->Target->Kind == ObjectKind::Unset && homeOf(Each.Pointer))
+        Each.Pointer->Target->Kind == ObjectKind::Unset &&
+        homeOf(Each.Pointer, Each))
       Finder.Uses.push_back(releaseOfNothing(Each, Run));
   llvm::stable_sort(Finder.Uses, [](const EmptyUse &A, const EmptyUse &B) {
     return std::pair(A.At->Order, A.Dereference ? A.Dereference->Order : 0) <

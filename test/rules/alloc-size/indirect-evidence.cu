@@ -34,3 +34,21 @@ void workspace(cublasHandle_t handle, size_t bytes) {
   cudaMalloc(&scratch, bytes);
   cublasSetWorkspace(handle, scratch, bytes);
 }
+void readLength(int *length);
+void startTimer();
+void lostCount(const float *host) {
+  int length;
+  readLength(&length);
+  float *d;
+  cudaMalloc(&d, length * length);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: {{.*}}[alloc-size]
+  startTimer();
+  cudaMemcpy(d, host, length * length * sizeof(float), cudaMemcpyHostToDevice);
+}
+void countedOut(size_t room) {
+  size_t words = room / sizeof(float);
+  float *d;
+  cudaMalloc(&d, words);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'words' counts elements
+  cudaFree(d);
+}

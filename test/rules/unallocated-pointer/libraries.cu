@@ -24,3 +24,10 @@ void noWorkspace(cublasHandle_t handle) {
   void *workspace = nullptr;
   cublasSetWorkspace(handle, workspace, 0);
 }
+void remember(void *const &kept);
+void keptOnlyLater(cudaIpcMemHandle_t *handle) {
+  void *shared = nullptr;
+  cudaIpcGetMemHandle(handle, shared);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: 'shared' is used on the device
+  remember(shared);
+}
