@@ -18,8 +18,13 @@ const VarDecl *outputOf(const Expr *Argument) {
 bool canShowFailure(const VarDecl &Output) {
   if (Output.getType()->isPointerType())
     return true;
-  return Output.hasInit() && !isa<CXXConstructExpr>(Output.getInit()) &&
-         !Output.getType()->isFloatingType();
+  if (!Output.hasInit() || isa<CXXConstructExpr>(Output.getInit()))
+    return false;
+  // A time starts at zero out of habit, but is negative only as a sign.
+  const auto *Sign =
+      dyn_cast<UnaryOperator>(Output.getInit()->IgnoreParenImpCasts());
+  return !Output.getType()->isFloatingType() ||
+         (Sign && Sign->getOpcode() == UO_Minus);
 }
 
 /// The test of a loop around Call, if it mentions the variable.
