@@ -38,7 +38,8 @@ bool splitsPlace(const Access &Made, const Poly &Place, const Symbols &Atoms) {
   });
 }
 
-/// A run with a spare thread, if the grid is Count rounded up.
+/// A run in which a spare thread makes the access, if the grid is Count rounded
+/// up.
 std::optional<Witness> findSpareThread(const Access &Made, const Poly &Count,
                                        WitnessFinder &Prover) {
   const Launch &Started = *Made.In->Grid;
@@ -50,6 +51,8 @@ std::optional<Witness> findSpareThread(const Access &Made, const Poly &Count,
   });
   if (Values.empty() || Values.rbegin()->first >= Started.FirstAtom)
     return std::nullopt;
+  std::vector<Poly> Reached = Prover.conditionsAt(Made, Count);
+  Reached.push_back(Atoms.isZero(placeInGrid(Started) - Count));
   std::optional<Model> Uneven;
   bool IsEverExact = false;
   for (int64_t Sample : SampleCounts) {
@@ -61,8 +64,7 @@ std::optional<Witness> findSpareThread(const Access &Made, const Poly &Count,
       return std::nullopt;
     IsEverExact |= Spare == 0;
     if (Spare > 0 &&
-        Prover.Decide.solve(Prover.conditionsAt(Started, Count), Values).Is !=
-            Answer::Unsatisfiable)
+        Prover.Decide.solve(Reached, Values).Is != Answer::Unsatisfiable)
       Uneven = Values;
   }
   if (!Uneven || !IsEverExact || !Prover.find(&Made))
@@ -85,19 +87,31 @@ Finding &report(const Access &Made, const Witness &Seen, const RuleInfo &Info,
   return Found;
 }
 
+/// The kernel's outermost test around the access, if it admits its bound.
+const Guard *inclusiveGuardOf(const Access &Made) {
+  const Path *Own = Made.Along;
+  while (Own && Own->Outer != Made.In->Grid->Along)
+    Own = Own->Outer;
+  return Own && !Own->IsLoop && Own->Guards.size() == 1 &&
+                 Own->Guards[0].Linear && Own->Guards[0].isInclusive()
+             ? Own->Guards.data()
+             : nullptr;
+}
+
 /// A guard that admits one more element is at odds with the grid, whichever of
-/// the two is wrong.
-void checkGuard(const Access &Made, const Guard &Test, const RuleInfo &Info,
+/// the two is wrong. Returns whether it was reported.
+bool checkGuard(const Access &Made, const Guard &Test, const RuleInfo &Info,
                 FlowContext &Context) {
   std::optional<Witness> Seen = findSpareThread(
       Made, Test.Slack + placeInGrid(*Made.In->Grid), Context.Prover);
   if (!Seen)
-    return;
+    return false;
   Finding &Found = report(Made, *Seen, Info, Context);
   if (auto Change = Context.Text.toggleStrictness(*Test.Comparison->Expr)) {
     Found.Repair = Fix{Safety::Unsafe, "exclude the bound itself", {*Change}};
     Found.Declined.clear();
   }
+  return true;
 }
 
 bool isUnused(const Variable &Parameter, const Function &Kernel) {
@@ -170,9 +184,9 @@ void checkAgainstGrid(const Launch &Started, const RuleInfo &Info,
       Started.threadsPerBlock() != Started.Threads[0]->Number)
     return;
   Poly Place = placeInGrid(Started);
+  llvm::SmallPtrSet<const Path *, 8> Tried;
   for (const Access *Made : Started.Accesses) {
     const Object &Buffer = *Made->Address->Target;
-    const Path *Own = Made->Along;
     if (Buffer.Kind != ObjectKind::Unknown || Buffer.Size ||
         !Buffer.Alternatives.empty() ||
         !Context.Run.Atoms.anyLeaf(Made->Address->Number,
@@ -183,11 +197,12 @@ void checkAgainstGrid(const Launch &Started, const RuleInfo &Info,
         (isAtPlace(*Made, Place) ||
          splitsPlace(*Made, Place, Context.Run.Atoms)))
       return checkUntestedCount(*Made, Info, Context);
-    if (Made->Address->Number.mentions(*Thread) && Own != Started.Along &&
-        Own->Outer == Started.Along && !Own->IsLoop &&
-        Own->Guards.size() == 1 && Own->Guards[0].Linear &&
-        Own->Guards[0].isInclusive())
-      return checkGuard(*Made, Own->Guards[0], Info, Context);
+    // The same threads make all the accesses on one path.
+    if (const Guard *Test = inclusiveGuardOf(*Made);
+        Test && Made->Address->Number.mentions(*Thread) &&
+        Tried.insert(Made->Along).second &&
+        checkGuard(*Made, *Test, Info, Context))
+      return;
   }
 }
 
