@@ -53,6 +53,43 @@ bool isUncalledMethod(const FunctionOutline &In) {
   return In.CallSites.empty() && isa<CXXMethodDecl>(In.Decl);
 }
 
+/// What can run without entering any of some branches.
+class CodeOutside {
+public:
+  CodeOutside(const Outline &Code, ArrayRef<Extent> Branches)
+      : Code(Code), Branches(Branches) {}
+
+  bool runs(const Stmt *Node) {
+    if (llvm::any_of(Branches, [&](Extent Branch) {
+          return Branch.contains(Code.position(Node));
+        }))
+      return false;
+    const FunctionOutline *In = Code.owner(Node);
+    if (!In)
+      return true;
+    if (auto [Known, IsNew] = Entered.try_emplace(In); !IsNew)
+      return Known->second;
+    bool IsEntered = enters(*In);
+    return Entered[In] = IsEntered;
+  }
+
+private:
+  bool enters(const FunctionOutline &In) {
+    // A callback runs in the modes that register it.
+    std::vector<const Expr *> Sites = In.CallSites;
+    llvm::append_range(Sites, In.AddressSites);
+    if (!Sites.empty())
+      return llvm::any_of(Sites, [&](const Expr *Site) { return runs(Site); });
+    return !isUncalledMethod(In) || llvm::any_of(Branches, [&](Extent Branch) {
+      return Code.extent(In.Body).contains(Branch.First);
+    });
+  }
+
+  const Outline &Code;
+  ArrayRef<Extent> Branches;
+  llvm::DenseMap<const FunctionOutline *, bool> Entered;
+};
+
 class CpuModes {
 public:
   CpuModes(const Outline &Code, const StatusUses &Uses, const ErrorSlot &Slot)
@@ -138,38 +175,13 @@ private:
 
   /// None if the program needs a GPU there too.
   std::vector<const Event *> eventsOutside(ArrayRef<Extent> GpuOnly) const {
-    llvm::DenseMap<const FunctionOutline *, bool> Entered;
-    auto Runs = [&](auto &Self, const Stmt *Node) -> bool {
-      if (llvm::any_of(GpuOnly, [&](Extent Branch) {
-            return Branch.contains(Code.position(Node));
-          }))
-        return false;
-      const FunctionOutline *In = Code.owner(Node);
-      if (!In)
-        return true;
-      if (auto [Known, IsNew] = Entered.try_emplace(In); !IsNew)
-        return Known->second;
-      // A callback runs in the modes that register it.
-      std::vector<const Expr *> Sites = In->CallSites;
-      llvm::append_range(Sites, In->AddressSites);
-      bool IsEntered =
-          Sites.empty()
-              ? !isUncalledMethod(*In) ||
-                    llvm::any_of(GpuOnly,
-                                 [&](Extent Branch) {
-                                   return Code.extent(In->Body).contains(
-                                       Branch.First);
-                                 })
-              : llvm::any_of(
-                    Sites, [&](const Expr *Site) { return Self(Self, Site); });
-      return Entered[In] = IsEntered;
-    };
+    CodeOutside Rest(Code, GpuOnly);
     std::vector<const Event *> Outside;
     int CallsSpared = 0;
     bool SparesLaunch = false;
     for (const FunctionOutline &In : Code.functions())
       for (const Event &Step : Slot.events(In)) {
-        bool IsOutside = Runs(Runs, Step.Node);
+        bool IsOutside = Rest.runs(Step.Node);
         if (IsOutside && needsGpu(Step, In))
           return {};
         if (IsOutside)
