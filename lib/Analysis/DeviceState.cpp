@@ -2,6 +2,25 @@
 #include "Analysis/Order.h"
 
 namespace cudafix {
+namespace {
+
+/// Whether a function that was not followed from At's root begins a capture,
+/// and leaves it open.
+bool isCaptureOpenedElsewhere(const Moment &At, const Trace &Run) {
+  const ApiCall *Open = nullptr;
+  for (const ApiCall &Call : Run.Calls) {
+    if (Open && Open->In->Root != Call.In->Root)
+      break;
+    if (Call.Entry->Does == Effect::BeginCapture &&
+        Call.In->Root != At.In->Root)
+      Open = &Call;
+    else if (Call.Entry->Does == Effect::EndCapture)
+      Open = nullptr;
+  }
+  return Open;
+}
+
+} // namespace
 
 const ApiCall *lastBefore(Effect Does, const Moment &At, const Trace &Run) {
   for (const ApiCall &Call : llvm::reverse(Run.Calls))
@@ -31,7 +50,13 @@ bool renewsHeap(const Path &Loop, const Moment &At, const Trace &Run) {
 const Moment *openCapture(const Moment &At, const Trace &Run) {
   const ApiCall *Begun = lastBefore(Effect::BeginCapture, At, Run);
   const ApiCall *Ended = lastBefore(Effect::EndCapture, At, Run);
-  return Begun && (!Ended || Ended->Order < Begun->Order) ? Begun : nullptr;
+  if (Begun && (!Ended || Ended->Order < Begun->Order))
+    return Begun;
+  if (isCaptureOpenedElsewhere(At, Run))
+    for (const Moment &Hidden : Run.HiddenCalls)
+      if (mayFollow(Hidden, At))
+        return &Hidden;
+  return nullptr;
 }
 
 } // namespace cudafix

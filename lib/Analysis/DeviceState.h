@@ -13,7 +13,8 @@ const ApiCall *lastBefore(Effect Does, const Moment &At, const Trace &Run);
 Poly deviceAt(const Moment &At, const Trace &Run);
 /// Whether each pass of the loop has a heap of its own at At.
 bool renewsHeap(const Path &Loop, const Moment &At, const Trace &Run);
-/// The call that began a stream capture which is still open at At, if any.
+/// The call that began a stream capture which is still open at At, or an unseen
+/// call that may have; null if there is none.
 const Moment *openCapture(const Moment &At, const Trace &Run);
 
 } // namespace cudafix

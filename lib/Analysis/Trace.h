@@ -59,6 +59,8 @@ struct Barrier : Moment {
     Warp,
     /// Code that is not followed, and may hold a barrier of any kind.
     Unknown,
+    /// Likewise, and threads may wait here for others that arrive elsewhere.
+    Split,
   } Is = Block;
 };
 

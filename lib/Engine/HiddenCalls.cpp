@@ -186,7 +186,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
                ? OfResults
                : Cause,
            Keeps);
-    if (!Standard && Written && Given->Target &&
+    if ((!Standard || Callee->Name == "ref") && Written && Given->Target &&
         Given->Target->Kind == ObjectKind::Variable)
       Escaped.insert({Given->Target, AllBytes});
   };
@@ -254,8 +254,9 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
        Callee->Name == "wait" || Callee->Name == "get" ||
        (Callee->Owner && hasOwnDeleter(*Callee->Owner) &&
         (Callee->Name == "reset" || Callee->Name == "operator=")));
-  if (RunsStoredCode &&
-      (Callee->Name == "join" || Callee->Owner->Name.contains("std::function")))
+  if (RunsStoredCode && (Callee->Name == "join" ||
+                         Callee->Owner->Name.contains("std::function") ||
+                         Callee->Owner->Name.contains("std::_Bind")))
     forgetGlobals(
         nullptr, Atoms.lose(&Site, "the function that is called is not known"));
   Run.MayBlockStreams |=

@@ -169,7 +169,7 @@ const Value *Interpreter::run(const Node &At, const ir::Opaque &Does) {
     expose(Each, true, 0, Cause);
   if (Running && Assembly) {
     Running->PartlyHidden = true;
-    meet(At, Barrier::Unknown);
+    meet(At, At.is(NodeForm::MayWait) ? Barrier::Split : Barrier::Unknown);
   }
   if (Does.MayLeave)
     Along = Paths.restrict(

@@ -48,6 +48,15 @@ bool overlaps(const Access &Write, const Access &Read, const Symbols &Atoms) {
          (fits(First->Extreme, Start->Extreme) || First->Extreme == 0);
 }
 
+/// Whether the two never touch one byte, though their ranges overlap.
+bool interleave(const Access &Write, const Access &Read,
+                WitnessFinder &Prover) {
+  Symbols &Atoms = Prover.Run.Atoms;
+  Poly Gap = Read.Address->Number - Write.Address->Number;
+  return Prover.refutes(Write, {Atoms.isAtLeastZero(Write.Ty->Size - 1 - Gap),
+                                Atoms.isAtLeastZero(Read.Ty->Size - 1 + Gap)});
+}
+
 /// The launch, or the outermost loop or call around it that does not hold Read.
 const Node *statementToFollow(const Launch &Started, const Access &Read) {
   std::vector<const Path *> Loops = loopsAround(Started, Read.Along);
@@ -110,7 +119,8 @@ void judge(const Step &Kernel, FlowContext &Context) {
           return false;
         for (const Access *Write : Writes)
           if (auto Seen = Write->Address->Target == Read->Address->Target &&
-                                  overlaps(*Write, *Read, Atoms)
+                                  overlaps(*Write, *Read, Atoms) &&
+                                  !interleave(*Write, *Read, Context.Prover)
                               ? Context.Prover.find({Write, Read})
                               : std::nullopt) {
             report(*Write, *Read, *Seen, Context);

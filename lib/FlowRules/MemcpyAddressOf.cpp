@@ -93,6 +93,15 @@ bool meansTheContents(const ApiCall &Call, const Value &Taken,
           }));
 }
 
+/// Whether a test has made sure that the data fits in the handle itself.
+bool isStoredInline(const ApiCall &Call, const Type &Handle,
+                    WitnessFinder &Prover) {
+  Symbols &Atoms = Prover.Run.Atoms;
+  Poly Excess = Call.total() - Handle.Size - 1;
+  return Atoms.rangeOf(Excess).High >= 0 &&
+         Prover.refutes(Call, Atoms.isAtLeastZero(Excess));
+}
+
 std::string contentsOf(const Node &Handle, const Rewriter &Text) {
   if (Handle.Ty->Model == Container::None)
     return Text.of(Handle).str();
@@ -135,7 +144,8 @@ void checkPointer(const ApiCall &Call, const Value *Pointer,
                   FlowContext &Context) {
   const Value *Taken = addressOfHandle(Pointer);
   std::optional<Witness> Seen =
-      Taken && meansTheContents(Call, *Taken, Context.Run)
+      Taken && meansTheContents(Call, *Taken, Context.Run) &&
+              !isStoredInline(Call, *Taken->Expr->child(0)->Ty, Context.Prover)
           ? Context.Prover.find(&Call, {}, Call.total())
           : std::nullopt;
   if (!Seen || blameAllocator(Call, Pointer, *Seen, Context))

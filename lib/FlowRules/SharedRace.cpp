@@ -16,7 +16,8 @@ them. The rule knows `__syncthreads`, `__syncwarp` and cooperative groups, and
 looks at global memory as well as shared. It names two threads and the element.
 
 Atomics, stores of one value, accesses that data chooses on both sides, and
-kernels that take locks are left alone. So is a kernel whose launch is not seen.)",
+kernels that take locks or hand over at a named barrier are left alone. So is a
+kernel whose launch is not seen.)",
     R"(Safe: a barrier is added where all threads provably come, or an update of one cell
 becomes atomic. Unsafe in a device function, which may have other callers. There
 is no fix under a branch that only some threads take.)",

@@ -222,6 +222,8 @@ enum class NodeForm : uint8_t {
   Virtual,
   /// Inline assembly with an exit or a trap.
   MayEndThread,
+  /// Inline assembly with a barrier, or an access by which threads can signal.
+  MayWait,
   /// An Owned temporary that is never made.
   Elided,
   /// A Constant that a macro or an enumerator stands for.

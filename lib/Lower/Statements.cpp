@@ -82,10 +82,16 @@ Node *Lowering::assembly(const GCCAsmStmt &Source) {
   std::string Text = Source.getAsmString();
   SmallVector<StringRef> Words;
   llvm::SplitString(Text, Words, " \t\n;.,{}");
-  Result->setFormIf(NodeForm::MayEndThread,
-                    llvm::any_of(Words, [](StringRef Word) {
-                      return Word == "exit" || Word == "trap" || Word == "ret";
-                    }));
+  auto HasAny = [&](ArrayRef<StringRef> Wanted) {
+    return llvm::any_of(Words, [&](StringRef Word) {
+      return llvm::is_contained(Wanted, Word);
+    });
+  };
+  Result->setFormIf(NodeForm::MayWait,
+                    HasAny({"bar", "barrier", "mbarrier", "acquire", "relaxed",
+                            "volatile", "atom"}));
+  if (HasAny({"exit", "trap", "ret"}))
+    Result->Form = NodeForm::MayEndThread;
   return Result;
 }
 

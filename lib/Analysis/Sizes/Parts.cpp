@@ -117,6 +117,19 @@ bool patchesFreshContents(const ApiCall &Call) {
          });
 }
 
+/// Whether an earlier fill set all of the buffer, so that what this one leaves
+/// is not unset.
+bool refillsPart(const ApiCall &Call) {
+  const Object *Buffer = Call.Entry->Does == Effect::Fill && Call.Destination
+                             ? Call.Destination->Target
+                             : nullptr;
+  return Buffer && llvm::any_of(Buffer->Calls, [&](const ApiCall *Other) {
+           return Other->Order < Call.Order &&
+                  Other->Entry->Does == Effect::Fill && Other->Bytes &&
+                  Other->total() == Buffer->Size;
+         });
+}
+
 bool derivesFromCount(const Value *Size, const Object &Buffer) {
   return !Buffer.Request ||
          llvm::any_of(factorsOf(Size), [&](const Value *Factor) {
@@ -198,7 +211,7 @@ bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
   if (patchesFreshContents(Call))
     return true;
   if (Fault.Is == Mistake::PointerForBuffer)
-    return false;
+    return refillsPart(Call);
   // The low half of one number is a number too.
   if (Fault.Is == Mistake::WrongType && Fault.Size->Number == Unit &&
       elementOf(Fault.Typed)->Kind == TypeKind::Integer)

@@ -3,6 +3,7 @@
 #include "Analysis/Order.h"
 #include "Analysis/Origin.h"
 #include "Analysis/Threads/Replay.h"
+#include "Analysis/Threads/Uniformity.h"
 #include "llvm/ADT/MapVector.h"
 #include <numeric>
 
@@ -63,6 +64,14 @@ bool isFlagSync(const Access &Made, const Symbols &Atoms) {
                       });
 }
 
+/// Whether threads may wait here for what others do further down.
+bool isHandOff(const Barrier &At, const Symbols &Atoms) {
+  return At.Is == Barrier::Split &&
+         (uniformityOf(At, Atoms) == Uniformity::Divergent ||
+          llvm::any_of(loopsAround(At, At.In->Grid->Along),
+                       [](const Path *Loop) { return !Loop->Passes; }));
+}
+
 ReplayPlan plan(const Launch &Started, llvm::ArrayRef<const Moment *> Returns,
                 const Symbols &Atoms) {
   ReplayPlan Plan{Started};
@@ -108,8 +117,11 @@ ReplayPlan plan(const Launch &Started, llvm::ArrayRef<const Moment *> Returns,
     }
     Plan.Buffers.push_back({Target, CellBytes});
   }
-  for (const Barrier *Each : Started.Barriers)
+  for (const Barrier *Each : Started.Barriers) {
     Plan.Events.push_back({Each, nullptr, Each});
+    if (isHandOff(*Each, Atoms))
+      Plan.FirstFlagSync = std::min(Plan.FirstFlagSync, Each->Order);
+  }
   if (Plan.Events.empty())
     return Plan;
   for (const Moment *Each : Returns)

@@ -207,7 +207,7 @@ private:
           !Returned[Thread] && !Absent)
         Absent = Thread;
     }
-    if (At.Is == Barrier::Unknown)
+    if (At.Is >= Barrier::Unknown)
       MayBeSet.assign(MayBeSet.size(), true);
     if (At.Is != Barrier::Block)
       return;

@@ -46,10 +46,12 @@ std::optional<Barrier::Kind> barrierIn(const Node &Site,
   if (Callee.Owner && Callee.Owner->Name.contains("pipeline<") &&
       Callee.Owner->Name.contains("thread_scope_thread"))
     return std::nullopt;
-  if (Callee.Namespace == "cub" || Name.contains("bar") ||
+  if (Callee.Namespace == "cub")
+    return Barrier::Unknown;
+  if (Name.contains("bar") ||
       (Callee.Namespace == "cuda" &&
        hasAny(Name, {"wait", "arrive", "acquire", "lock"})))
-    return Barrier::Unknown;
+    return Barrier::Split;
   return isWarpWide(Name) ? std::optional(Barrier::Warp) : std::nullopt;
 }
 

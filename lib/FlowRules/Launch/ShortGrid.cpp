@@ -143,6 +143,20 @@ OtherUse otherUseOf(const Value &Quotient, const Trace &Run) {
   return Found;
 }
 
+/// Whether the program takes the divisor off the count, a block at a time, and
+/// so keeps the remainder.
+bool isConsumedByBlocks(const Value &Division, const Trace &Run) {
+  const Variable *Count = variableRead(Division.Expr->child(0));
+  return Count && llvm::any_of(Run.Values, [&](const Value &Each) {
+           const Node *Update = Each.Expr ? Each.Expr->Parent : nullptr;
+           return Update && Update->is(NodeKind::Assign) &&
+                  Update->Op == Operator::Subtract &&
+                  Update->child(1) == Each.Expr &&
+                  Update->child(0)->Var == Count &&
+                  Each.Number == Division.From[1]->Number;
+         });
+}
+
 class AxisChecker {
 public:
   AxisChecker(const Launch &Started, int Axis, FlowContext &Context)
@@ -265,7 +279,8 @@ void checkLength(const Launch &Started, const RuleInfo &Info,
     OtherUse Use = Seen && Along.Division
                        ? otherUseOf(*Along.Division, Context.Run)
                        : OtherUse::None;
-    if (!Seen || Use == OtherUse::Divisor)
+    if (!Seen || Use == OtherUse::Divisor ||
+        (Along.Division && isConsumedByBlocks(*Along.Division, Context.Run)))
       continue;
     if (Use == OtherUse::Some)
       Repair.Level = Safety::Unsafe;

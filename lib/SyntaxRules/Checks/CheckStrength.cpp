@@ -40,6 +40,17 @@ bool mayGoOnAfter(const Event &Step, StringRef Name) {
          !isa_and_nonnull<ReturnStmt>(lastStatement(Step.OnFailure));
 }
 
+/// A wrapper that is handed a poll, or the like, passes on its answer.
+bool isGivenQuestion(const CallExpr &Call) {
+  return llvm::any_of(Call.arguments(), [](const Expr *Given) {
+    return anyWithin(Given, [](const Stmt *Part) {
+      const auto *Named = dyn_cast_or_null<FunctionDecl>(bareNameOf(Part));
+      return Named && Named->getIdentifier() &&
+             (isPoll(Named->getName()) || failureIsAnAnswer(Named->getName()));
+    });
+  });
+}
+
 } // namespace
 
 CheckStrengths::CheckStrengths(const Outline &Code, const StatusUses &Uses,
@@ -196,7 +207,8 @@ bool CheckStrengths::needsClearing(const Event &Call) const {
 CheckStrength CheckStrengths::byPurpose(const Event &Call) const {
   auto MayFail = [&](const Event &Step) { return mayFailRightly(Step); };
   if (MayFail(Call) ||
-      (Call.Callee && llvm::any_of(Slot.events(*Call.Callee), MayFail)))
+      (Call.Callee && llvm::any_of(Slot.events(*Call.Callee), MayFail)) ||
+      isGivenQuestion(*cast<CallExpr>(Call.Node)))
     return {CheckStrength::Leave};
   std::optional<CheckStrength> Output = byOutput(Call), Read = byReader(Call);
   if (Output && (!Read || Output->Check >= Read->Check))
@@ -205,6 +217,8 @@ CheckStrength CheckStrengths::byPurpose(const Event &Call) const {
     return *Read;
   if (std::optional<CheckStrength> Expected = byContext(Call))
     return *Expected;
+  if (std::optional<CheckStrength> Refused = byHandle(Call))
+    return *Refused;
   if (const Event *Trouble = CleanUps.lookup(&Call))
     return {CheckStrength::Warn,
             "this may be cleaning up after a failure or a reset",
@@ -223,6 +237,8 @@ CheckStrength CheckStrengths::ofCall(const Event &Call) const {
   if (isOnWayOut(Call))
     return {CheckStrength::Leave};
   CheckStrength General = ofPlace(Call), Own = byPurpose(Call);
+  if (Own.Check == CheckStrength::Stop && mayTimeTooEarly(Call))
+    Own = {CheckStrength::Warn, "nothing here waits for the events first"};
   return General.Check > Own.Check ? General : Own;
 }
 

@@ -47,6 +47,8 @@ private:
   void findCleanUps(const FunctionOutline &In);
   void findExpectations(const FunctionOutline &In);
   std::optional<CheckStrength> byContext(const Event &Call) const;
+  std::optional<CheckStrength> byHandle(const Event &Call) const;
+  bool mayTimeTooEarly(const Event &Call) const;
   std::optional<CheckStrength> byOutput(const Event &Call) const;
   bool endsIfUnanswered(const Event &Call) const;
   std::optional<CheckStrength> byReader(const Event &Call) const;
@@ -59,6 +61,11 @@ private:
   bool Resets = false;
   /// The events that may be made without timing, and where.
   llvm::DenseMap<const clang::ValueDecl *, const clang::Stmt *> UntimedEvents;
+  /// A mention of a pseudorandom kind of generator, and of a quasirandom one.
+  const clang::Stmt *PseudoKind = nullptr, *QuasiKind = nullptr;
+  /// For each library handle, the calls that create it.
+  llvm::DenseMap<const clang::ValueDecl *, std::vector<const clang::Stmt *>>
+      Creations;
   /// For each pointer that the file tests for null, one such test.
   llvm::DenseMap<const clang::ValueDecl *, const clang::Stmt *> NullTests;
   llvm::DenseSet<const FunctionOutline *> Teardown;

@@ -1,4 +1,5 @@
 // Calls whose failure the code around them shows to be normal.
+#include "Cuda/CallKinds.h"
 #include "SyntaxRules/Checks/CheckStrength.h"
 #include "SyntaxRules/SymbolStrings.h"
 
@@ -14,15 +15,30 @@ const ValueDecl *holderOf(const Stmt *Node) {
   return Mention ? Mention->getDecl() : nullptr;
 }
 
-/// The variable or member that an allocation's pointer goes to.
-const ValueDecl *allocatedBy(const Outline &Code, const Stmt *Node) {
+/// The variable or member that a call with Verb in its name sets first.
+const ValueDecl *setBy(const Outline &Code, const Stmt *Node, StringRef Verb) {
   const auto *Call = dyn_cast<CallExpr>(Node);
   const auto *Address = dyn_cast_or_null<UnaryOperator>(
       Call && Call->getNumArgs() &&
-              Code.calleeName(Call).contains_insensitive("alloc")
+              Code.calleeName(Call).contains_insensitive(Verb)
           ? Call->getArg(0)->IgnoreParenCasts()
           : nullptr);
   return Address ? holderOf(Address->getSubExpr()->IgnoreParens()) : nullptr;
+}
+
+const ValueDecl *allocatedBy(const Outline &Code, const Stmt *Node) {
+  return setBy(Code, Node, "alloc");
+}
+
+/// Whether Node is under a branch, itself or in each call of its function.
+bool isOptional(const Outline &Code, const Stmt *Node) {
+  auto InBranch = [&](const Stmt *Part) {
+    const FunctionOutline *In = Code.owner(Part);
+    return In && !Code.outermostLoop(Part) &&
+           branchAround(Code, Part).Last != Code.position(In->Body);
+  };
+  const std::vector<const Expr *> &Sites = Code.owner(Node)->CallSites;
+  return InBranch(Node) || (!Sites.empty() && llvm::all_of(Sites, InBranch));
 }
 
 /// The variable or member of an event that Node may create without timing.
@@ -65,6 +81,14 @@ void CheckStrengths::findExpectations(const FunctionOutline &In) {
     const ValueDecl *Holder = holderOf(Node);
     if (const ValueDecl *Untimed = untimedEvent(Code, Node))
       UntimedEvents.try_emplace(Untimed, Node);
+    if (const ValueDecl *Handle = setBy(Code, Node, "create"))
+      Creations[Handle].push_back(Node);
+    if (isa_and_nonnull<EnumConstantDecl>(Holder)) {
+      if (Holder->getName().starts_with("CURAND_RNG_PSEUDO"))
+        PseudoKind = Node;
+      if (Holder->getName().starts_with("CURAND_RNG_QUASI"))
+        QuasiKind = Node;
+    }
     if (Holder && Holder->getType()->isPointerType() && isTested(Code, Node) &&
         !isDereferenced(Code, Node) && !guardsOwnership(Code, Node))
       NullTests.try_emplace(Holder, Node);
@@ -115,6 +139,51 @@ CheckStrengths::byContext(const Event &Call) const {
         CheckStrength::Warn,
         "a device that is busy or prohibited can still be asked about"};
   return std::nullopt;
+}
+
+/// A library refuses an option that its handle cannot take, and no harm is
+/// done.
+std::optional<CheckStrength> CheckStrengths::byHandle(const Event &Call) const {
+  StringRef Name = Code.calleeName(Call.Node);
+  const auto &Arguments = *cast<CallExpr>(Call.Node);
+  if (const Stmt *Other = Name.starts_with("curandSetPseudo")  ? QuasiKind
+                          : Name.starts_with("curandSetQuasi") ? PseudoKind
+                                                               : nullptr)
+    return CheckStrength{CheckStrength::Warn,
+                         "it fails for another kind of generator", Other};
+  if (!Name.ends_with("SetStream") && !Name.ends_with("SetStream_v2"))
+    return std::nullopt;
+  auto Made = Creations.find(
+      Arguments.getNumArgs() ? holderOf(Arguments.getArg(0)->IgnoreParenCasts())
+                             : nullptr);
+  if (Made == Creations.end() ||
+      !llvm::all_of(Made->second, [&](const Stmt *Creation) {
+        return Code.owner(Creation) != Code.owner(Call.Node) &&
+               isOptional(Code, Creation);
+      }))
+    return std::nullopt;
+  return CheckStrength{CheckStrength::Warn, "the handle is not always created",
+                       Made->second[0]};
+}
+
+/// Until both events have happened, the answer is "not ready".
+bool CheckStrengths::mayTimeTooEarly(const Event &Call) const {
+  if (!Code.calleeName(Call.Node).contains("EventElapsedTime"))
+    return false;
+  for (const Event &Earlier :
+       llvm::reverse(Slot.events(*Code.owner(Call.Node))
+                         .take_while([&](const Event &Each) {
+                           return &Each != &Call;
+                         }))) {
+    StringRef Name = Code.calleeName(Earlier.Node);
+    if (Name.contains("EventRecord"))
+      return true;
+    if (Earlier.Callee || Earlier.Kind == Event::Unknown || isPoll(Name) ||
+        Name.contains("Synchronize") ||
+        (Name.contains("Memcpy") && !Name.contains("Async")))
+      return false;
+  }
+  return true;
 }
 
 } // namespace cudafix::syntax

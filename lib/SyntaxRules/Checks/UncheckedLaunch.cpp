@@ -93,7 +93,14 @@ private:
   /// True if a lambda of the function, or a local's destructor, handles the
   /// last error. A scope guard runs those after the launch.
   bool isReadOnLeaving(const FunctionOutline &In) {
-    auto [Known, IsNew] = Guarded.try_emplace(&In);
+    if (auto [Known, IsNew] = Guarded.try_emplace(&In); !IsNew)
+      return Known->second;
+    bool IsRead = llvm::any_of(
+        In.Statements, [&](const Stmt *Node) { return makesReader(Node); });
+    return Guarded[&In] = IsRead;
+  }
+
+  bool makesReader(const Stmt *Node) {
     auto Handles = [&](const FunctionDecl *Later) {
       const FunctionOutline *Body = Code.definition(Later);
       ArrayRef<Event> Events =
@@ -101,19 +108,19 @@ private:
       return !Events.empty() && Events.front().Kind == Event::Read &&
              Events.front().Use == StatusUse::Handled;
     };
-    if (IsNew)
-      Known->second = llvm::any_of(In.Statements, [&](const Stmt *Node) {
-        const auto *Lambda = dyn_cast<LambdaExpr>(Node);
-        const CXXRecordDecl *Made =
-            isa<CXXConstructExpr, InitListExpr>(Node) &&
-                    !cast<Expr>(Node)->getType().isNull()
-                ? cast<Expr>(Node)->getType()->getAsCXXRecordDecl()
-                : nullptr;
-        return Lambda ? Handles(Lambda->getCallOperator())
-                      : Made && Made->hasDefinition() &&
-                            Handles(Made->getDestructor());
-      });
-    return Known->second;
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
+      return Handles(Lambda->getCallOperator());
+    const CXXRecordDecl *Made =
+        isa<CXXConstructExpr, InitListExpr, CallExpr>(Node) &&
+                !cast<Expr>(Node)->getType().isNull()
+            ? cast<Expr>(Node)->getType()->getAsCXXRecordDecl()
+            : nullptr;
+    if (!Made || !Made->hasDefinition() || Made->hasTrivialDestructor())
+      return false;
+    // A function may make the guard, and return it.
+    const FunctionOutline *Factory = Code.definition(Code.callee(Node));
+    return Handles(Made->getDestructor()) ||
+           (Factory && isReadOnLeaving(*Factory));
   }
 
   /// True in a loop that starts from more threads than any block may have.

@@ -18,6 +18,26 @@ bool isLongjmp(StringRef Call) {
                             Call.ltrim('_'));
 }
 
+bool locatesStack(StringRef Call) {
+  return llvm::is_contained(
+      {"pthread_attr_getstack", "pthread_attr_getstackaddr",
+       "__builtin_frame_address", "__builtin_stack_address"},
+      Call);
+}
+
+llvm::DenseSet<const FunctionOutline *>
+withCallers(const Outline &Code, std::vector<const FunctionOutline *> Pending) {
+  llvm::DenseSet<const FunctionOutline *> All;
+  while (!Pending.empty()) {
+    const FunctionOutline *Next = Pending.back();
+    Pending.pop_back();
+    if (Next && All.insert(Next).second)
+      for (const Expr *Site : Next->CallSites)
+        Pending.push_back(Code.owner(Site));
+  }
+  return All;
+}
+
 bool isAllocator(const FunctionDecl &Defined) {
   OverloadedOperatorKind Operator = Defined.getOverloadedOperator();
   return !isa<CXXMethodDecl>(Defined) &&
@@ -46,7 +66,8 @@ bool hasCallersOutsideTheGraph(const Outline &Code, const FunctionOutline &In) {
 } // namespace
 
 OwnerHazards::OwnerHazards(const Outline &Code) {
-  std::vector<const FunctionOutline *> Setters, Leavers, Allocators, Handlers;
+  std::vector<const FunctionOutline *> Setters, Leavers, Allocators, Handlers,
+      Locators;
   for (const FunctionOutline &In : Code.functions()) {
     if (In.IsInstantiation)
       continue;
@@ -57,22 +78,20 @@ OwnerHazards::OwnerHazards(const Outline &Code) {
         Setters.push_back(&In);
       else if (isLongjmp(Code.calleeName(Node)))
         Leavers.push_back(&In);
+      else if (locatesStack(Code.calleeName(Node)))
+        Locators.push_back(&In);
       else if (installsHandler(Code, Node))
         llvm::append_range(Handlers, functionsNamedIn(Code, Node));
     }
   }
+  ReplacesAllocator = !Allocators.empty();
+  Inspecting = withCallers(Code, std::move(Locators));
   InAllocator = Code.reachableFrom(std::move(Allocators));
   InSignalHandler = Code.reachableFrom(std::move(Handlers));
   if (Setters.empty() && Leavers.empty())
     return;
 
-  while (!Leavers.empty()) {
-    const FunctionOutline *Next = Leavers.back();
-    Leavers.pop_back();
-    if (Jumping.insert(Next).second)
-      for (const Expr *Site : Next->CallSites)
-        Leavers.push_back(Code.owner(Site));
-  }
+  Jumping = withCallers(Code, std::move(Leavers));
   Jumping.insert_range(Setters);
   for (const FunctionOutline &In : Code.functions())
     if (!In.IsInstantiation && hasCallersOutsideTheGraph(Code, In))
@@ -93,6 +112,11 @@ StringRef OwnerHazards::doubtIn(const FunctionOutline &In) const {
     return "a longjmp may leave this function, and would leak the array";
   if (InSignalHandler.contains(&In))
     return "this may run in a signal handler, where allocation can deadlock";
+  if (ReplacesAllocator)
+    return "the program's own allocator may count or refuse the allocation";
+  if (Inspecting.contains(&In))
+    return "the program asks where its stack is, and may expect the array "
+           "there";
   return "";
 }
 

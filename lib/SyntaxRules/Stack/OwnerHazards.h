@@ -23,6 +23,9 @@ private:
   /// They may be running between a setjmp and a longjmp that is out of sight.
   Functions MayBeLeft;
   Functions InAllocator, InSignalHandler;
+  /// They reach code that asks where the stack is.
+  Functions Inspecting;
+  bool ReplacesAllocator = false;
 };
 
 } // namespace cudafix::syntax
