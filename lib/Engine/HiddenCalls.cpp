@@ -29,7 +29,21 @@ bool keepsArguments(llvm::StringRef Name) {
              [&](llvm::StringRef Verb) { return Name.contains(Verb); });
 }
 
+bool isCallback(const Value *Given) {
+  return Given->Callee && !Given->Callee->Library &&
+         Given->Callee->Runs != Side::Kernel;
+}
+
 } // namespace
+
+void Interpreter::noteStreamCallbacks(const Value *Given) {
+  if (isCallback(Given))
+    StreamCallbacks.insert(Given->Callee);
+  if (Given->Target && Given->Target->Kind == ObjectKind::Variable)
+    for (const Cell &Each : Store.cells(*Given->Target))
+      if (isCallback(Each.Held))
+        StreamCallbacks.insert(Each.Held->Callee);
+}
 
 void Interpreter::forgetGlobals(const Function *Callee, const Loss *Cause) {
   auto Forget = [&](Object *Target, ByteRange Bytes = AllBytes) {
@@ -89,8 +103,7 @@ void Interpreter::noteExposure(Object &Target) {
 
 void Interpreter::expose(const Value *Pointer, bool Written, unsigned Depth,
                          const Loss *Cause, bool Keeps) {
-  if (Pointer->Callee && Pointer->Callee->Runs != Side::Kernel &&
-      !Pointer->Callee->Library)
+  if (isCallback(Pointer))
     forgetGlobals(
         Pointer->Callee,
         Atoms.lose(Pointer->Expr, "this function may be called back"));
@@ -161,10 +174,12 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
   bool Prints = Standard && Callee->Name.ends_with("printf");
   bool CallsBack = false;
   // The function that it is given may be given the other arguments in turn.
-  bool TakesCallback = llvm::any_of(Arguments, [](const Value *Each) {
-    return Each->Callee && !Each->Callee->Library &&
-           Each->Callee->Runs != Side::Kernel;
-  });
+  bool TakesCallback = llvm::any_of(Arguments, isCallback);
+  if (isOfCuda(Callee) &&
+      (Callee->Name.contains("Host") || Callee->Name.contains("Callback") ||
+       Callee->Name.ends_with("GraphAddNode")))
+    for (const Value *Each : Arguments)
+      noteStreamCallbacks(Each);
   bool Keeps =
       !isOfCuda(Callee) || TakesCallback || keepsArguments(Callee->Name);
   // A constructor or a destructor also does what its body does not show.
@@ -176,9 +191,8 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
     if (!Summarised.empty() &&
         forgetMembers(Given, Summarised.consume_front(), Cause))
       return;
-    CallsBack |= Given->Target ? Given->Target->Closure != nullptr
-                               : Given->Callee && !Given->Callee->Library &&
-                                     Given->Callee->Runs != Side::Kernel;
+    CallsBack |=
+        Given->Target ? Given->Target->Closure != nullptr : isCallback(Given);
     expose(Given, Written,
            !Standard || TakesCallback ? DeepestExposure : ByValue || This,
            Given->Target && Given->Target->Ty &&

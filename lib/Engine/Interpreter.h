@@ -216,6 +216,7 @@ private:
                           const Value *This, Values Arguments);
   void expose(const Value *Pointer, bool Written, unsigned Depth,
               const Loss *Cause = nullptr, bool Keeps = true);
+  void noteStreamCallbacks(const Value *Given);
   void noteExposure(Object &Target);
   /// Forgets the members that a summary lists. False if it cannot say which
   /// bytes they are.
@@ -336,6 +337,8 @@ private:
   llvm::SetVector<std::pair<Object *, ByteRange>> Escaped;
   llvm::DenseSet<const Object *> Adopted;
   std::vector<const Value *> WindowCallbacks;
+  /// The host functions that CUDA was given, which a wait may let run.
+  llvm::SetVector<const Function *> StreamCallbacks;
   /// The buffer behind each texture object.
   llvm::DenseMap<Atom, const Value *> Textures;
   struct Tensor {

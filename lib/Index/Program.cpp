@@ -61,6 +61,17 @@ std::vector<const Node *> Program::mentions(const Function *Defined) const {
   return Found;
 }
 
+std::vector<const Node *>
+Program::libraryMentions(llvm::StringRef Suffix) const {
+  std::vector<const Node *> Found;
+  for (const UnitSummary *Unit : Units)
+    for (const Node &Each : Unit->Code->Nodes)
+      if (Each.is(NodeKind::Callable) && Each.Callee->Library &&
+          Each.Callee->Name.ends_with(Suffix))
+        Found.push_back(&Each);
+  return Found;
+}
+
 bool Program::isC(llvm::StringRef File) const {
   return llvm::any_of(Units, [&](const UnitSummary *Unit) {
     return Unit->IsC && Unit->File == File;

@@ -26,6 +26,8 @@ public:
   std::vector<Prototype> prototypes(const Function *Defined) const;
   /// Every node that names the function.
   std::vector<const Node *> mentions(const Function *Defined) const;
+  /// Every node that names a library's function whose name ends so.
+  std::vector<const Node *> libraryMentions(llvm::StringRef Suffix) const;
   /// Whether the file is compiled as C.
   bool isC(llvm::StringRef File) const;
 

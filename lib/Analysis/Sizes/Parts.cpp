@@ -12,14 +12,14 @@ bool startsWith(const Type *Whole, const Type *Part) {
   return First && (First->Name == Part->Name || startsWith(First, Part));
 }
 
-/// A literal that a variable starts with is that variable's own quantity.
+/// A literal that a variable or a member starts with is its own quantity.
 bool isUnnamedLiteral(const Value *Given) {
   if (!Given->is(NodeKind::Constant))
     return false;
   const Node *User = Given->Expr->Parent;
   while (User && User->is(NodeKind::Cast))
     User = User->Parent;
-  return User && !User->is(NodeKind::Declare);
+  return User && !User->is(NodeKind::Declare) && !User->is(NodeKind::Part);
 }
 
 /// Whether the two numbers are the same one, and not just equal.

@@ -233,6 +233,10 @@ const Value *Interpreter::apiCall(const Node &Expr, const Api &Entry,
         Target && Target->Memory == Space::Host)
       Target->Memory = Space::Pinned;
     break;
+  case Effect::Wait:
+    for (const Function *Each : StreamCallbacks)
+      forgetGlobals(Each, Atoms.lose(&Expr, "a host function may run here"));
+    break;
   default:
     apiCopy(Call);
   }

@@ -18,9 +18,10 @@ struct parameters, loops, guards on the thread index, the launch's geometry and
 repeated launches. A demand that depends on run-time input is a finding, unless
 the program bounds it. An existing limit is a finding only when it comes too
 late or is provably below the demand. Placement `new`, class allocators,
-requests that are retried, and demands that fit are left alone.)",
+requests that are retried or done without, and demands that fit are left alone.)",
     R"(Safe. A leak gets its `free`. Otherwise one `cudaDeviceSetLimit` is added,
 raised or moved, with the demand written in the host's own variables.
+Moving a late limit is unsafe if the program reads a limit back.
 
 With `--device-new=hoist`, the host allocates a buffer instead and passes it
 down; constructors still run, and the `delete` or `free` goes. Where ownership
@@ -136,8 +137,33 @@ Attempt repair(const Site &Blamed, Finding &Found, const FlowContext &Context,
   return limitAll(Blamed);
 }
 
+/// Whether a limit may be set through a pointer to the function.
+bool setsLimitsUnseen(const Program &Code) {
+  return llvm::any_of(Code.libraryMentions("SetLimit"), [](const Node *Named) {
+    const Node *User = Named->Parent;
+    while (User && User->is(NodeKind::Cast))
+      User = User->Parent;
+    return !User || !User->is(NodeKind::Call) ||
+           !encloses(User->child(0), Named);
+  });
+}
+
+/// Whether the code has a value to use in place of the block's, if it is null.
+bool isOptional(const Demand &Held) {
+  const Node *Kept = Held.site().Parent;
+  while (Kept && Kept->is(NodeKind::Cast))
+    Kept = Kept->Parent;
+  return Kept && Kept->is(NodeKind::Declare) &&
+         anyNode(Held.Block->Made.In->Callee->Body, [&](const Node &Part) {
+           return Part.is(NodeKind::Conditional) &&
+                  variableRead(Part.child(0)) == Kept->Var;
+         });
+}
+
 void check(FlowContext &Context) {
   std::vector<Demand> Demands = demandsOf(Context.Run);
+  if (Demands.empty() || setsLimitsUnseen(Context.Code))
+    return;
   std::vector<Heap> Heaps = heapsOf(Demands, Context.Code, Context.Run);
   std::map<Span, Site> Sites;
   for (const Demand &Each : Demands)
@@ -158,7 +184,7 @@ void check(FlowContext &Context) {
 
   llvm::StringSet<> Taken;
   for (const Site &Blamed : llvm::make_second_range(Sites)) {
-    if (!Blamed.Culprit)
+    if (!Blamed.Culprit || isOptional(*Blamed.Culprit))
       continue;
     const Demand &Held = *Blamed.Culprit;
     const Shortfall &First = *Blamed.Shortfalls[0];

@@ -131,6 +131,9 @@ Attempt setLimit(const Heap &Which, const Placement &Where,
   if (!Repair)
     return decline(whyUnwritten(Which));
 
+  // A program that reads its limit back may act on the refusal.
+  if (!Which.Late.empty() && !Context.Code.libraryMentions("GetLimit").empty())
+    Repair->Level = Safety::Unsafe;
   for (const ApiCall *Each : Dropped) {
     const Node *Statement = movableStatement(*Each, Context);
     if (!Statement)

@@ -1,3 +1,4 @@
+#include "Analysis/DeviceState.h"
 #include "Analysis/Order.h"
 #include "Analysis/Origin.h"
 #include "Core/Text.h"
@@ -19,11 +20,12 @@ kernel interleaves its buffer. It also warns of a constant allocation above 1 Ti
 no GPU holds.
 
 Grid-stride loops, programs that deal with the remainder themselves or divide by
-the number of blocks, and requests that are tuned or retried at run time are left alone.)",
+the number of blocks, requests that are tuned or retried at run time, and recorded
+launches in a program that edits its graphs are left alone.)",
     R"(Safe: swapping the grid and the block where one is computed from the other,
 rounding up the grid of a guarded kernel, and correcting the shared size. Unsafe:
-other swaps, and rounding up where some access has no guard or the host computes
-with the quotient. A grid that is meant to skip a tail looks the same as one that
+other swaps, and rounding up where some access has no guard, or the host computes
+with the quotient or goes on to write the buffer. A grid that is meant to skip a tail looks the same as one that
 does so by mistake; say so with a suppression comment. A shape that is
 simply too large has no fix.)",
     "scale<<<n / 256, 256>>>(v, n);\n",
@@ -36,6 +38,20 @@ constexpr int64_t LargestAllocation = int64_t(1) << 40;
 bool isDividedBy(const Value *Quotient, const Poly &Divisor) {
   return derivesFrom(Quotient, [&](const Value &Each) {
     return Each.is(Operator::Divide) && Each.From[1]->Number == Divisor;
+  });
+}
+
+/// Whether the same work is launched the other way round too, as a fallback.
+bool isRetriedSwapped(const Launch &Started, const Trace &Run) {
+  return llvm::any_of(Run.Launches, [&](const Launch &Other) {
+    return Other.Order > Started.Order && Other.Kernel == Started.Kernel &&
+           Other.Blocks[0]->Number == Started.Threads[0]->Number &&
+           Other.Threads[0]->Number == Started.Blocks[0]->Number &&
+           llvm::equal(Other.Arguments, Started.Arguments,
+                       [](const Value *A, const Value *B) {
+                         return A->Target == B->Target &&
+                                A->Number == B->Number;
+                       });
   });
 }
 
@@ -67,12 +83,13 @@ void checkBlock(const Launch &Started, FlowContext &Context) {
   const Node &Grid = *Started.GridText, &Block = *Started.BlockText;
   bool Swappable = Blocks >= 32 && Blocks <= MaxThreads && *Blocks % 32 == 0;
   if ((Evident || Swappable) && Grid.Editable && Block.Editable)
-    Found.Repair =
-        Fix{Evident && Threads && !Started.SynchronisesThreads ? Safety::Safe
-                                                               : Safety::Unsafe,
-            "swap the grid and the block",
-            {replace(Grid, Context.Text.of(Block).str()),
-             replace(Block, Context.Text.of(Grid).str())}};
+    Found.Repair = Fix{Evident && Threads && !Started.SynchronisesThreads &&
+                               !isRetriedSwapped(Started, Context.Run)
+                           ? Safety::Safe
+                           : Safety::Unsafe,
+                       "swap the grid and the block",
+                       {replace(Grid, Context.Text.of(Block).str()),
+                        replace(Block, Context.Text.of(Grid).str())}};
   else
     Found.Declined = "the work must be divided among blocks differently";
 }
@@ -148,8 +165,11 @@ void checkAllocation(const ApiCall &Call, FlowContext &Context) {
 }
 
 void check(FlowContext &Context) {
-
+  bool EditsNodes = !Context.Code.libraryMentions("NodeSetParams").empty();
   for (const Launch &Started : Context.Run.Launches) {
+    // A recorded launch may be given another shape before it runs.
+    if (EditsNodes && (Started.Deferred || openCapture(Started, Context.Run)))
+      continue;
     checkBlock(Started, Context);
     checkLimits(Started, Context);
     checkCoverage(Started, Info, Context);

@@ -244,6 +244,14 @@ private:
   const Poly &Blocks;
 };
 
+/// Whether the host goes on to update elements of the buffer itself.
+bool isUpdatedOnHost(const Object &Buffer, const Launch &Started) {
+  return llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
+    return Each->Writes && !Each->In->OnDevice && Each->Order > Started.Order &&
+           Each->In->Root == Started.In->Root;
+  });
+}
+
 /// Adds the edit that rounds the division up; false if it cannot be written.
 bool roundUp(const Launch &Started, int Axis, const Value &Division,
              Fix &Repair, const FlowContext &Context) {
@@ -252,9 +260,11 @@ bool roundUp(const Launch &Started, int Axis, const Value &Division,
   for (const Access *Each : Started.Accesses) {
     const Guard *Own = guardOn(*Each, Axis, Atoms);
     Space Memory = Each->Address->Target->Memory;
-    // Code that is not seen may do the elements that the grid leaves.
+    // The host, or code that is not seen, may do the elements that the grid
+    // leaves.
     if (Started.PartlyHidden ||
-        (Each->Writes && Each->Address->Target->Exposed > Started.Order) ||
+        (Each->Writes && (Each->Address->Target->Exposed > Started.Order ||
+                          isUpdatedOnHost(*Each->Address->Target, Started))) ||
         !((Own && Own->Slack == Exact) || Memory == Space::Shared ||
           Memory == Space::Thread ||
           (!Each->Writes && !Atoms.varies(Each->Address->Number))))

@@ -40,6 +40,13 @@ bool mayGoOnAfter(const Event &Step, StringRef Name) {
          !isa_and_nonnull<ReturnStmt>(lastStatement(Step.OnFailure));
 }
 
+/// Whether the function is only passed on, for other code to call.
+bool isHandedOver(const Outline &Code, const FunctionOutline &In) {
+  return In.escapes() || llvm::any_of(In.CallSites, [&](const Expr *Site) {
+           return isa<LambdaExpr>(Site) && !Code.receiver(Site);
+         });
+}
+
 /// A wrapper that is handed a poll, or the like, passes on its answer.
 bool isGivenQuestion(const CallExpr &Call) {
   return llvm::any_of(Call.arguments(), [](const Expr *Given) {
@@ -73,6 +80,8 @@ CheckStrengths::CheckStrengths(const Outline &Code, const StatusUses &Uses,
         llvm::append_range(Roots, functionsNamedIn(Code, Node));
   }
   Teardown = Code.reachableFrom(std::move(Roots));
+  for (const FunctionOutline &Next : Code.functions())
+    findTrials(Next);
 }
 
 bool CheckStrengths::onlyReleases(const FunctionOutline &In) const {
@@ -136,6 +145,12 @@ CheckStrength CheckStrengths::ofPlace(const Event &Step) const {
                          Step.Node->getBeginLoc())) ||
       (In.Decl->isConstexpr() && !In.Decl->getParentFunctionOrMethod()))
     return {CheckStrength::Leave};
+  // Even a warning would take the error away from the runner.
+  if (HasRunner && isHandedOver(Code, In))
+    return {CheckStrength::Leave};
+  if (const Stmt *End = InTrialCapture.lookup(&Step))
+    return {CheckStrength::Warn,
+            "the program goes on if this cannot be captured", End};
   if (Teardown.contains(&In))
     return {CheckStrength::Warn, "this may run in a destructor or after main"};
   if (const Stmt *Probe = WithoutGpu.lookup(&Step))
@@ -219,6 +234,8 @@ CheckStrength CheckStrengths::byPurpose(const Event &Call) const {
     return *Expected;
   if (std::optional<CheckStrength> Refused = byHandle(Call))
     return *Refused;
+  if (std::optional<CheckStrength> Probe = byProbe(Call))
+    return *Probe;
   if (const Event *Trouble = CleanUps.lookup(&Call))
     return {CheckStrength::Warn,
             "this may be cleaning up after a failure or a reset",

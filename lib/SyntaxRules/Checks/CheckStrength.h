@@ -48,6 +48,8 @@ private:
   void findExpectations(const FunctionOutline &In);
   std::optional<CheckStrength> byContext(const Event &Call) const;
   std::optional<CheckStrength> byHandle(const Event &Call) const;
+  std::optional<CheckStrength> byProbe(const Event &Call) const;
+  void findTrials(const FunctionOutline &In);
   bool mayTimeTooEarly(const Event &Call) const;
   std::optional<CheckStrength> byOutput(const Event &Call) const;
   bool endsIfUnanswered(const Event &Call) const;
@@ -59,6 +61,10 @@ private:
   /// The events that a program which carries on without a GPU may still reach.
   llvm::DenseMap<const Event *, const clang::Stmt *> WithoutGpu;
   bool Resets = false;
+  /// A function calls what it is given, and then acts on the last error.
+  bool HasRunner = false;
+  /// The events in a capture that the program can do without, and its end.
+  llvm::DenseMap<const Event *, const clang::Stmt *> InTrialCapture;
   /// The events that may be made without timing, and where.
   llvm::DenseMap<const clang::ValueDecl *, const clang::Stmt *> UntimedEvents;
   /// A mention of a pseudorandom kind of generator, and of a quasirandom one.

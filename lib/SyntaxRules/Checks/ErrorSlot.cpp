@@ -19,6 +19,32 @@ bool mayTryAnAllocation(const FunctionDecl &Callee) {
          });
 }
 
+/// Whether the call is handed a function of the runtime, to call it in turn.
+bool isGivenRuntimeCall(const Outline &Code, const Stmt *Node) {
+  const auto *Call = dyn_cast<CallExpr>(Node);
+  return Call && llvm::any_of(Call->arguments(), [&](const Expr *Given) {
+           Given = Given->IgnoreParenCasts();
+           if (const auto *Address = dyn_cast<UnaryOperator>(Given))
+             Given = Address->getSubExpr();
+           const auto *Named =
+               dyn_cast_or_null<FunctionDecl>(bareNameOf(Given));
+           return Named && !Code.Unit.isUserCode(Named->getLocation()) &&
+                  statusKindOf(Named->getReturnType()) == &runtimeStatus();
+         });
+}
+
+/// The class of the variable or the temporary that Node makes, if any.
+const CXXRecordDecl *recordMadeBy(const Stmt *Node) {
+  QualType Made;
+  if (const auto *Declared = dyn_cast<DeclStmt>(Node)) {
+    if (const auto *Variable = dyn_cast<VarDecl>(*Declared->decl_begin()))
+      Made = Variable->getType();
+  } else if (isa<CXXConstructExpr, InitListExpr, CallExpr>(Node)) {
+    Made = cast<Expr>(Node)->getType();
+  }
+  return Made.isNull() ? nullptr : Made->getAsCXXRecordDecl();
+}
+
 /// The read that a helper such as "checkLastError(message)" begins with.
 const Event *leadingRead(const Outline &Code, ArrayRef<Event> Events) {
   for (const Event &Next : Events) {
@@ -46,6 +72,26 @@ void linkBackwards(std::vector<Event> &Events) {
 }
 
 } // namespace
+
+bool makesErrorReader(const Outline &Code, const ErrorSlot &Slot,
+                      const Stmt *Node) {
+  auto Handles = [&](const FunctionDecl *Later) {
+    const FunctionOutline *Body = Code.definition(Later);
+    ArrayRef<Event> Events = Body ? Slot.events(*Body) : ArrayRef<Event>();
+    return !Events.empty() && Events.front().Kind == Event::Read &&
+           Events.front().Use == StatusUse::Handled;
+  };
+  auto IsReader = [&](const Stmt *Part) {
+    const auto *Lambda = dyn_cast<LambdaExpr>(Part);
+    return Lambda && Handles(Lambda->getCallOperator());
+  };
+  const CXXRecordDecl *Made = recordMadeBy(Node);
+  if (!Made || !Made->hasDefinition() || Made->hasTrivialDestructor())
+    return IsReader(Node);
+  const FunctionOutline *Factory = Code.definition(Code.callee(Node));
+  return Handles(Made->getDestructor()) ||
+         (Factory && llvm::any_of(Factory->Statements, IsReader));
+}
 
 Extent branchAround(const Outline &Code, const Stmt *Node) {
   for (const Stmt *Above; (Above = Code.parent(Node)); Node = Above) {
@@ -123,6 +169,10 @@ std::optional<Event> ErrorSlot::eventOf(const Stmt *Node) {
                      ? Uses.of(Value)
                      : Handling{StatusUse::Stops},
                  Event::Read, Node};
+  // A wrapper that gives a verdict lets the program go on after a failure.
+  if (Callee && Called->getReturnType()->isBooleanType() &&
+      isGivenRuntimeCall(Code, Node))
+    return Event{{}, Event::Unknown, Node};
   if (Callee && !Lambda) {
     ArrayRef<Event> Inside = timeline(*Callee);
     if (const Event *Read = leadingRead(Code, Inside);

@@ -76,6 +76,11 @@ private:
   mutable llvm::DenseMap<const FunctionOutline *, const Event *> CallerReaders;
 };
 
+/// Whether Node makes a lambda, or an object with a destructor, that acts on
+/// the last error; or calls a function that returns such a scope guard.
+bool makesErrorReader(const Outline &Code, const ErrorSlot &Slot,
+                      const clang::Stmt *Node);
+
 /// The innermost part of the function that runs whenever Node does.
 Extent branchAround(const Outline &Code, const clang::Stmt *Node);
 

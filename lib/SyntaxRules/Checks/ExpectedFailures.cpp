@@ -123,21 +123,6 @@ CheckStrengths::byContext(const Event &Call) const {
     return CheckStrength{
         CheckStrength::Warn,
         "the program tests the pointer elsewhere, and may do without it", Test};
-  if (Name == "cudaSetDevice" && Call.Next &&
-      Code.calleeName(Call.Next->Node) == "cudaGetDevice")
-    return CheckStrength{CheckStrength::Warn,
-                         "the program then asks which device it got",
-                         Call.Next->Node};
-  const Stmt *Loop = Code.outermostLoop(Call.Node);
-  if (Name == "cudaSetDevice" && Loop && variableOf(Arguments.getArg(0)) &&
-      llvm::all_of(Slot.events(In), [&](const Event &Step) {
-        StringRef Other = Code.calleeName(Step.Node);
-        return !Code.extent(Loop).contains(Code.position(Step.Node)) ||
-               Other == Name || Other.contains("Get");
-      }))
-    return CheckStrength{
-        CheckStrength::Warn,
-        "a device that is busy or prohibited can still be asked about"};
   return std::nullopt;
 }
 

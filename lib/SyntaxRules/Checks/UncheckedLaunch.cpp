@@ -93,34 +93,23 @@ private:
   /// True if a lambda of the function, or a local's destructor, handles the
   /// last error. A scope guard runs those after the launch.
   bool isReadOnLeaving(const FunctionOutline &In) {
-    if (auto [Known, IsNew] = Guarded.try_emplace(&In); !IsNew)
-      return Known->second;
-    bool IsRead = llvm::any_of(
-        In.Statements, [&](const Stmt *Node) { return makesReader(Node); });
-    return Guarded[&In] = IsRead;
+    auto [Known, IsNew] = Guarded.try_emplace(&In);
+    if (IsNew)
+      Known->second = llvm::any_of(In.Statements, [&](const Stmt *Node) {
+        return makesErrorReader(Code, Checks.Slot, Node);
+      });
+    return Known->second;
   }
 
-  bool makesReader(const Stmt *Node) {
-    auto Handles = [&](const FunctionDecl *Later) {
-      const FunctionOutline *Body = Code.definition(Later);
-      ArrayRef<Event> Events =
-          Body ? Checks.Slot.events(*Body) : ArrayRef<Event>();
-      return !Events.empty() && Events.front().Kind == Event::Read &&
-             Events.front().Use == StatusUse::Handled;
-    };
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(Node))
-      return Handles(Lambda->getCallOperator());
-    const CXXRecordDecl *Made =
-        isa<CXXConstructExpr, InitListExpr, CallExpr>(Node) &&
-                !cast<Expr>(Node)->getType().isNull()
-            ? cast<Expr>(Node)->getType()->getAsCXXRecordDecl()
-            : nullptr;
-    if (!Made || !Made->hasDefinition() || Made->hasTrivialDestructor())
-      return false;
-    // A function may make the guard, and return it.
-    const FunctionOutline *Factory = Code.definition(Code.callee(Node));
-    return Handles(Made->getDestructor()) ||
-           (Factory && isReadOnLeaving(*Factory));
+  /// True in a function whose verdict a loop waits for.
+  bool isRetried(const FunctionOutline &In) const {
+    return In.Decl->getReturnType()->isBooleanType() &&
+           llvm::any_of(In.CallSites, [&](const Stmt *Site) {
+             while (isa_and_nonnull<Expr>(Code.parent(Site)))
+               Site = Code.parent(Site);
+             const auto *Loop = dyn_cast_or_null<WhileStmt>(Code.parent(Site));
+             return Loop && Loop->getCond() == Site;
+           });
   }
 
   /// True in a loop that starts from more threads than any block may have.
@@ -205,6 +194,8 @@ private:
           CheckStrength::Warn,
           "the program makes a launch with an empty grid, which CUDA refuses"};
     const FunctionOutline &In = *Code.owner(Launch.Node);
+    if (isRetried(In))
+      return {CheckStrength::Warn, "a loop repeats this until it has worked"};
     const Event *Reader = Checks.Slot.readerOf(Launch, In);
     if (Reader && Reader->Use >= StatusUse::CastToVoid && !Launch.WorkFollows &&
         !Launch.LaunchFollows)

@@ -1,0 +1,114 @@
+// Calls that a program makes to see whether they work.
+#include "SyntaxRules/Checks/CheckStrength.h"
+
+using namespace clang;
+
+namespace cudafix::syntax {
+namespace {
+
+/// The call that reads back what this one sets; empty if there is none.
+StringRef getterFor(StringRef Setter) {
+  return llvm::StringSwitch<StringRef>(Setter)
+      .Case("cudaSetDevice", "cudaGetDevice")
+      .Case("cudaSetDeviceFlags", "cudaGetDeviceFlags")
+      .Case("cudaDeviceSetLimit", "cudaDeviceGetLimit")
+      .Case("cudaFuncSetAttribute", "cudaFuncGetAttributes")
+      .Default("");
+}
+
+/// Whether the last argument counts up to a fixed number, whatever devices
+/// there are.
+bool triesFixedOrdinals(const Outline &Code, const CallExpr &Call) {
+  const VarDecl *Ordinal = Call.getNumArgs()
+                               ? variableOf(Call.getArg(Call.getNumArgs() - 1))
+                               : nullptr;
+  for (const Stmt *Node = &Call; Ordinal && Node; Node = Code.parent(Node)) {
+    const auto *Loop = dyn_cast<ForStmt>(Node);
+    const auto *Test =
+        dyn_cast_or_null<BinaryOperator>(Loop ? Loop->getCond() : nullptr);
+    if (Test && variableOf(Test->getLHS()) == Ordinal)
+      return constantValue(Test->getRHS(), Code.Unit.Context) > 1;
+  }
+  return false;
+}
+
+bool callsIndirectly(const Outline &Code, const Stmt *Node) {
+  const auto *Call = dyn_cast<CallExpr>(Node);
+  if (!Call || isa<CUDAKernelCallExpr>(Call))
+    return false;
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (Callee)
+    return Callee->getOverloadedOperator() == OO_Call &&
+           !Code.definition(Callee);
+  const Expr *Called = Call->getCallee()->IgnoreParenCasts();
+  return variableOf(Called) || !Called->isTypeDependent();
+}
+
+} // namespace
+
+void CheckStrengths::findTrials(const FunctionOutline &In) {
+  auto ActsOnError = [&](const Event &Step) {
+    return Step.Kind == Event::Read && Step.Use == StatusUse::Handled;
+  };
+  ArrayRef<Event> Events = Slot.events(In);
+  if (!In.IsInstantiation && llvm::any_of(In.Statements, [&](const Stmt *Node) {
+        return callsIndirectly(Code, Node);
+      }))
+    HasRunner |= llvm::any_of(Events, ActsOnError) ||
+                 llvm::any_of(In.Statements, [&](const Stmt *Node) {
+                   return makesErrorReader(Code, Slot, Node);
+                 });
+
+  std::optional<size_t> Begun;
+  for (auto [Index, Step] : llvm::enumerate(Events)) {
+    StringRef Name = Code.calleeName(Step.Node);
+    if (Name.ends_with("StreamBeginCapture"))
+      Begun = Index;
+    if (!Begun || !Name.ends_with("StreamEndCapture") ||
+        Step.Kind != Event::Call ||
+        !(Step.Use == StatusUse::Handled ||
+          (Step.Use == StatusUse::Discarded && byOutput(Step))))
+      continue;
+    std::vector<const FunctionOutline *> Called;
+    for (const Event &Inside : Events.slice(*Begun + 1, Index - *Begun - 1)) {
+      InTrialCapture[&Inside] = Step.Node;
+      if (Inside.Callee)
+        Called.push_back(Inside.Callee);
+    }
+    for (const FunctionOutline *Each : Code.reachableFrom(std::move(Called)))
+      for (const Event &Inside : Slot.events(*Each))
+        InTrialCapture[&Inside] = Step.Node;
+  }
+}
+
+std::optional<CheckStrength> CheckStrengths::byProbe(const Event &Call) const {
+  StringRef Name = Code.calleeName(Call.Node), Getter = getterFor(Name);
+  const FunctionOutline &In = *Code.owner(Call.Node);
+  const auto &Arguments = *cast<CallExpr>(Call.Node);
+  std::vector<const Event *> Following{Call.Next};
+  for (const Expr *Site : In.CallSites)
+    if (const Event *Entered = Call.Next ? nullptr : Slot.eventAt(Site))
+      Following.push_back(Entered->Next);
+  for (const Event *Next : Following)
+    if (Next && !Getter.empty() && Code.calleeName(Next->Node) == Getter)
+      return CheckStrength{CheckStrength::Warn,
+                           "the program then asks what it got", Next->Node};
+  if ((Name == "cudaDeviceGetAttribute" ||
+       Name.starts_with("cudaGetDeviceProperties")) &&
+      triesFixedOrdinals(Code, Arguments))
+    return CheckStrength{CheckStrength::Warn,
+                         "the loop may ask for devices that are not there"};
+  const Stmt *Loop = Code.outermostLoop(Call.Node);
+  if (Name == "cudaSetDevice" && Loop && variableOf(Arguments.getArg(0)) &&
+      llvm::all_of(Slot.events(In), [&](const Event &Step) {
+        StringRef Other = Code.calleeName(Step.Node);
+        return !Code.extent(Loop).contains(Code.position(Step.Node)) ||
+               Other == Name || Other.contains("Get");
+      }))
+    return CheckStrength{
+        CheckStrength::Warn,
+        "a device that is busy or prohibited can still be asked about"};
+  return std::nullopt;
+}
+
+} // namespace cudafix::syntax
