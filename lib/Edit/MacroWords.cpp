@@ -13,6 +13,7 @@ void MacroWords::add(ArrayRef<RawToken> Tokens, Expansion &Into) const {
       Into.QuotedWords.insert_range(wordsOf(Next.Text));
     if (Next.isWord() && Into.Words.insert(Next.Text).second)
       add(Next.Text, Into);
+    Into.Stringifies |= Next.Kind == tok::hash;
     if (Next != "_Pragma")
       continue;
     ArrayRef<RawToken> Operand = leadingGroup(Tokens.drop_front(Index + 1));

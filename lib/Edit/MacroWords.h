@@ -18,6 +18,8 @@ public:
     llvm::StringSet<> PragmaWords;
     /// It hands _Pragma something else, which any of its words may end up in.
     bool BuildsPragma = false;
+    /// It turns an argument into a string.
+    bool Stringifies = false;
     bool IsMacro = false;
     /// An inactive branch defines it, or a macro that it uses.
     bool Varies = false;

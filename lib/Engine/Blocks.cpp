@@ -277,6 +277,8 @@ void Interpreter::leave(const Node *At, const ir::Invoke &Ending) {
 }
 
 void Interpreter::leave(const Node *At, const ir::Dispatch &Ending) {
+  if (At->is(NodeKind::Try))
+    skipDestructors(*At);
   Poly Chosen =
       Atoms.fresh({.Varies = isRepeated(),
                    .Range = {0, int64_t(Ending.Handlers.size()) - 1}});

@@ -29,12 +29,42 @@ bool keepsArguments(llvm::StringRef Name) {
              [&](llvm::StringRef Verb) { return Name.contains(Verb); });
 }
 
+bool pointsAtVariable(const Cell &Stored) {
+  return Stored.Held->Target &&
+         Stored.Held->Target->Kind == ObjectKind::Variable &&
+         Stored.Ty->Kind == TypeKind::Pointer && Stored.Ty->Element &&
+         !Stored.Ty->Element->Const;
+}
+
 bool isCallback(const Value *Given) {
   return Given->Callee && !Given->Callee->Library &&
          Given->Callee->Runs != Side::Kernel;
 }
 
 } // namespace
+
+/// The graph goes from a throw straight to the handlers, past the destructors
+/// of the block's variables.
+void Interpreter::skipDestructors(const Node &Try) {
+  forEachNode(Try.child(0), [&](const Node &Part) {
+    const Function *Destructor =
+        Part.is(NodeKind::Declare) ? Part.Var->Ty->Destructor : nullptr;
+    Object *Guard = Destructor && !Destructor->Library
+                        ? Active->Call->Locals.lookup(Part.Var)
+                        : nullptr;
+    if (!Guard)
+      return;
+    const Loss *Cause =
+        Atoms.lose(&Part, "its destructor runs as the stack unwinds");
+    for (const Cell &Each : Store.cells(*Guard))
+      if (pointsAtVariable(Each) ||
+          (Each.Held->Target && Each.Held->Target->Closure))
+        expose(Each.Held, true, 0, Cause);
+    if (Guard->Closure)
+      expose(Store.pointerTo(Guard), false, 0, Cause);
+    forgetGlobals(Code.resolve(Destructor), Cause);
+  });
+}
 
 void Interpreter::noteStreamCallbacks(const Value *Given) {
   if (isCallback(Given))
@@ -131,6 +161,10 @@ void Interpreter::expose(const Value *Pointer, bool Written, unsigned Depth,
       expose(Store.pointerTo(Held), Changes, DeepestExposure, Later);
       if (Changes)
         Held->alias();
+      for (const Cell &Each : Store.cells(*Held))
+        if (pointsAtVariable(Each))
+          Escaped.insert(
+              {Each.Held->Target, {Each.Held->Low, Each.Held->High}});
     }
     if (Captured->This)
       expose(Captured->This, true, DeepestExposure, Later);

@@ -216,6 +216,7 @@ private:
                           const Value *This, Values Arguments);
   void expose(const Value *Pointer, bool Written, unsigned Depth,
               const Loss *Cause = nullptr, bool Keeps = true);
+  void skipDestructors(const Node &Try);
   void noteStreamCallbacks(const Value *Given);
   void noteExposure(Object &Target);
   /// Forgets the members that a summary lists. False if it cannot say which

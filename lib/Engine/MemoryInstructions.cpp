@@ -189,6 +189,10 @@ const Value *Interpreter::run(const Node &At, const ir::Declare &Does) {
     Declared->Request = Length;
     Declared->Size = Length->Number * Does.Var->Ty->Element->Size;
   }
+  if (At.is(NodeForm::HasCleanup)) {
+    expose(Store.pointerTo(Declared), false, 1, nullptr);
+    Store.escapeGlobalPointers();
+  }
   return nullptr;
 }
 

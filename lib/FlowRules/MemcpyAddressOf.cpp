@@ -23,17 +23,28 @@ inside a macro's body.)",
     "int *in = new int[n];\n"
     "cudaMemcpy(d_in, in, n * sizeof(int), cudaMemcpyHostToDevice);\n"};
 
+const Type &structOf(const Node &Member) {
+  const Type &Whole = *Member.child(0)->Ty;
+  return Whole.Kind == TypeKind::Pointer ? *Whole.Element : Whole;
+}
+
 /// Whether a larger member of a union starts where this one does.
 bool sharesItsPlace(const Node &Handle) {
   if (!Handle.is(NodeKind::Member) || !Handle.Var)
     return false;
-  const Type *Whole = Handle.child(0)->Ty;
-  if (Whole->Kind == TypeKind::Pointer)
-    Whole = Whole->Element;
-  return llvm::any_of(Whole->Fields, [&](const Variable *Other) {
+  return llvm::any_of(structOf(Handle).Fields, [&](const Variable *Other) {
     return Other->Offset == Handle.Var->Offset &&
            Other->Ty->Size > Handle.Ty->Size;
   });
+}
+
+/// Whether the copy runs from a member past others to its struct's very end.
+bool takesRestOfStruct(const ApiCall &Call, const Value &Taken) {
+  const Node &Handle = *Taken.Expr->child(0);
+  if (!Handle.is(NodeKind::Member) || !Handle.Var)
+    return false;
+  int64_t Rest = structOf(Handle).Size - Handle.Var->Offset;
+  return Rest > Handle.Ty->Size && Call.total() == Rest;
 }
 
 /// Whether the size is read from a variable that also sizes an allocation.
@@ -48,7 +59,7 @@ bool isSizeOfBuffer(const Value &Size, const Trace &Run) {
 bool meansTheContents(const ApiCall &Call, const Value &Taken,
                       const Trace &Run) {
   const Node &Handle = *Taken.Expr->child(0);
-  if (sharesItsPlace(Handle))
+  if (sharesItsPlace(Handle) || takesRestOfStruct(Call, Taken))
     return false;
   bool CountsElements = false;
   for (const Value *Factor : factorsOf(Call.Bytes)) {

@@ -224,6 +224,8 @@ enum class NodeForm : uint8_t {
   MayEndThread,
   /// Inline assembly with a barrier, or an access by which threads can signal.
   MayWait,
+  /// A Declare whose variable is given to a function as its scope ends.
+  HasCleanup,
   /// An Owned temporary that is never made.
   Elided,
   /// A Constant that a macro or an enumerator stands for.

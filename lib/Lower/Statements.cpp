@@ -31,6 +31,7 @@ Node *Lowering::declaration(const VarDecl &Var, const Stmt &Source) {
                       {expression(Var.getInit()),
                        Sized ? expression(Sized->getSizeExpr()) : nullptr});
   Result->Var = variable(&Var);
+  Result->setFormIf(NodeForm::HasCleanup, Var.hasAttr<CleanupAttr>());
   return record(&Var, Result);
 }
 

@@ -130,6 +130,17 @@ bool refillsPart(const ApiCall &Call) {
          });
 }
 
+/// Whether just what this call brought is then copied on, by a size in bytes.
+bool isPassedOnAsBytes(const ApiCall &Call) {
+  const Object *Buffer = Call.Destination ? Call.Destination->Target : nullptr;
+  return Buffer && llvm::any_of(Buffer->Calls, [&](const ApiCall *Other) {
+           return Other->Order > Call.Order && Other->Source &&
+                  Other->Source->Target == Buffer && Other->Bytes &&
+                  Other->total() == Call.total() && isInBytes(Other->Bytes) &&
+                  sourceOf(Other->Bytes) != sourceOf(Call.Bytes);
+         });
+}
+
 bool derivesFromCount(const Value *Size, const Object &Buffer) {
   return !Buffer.Request ||
          llvm::any_of(factorsOf(Size), [&](const Value *Factor) {
@@ -208,10 +219,11 @@ bool isDeliberatePart(const ApiCall &Call, const SizeFault &Fault,
 
 bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
   int64_t Unit = Fault.SizeOfs.empty() ? 1 : Fault.SizeOfs[0]->Expr->Number;
-  if (patchesFreshContents(Call))
+  if (patchesFreshContents(Call) || refillsPart(Call) ||
+      isPassedOnAsBytes(Call))
     return true;
   if (Fault.Is == Mistake::PointerForBuffer)
-    return refillsPart(Call);
+    return false;
   // The low half of one number is a number too.
   if (Fault.Is == Mistake::WrongType && Fault.Size->Number == Unit &&
       elementOf(Fault.Typed)->Kind == TypeKind::Integer)

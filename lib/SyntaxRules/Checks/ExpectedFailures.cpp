@@ -74,6 +74,24 @@ bool guardsOwnership(const Outline &Code, const Stmt *Test) {
          });
 }
 
+/// Whether an event is recorded before Node with no wait between; nothing if
+/// its function does neither.
+std::optional<bool> followsRecord(const Outline &Code, const ErrorSlot &Slot,
+                                  const Stmt *Node) {
+  for (const Event &Earlier : llvm::reverse(Slot.events(*Code.owner(Node)))) {
+    if (Code.position(Earlier.Node) >= Code.position(Node))
+      continue;
+    StringRef Name = Code.calleeName(Earlier.Node);
+    if (Name.contains("EventRecord"))
+      return true;
+    if (Earlier.Callee || Earlier.Kind == Event::Unknown || isPoll(Name) ||
+        Name.contains("Synchronize") ||
+        (Name.contains("Memcpy") && !Name.contains("Async")))
+      return false;
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 void CheckStrengths::findExpectations(const FunctionOutline &In) {
@@ -155,20 +173,11 @@ std::optional<CheckStrength> CheckStrengths::byHandle(const Event &Call) const {
 bool CheckStrengths::mayTimeTooEarly(const Event &Call) const {
   if (!Code.calleeName(Call.Node).contains("EventElapsedTime"))
     return false;
-  for (const Event &Earlier :
-       llvm::reverse(Slot.events(*Code.owner(Call.Node))
-                         .take_while([&](const Event &Each) {
-                           return &Each != &Call;
-                         }))) {
-    StringRef Name = Code.calleeName(Earlier.Node);
-    if (Name.contains("EventRecord"))
-      return true;
-    if (Earlier.Callee || Earlier.Kind == Event::Unknown || isPoll(Name) ||
-        Name.contains("Synchronize") ||
-        (Name.contains("Memcpy") && !Name.contains("Async")))
-      return false;
-  }
-  return true;
+  if (std::optional<bool> Own = followsRecord(Code, Slot, Call.Node))
+    return *Own;
+  return llvm::any_of(Code.owner(Call.Node)->CallSites, [&](const Expr *Site) {
+    return followsRecord(Code, Slot, Site).value_or(false);
+  });
 }
 
 } // namespace cudafix::syntax

@@ -50,13 +50,25 @@ private:
                                                             : Failures();
     bool ClearedAtOnce =
         Step.Next && Step.Next->Kind == Event::Read && !isPeek(*Step.Next);
-    if (ClearedAtOnce || Step.Use == StatusUse::Stops)
+    if (ClearedAtOnce)
       return {};
+    if (Step.Use == StatusUse::Stops)
+      return Step.Kind == Event::Enter ? ignoredIn(*Step.Callee) : Failures();
     if (Step.Kind == Event::Call && Step.Status == &runtimeStatus() &&
         Survives(Step))
       return {&Step};
     return Step.Kind == Event::Enter ? OnReturn.lookup(Step.Callee)
                                      : Failures();
+  }
+
+  /// The function's result says nothing of the failures that it ignores.
+  Failures ignoredIn(const FunctionOutline &Callee) const {
+    Failures Left;
+    for (const Event *Each : OnReturn.lookup(&Callee))
+      if (Each && Each->Kind == Event::Call &&
+          Each->Use == StatusUse::Discarded)
+        Left.insert(Each);
+    return Left;
   }
 
   /// Another file may call these one after the other.

@@ -36,7 +36,7 @@ does: it returns, throws or exits. In a library, a destructor or a clean-up path
 it at most warns. [Error checks](../checks.md) has the whole choice.
 
 The fix is unsafe for a project function whose body is in another file, or that
-returns an error code of its own choosing. There is no fix for a call inside an
+returns an error code of its own choosing or one that it has dealt with. There is no fix for a call inside an
 expression, unless the project's check is an expression too. A macro's body is
 edited only if its file defines it and one edit suits all its expansions.)",
     "cudaMalloc(&d_in, bytes);\n",
@@ -59,6 +59,14 @@ bool makesUpErrors(const Outline &Code, const FunctionOutline &Callee) {
                         return statusKindOf(In->Decl->getReturnType()) &&
                                llvm::any_of(In->Statements, IsMadeUp);
                       });
+}
+
+/// A function that has dealt with a failure may return it only for information.
+bool recovers(const ErrorSlot &Slot, const FunctionOutline &Callee) {
+  return llvm::any_of(Slot.events(Callee), [](const Event &Step) {
+    return Step.Use == StatusUse::Handled && Step.OnFailure &&
+           !jumpsAway(Step.OnFailure);
+  });
 }
 
 /// True if a one-argument macro would see more than one.
@@ -180,7 +188,8 @@ bool addCheck(const CheckContext &Checks, const Event &Call,
   });
   const FunctionDecl *Callee = Code.callee(Call.Node);
   if (Found.Repair && Code.Unit.isUserCode(Callee->getLocation()) &&
-      (!Call.Callee || makesUpErrors(Code, *Call.Callee)))
+      (!Call.Callee || makesUpErrors(Code, *Call.Callee) ||
+       recovers(Checks.Slot, *Call.Callee)))
     Found.Repair->Level = Safety::Unsafe;
   return true;
 }

@@ -42,9 +42,10 @@ bool HiddenUses::mayName(const VarDecl &Variable, SourceRange Live,
     Depth += (Before == "(") - (Before == ")");
     if (Group[I] != Name || Before == "." || Before == "->")
       continue;
-    // Another definition may measure or bind an argument that is just the name.
-    if (Body.Varies && Depth == 1 && (Before == "(" || Before == ",") &&
-        (After == ")" || After == ","))
+    // Another definition may measure or bind an argument that is just the name,
+    // and this one may use its spelling.
+    if ((Body.Varies || Body.Stringifies) && Depth == 1 &&
+        (Before == "(" || Before == ",") && (After == ")" || After == ","))
       return true;
     // This definition drops the argument, as assert does under NDEBUG.
     if (llvm::none_of(Code.mentions(&Variable), [&](const Expr *Mention) {

@@ -18,10 +18,11 @@ bool isLongjmp(StringRef Call) {
                             Call.ltrim('_'));
 }
 
-bool locatesStack(StringRef Call) {
+bool inspectsMemory(StringRef Call) {
   return llvm::is_contained(
       {"pthread_attr_getstack", "pthread_attr_getstackaddr",
-       "__builtin_frame_address", "__builtin_stack_address"},
+       "__builtin_frame_address", "__builtin_stack_address", "mallinfo",
+       "mallinfo2"},
       Call);
 }
 
@@ -67,7 +68,7 @@ bool hasCallersOutsideTheGraph(const Outline &Code, const FunctionOutline &In) {
 
 OwnerHazards::OwnerHazards(const Outline &Code) {
   std::vector<const FunctionOutline *> Setters, Leavers, Allocators, Handlers,
-      Locators;
+      Inspectors;
   for (const FunctionOutline &In : Code.functions()) {
     if (In.IsInstantiation)
       continue;
@@ -78,14 +79,14 @@ OwnerHazards::OwnerHazards(const Outline &Code) {
         Setters.push_back(&In);
       else if (isLongjmp(Code.calleeName(Node)))
         Leavers.push_back(&In);
-      else if (locatesStack(Code.calleeName(Node)))
-        Locators.push_back(&In);
+      else if (inspectsMemory(Code.calleeName(Node)))
+        Inspectors.push_back(&In);
       else if (installsHandler(Code, Node))
         llvm::append_range(Handlers, functionsNamedIn(Code, Node));
     }
   }
   ReplacesAllocator = !Allocators.empty();
-  Inspecting = withCallers(Code, std::move(Locators));
+  Inspecting = withCallers(Code, std::move(Inspectors));
   InAllocator = Code.reachableFrom(std::move(Allocators));
   InSignalHandler = Code.reachableFrom(std::move(Handlers));
   if (Setters.empty() && Leavers.empty())
@@ -115,8 +116,7 @@ StringRef OwnerHazards::doubtIn(const FunctionOutline &In) const {
   if (ReplacesAllocator)
     return "the program's own allocator may count or refuse the allocation";
   if (Inspecting.contains(&In))
-    return "the program asks where its stack is, and may expect the array "
-           "there";
+    return "the program inspects its stack or heap, and may notice the move";
   return "";
 }
 

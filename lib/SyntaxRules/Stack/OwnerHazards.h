@@ -23,7 +23,7 @@ private:
   /// They may be running between a setjmp and a longjmp that is out of sight.
   Functions MayBeLeft;
   Functions InAllocator, InSignalHandler;
-  /// They reach code that asks where the stack is.
+  /// They reach code that asks where the stack is, or how full the heap.
   Functions Inspecting;
   bool ReplacesAllocator = false;
 };

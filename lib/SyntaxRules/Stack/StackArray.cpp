@@ -35,8 +35,8 @@ In C the array becomes a pointer from `malloc`, with a `free` on every path out
 of its block.
 
 The fix is safe, except where a `longjmp` that the file does not show may leave
-the function, in a signal handler, in a file that replaces the allocator or asks
-where its stack is, and before C++17 in a template that another file may
+the function, in a signal handler, in a file that replaces the allocator or
+inspects its stack or heap, and before C++17 in a template that another file may
 instantiate with a strictly aligned type.
 
 With `--host-buffer=pinned`, an array that meets a copy goes into a small RAII

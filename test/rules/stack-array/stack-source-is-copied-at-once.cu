@@ -1,5 +1,5 @@
 // RUN: not %cudafix --check %s 2>&1 | FileCheck %s
-// CHECK: note: the program asks where its stack is
+// CHECK: note: the program inspects its stack or heap
 // CHECK: {{^}}  unsafe fix: move
 #include <cuda_runtime.h>
 #include <cstdio>
