@@ -196,8 +196,11 @@ void Interpreter::leave(const Node *At, const ir::Throw &) {
   ++Throws;
   if (InnermostTry && LastResource > Active->Began && At->is(NodeKind::Throw))
     Run.Returns.push_back(now(At));
-  if (InnermostTry)
+  if (InnermostTry) {
+    if (Active->Call->Caller && Active->Call->Callee->Body)
+      skipDestructors(*Active->Call->Callee->Body);
     Unwinding.push_back(Store.save());
+  }
   leave(At, ir::Unreachable{});
 }
 
@@ -278,7 +281,7 @@ void Interpreter::leave(const Node *At, const ir::Invoke &Ending) {
 
 void Interpreter::leave(const Node *At, const ir::Dispatch &Ending) {
   if (At->is(NodeKind::Try))
-    skipDestructors(*At);
+    skipDestructors(*At->child(0));
   Poly Chosen =
       Atoms.fresh({.Varies = isRepeated(),
                    .Range = {0, int64_t(Ending.Handlers.size()) - 1}});

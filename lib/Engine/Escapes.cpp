@@ -88,6 +88,12 @@ void Memory::escape(const Value &Pointer) {
     return;
   for (const Alternative &Each : Target->Alternatives)
     escape(*Each.Pointer);
+  // A struct is a temporary until its constructor has run.
+  if ((Target->Kind == ObjectKind::Variable ||
+       (Target->Kind == ObjectKind::Temporary && Target->Ty &&
+        !Target->Ty->Fields.empty())) &&
+      Target->Memory == Space::Host)
+    EscapedVariables.insert(Target);
   // One member of a struct gives no access to the others.
   Target->Escaped |= ByteRange(Pointer.Low, Pointer.High) == AllBytes ||
                      Target->Allocator >= Family::Device;

@@ -29,6 +29,12 @@ bool keepsArguments(llvm::StringRef Name) {
              [&](llvm::StringRef Verb) { return Name.contains(Verb); });
 }
 
+bool queuesHostFunction(llvm::StringRef Name) {
+  return llvm::any_of(
+      std::array{"HostFunc", "HostNode", "AddCallback", "GraphAddNode"},
+      [&](llvm::StringRef Part) { return Name.contains(Part); });
+}
+
 bool pointsAtVariable(const Cell &Stored) {
   return Stored.Held->Target &&
          Stored.Held->Target->Kind == ObjectKind::Variable &&
@@ -43,10 +49,25 @@ bool isCallback(const Value *Given) {
 
 } // namespace
 
+void Interpreter::forgetEscapedPointers(const Node &At) {
+  for (Object *Holder : Store.escapedVariables())
+    for (const Cell &Each : Store.cells(*Holder))
+      if (Each.Ty->Kind == TypeKind::Pointer &&
+          (!Each.Held->Target || Each.Held->Target->isNowhere() ||
+           Holder->Ty->isScalar())) {
+        Store.forgetBytes(
+            *Each.Address, Each.Ty->Size,
+            {isRepeated(),
+             Atoms.lose(
+                 &At, "this store may set a pointer whose address was kept")});
+        noteAssignment(*Holder, nullptr, nullptr);
+      }
+}
+
 /// The graph goes from a throw straight to the handlers, past the destructors
-/// of the block's variables.
-void Interpreter::skipDestructors(const Node &Try) {
-  forEachNode(Try.child(0), [&](const Node &Part) {
+/// of the scope's variables.
+void Interpreter::skipDestructors(const Node &Scope) {
+  forEachNode(&Scope, [&](const Node &Part) {
     const Function *Destructor =
         Part.is(NodeKind::Declare) ? Part.Var->Ty->Destructor : nullptr;
     Object *Guard = Destructor && !Destructor->Library
@@ -66,13 +87,25 @@ void Interpreter::skipDestructors(const Node &Try) {
   });
 }
 
-void Interpreter::noteStreamCallbacks(const Value *Given) {
-  if (isCallback(Given))
-    StreamCallbacks.insert(Given->Callee);
-  if (Given->Target && Given->Target->Kind == ObjectKind::Variable)
+/// Returns the variables that those functions may be given.
+std::vector<Object *> Interpreter::noteStreamCallbacks(Values Arguments) {
+  std::vector<Object *> Shared;
+  for (const Value *Given : Arguments) {
+    if (isCallback(Given))
+      StreamCallbacks.insert(Given->Callee);
+    if (!Given->Target || Given->Target->Kind != ObjectKind::Variable)
+      continue;
+    // The callback's argument is passed beside it, or in a struct with it.
+    if (Given->Expr && Given->Expr->Ty->Element &&
+        Given->Expr->Ty->Element->Kind == TypeKind::Void)
+      Shared.push_back(Given->Target);
     for (const Cell &Each : Store.cells(*Given->Target))
       if (isCallback(Each.Held))
         StreamCallbacks.insert(Each.Held->Callee);
+      else if (pointsAtVariable(Each))
+        Shared.push_back(Each.Held->Target);
+  }
+  return Shared;
 }
 
 void Interpreter::forgetGlobals(const Function *Callee, const Loss *Cause) {
@@ -209,11 +242,9 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
   bool CallsBack = false;
   // The function that it is given may be given the other arguments in turn.
   bool TakesCallback = llvm::any_of(Arguments, isCallback);
-  if (isOfCuda(Callee) &&
-      (Callee->Name.contains("Host") || Callee->Name.contains("Callback") ||
-       Callee->Name.ends_with("GraphAddNode")))
-    for (const Value *Each : Arguments)
-      noteStreamCallbacks(Each);
+  std::vector<Object *> WithCallback;
+  if (isOfCuda(Callee) && queuesHostFunction(Callee->Name))
+    WithCallback = noteStreamCallbacks(Arguments);
   bool Keeps =
       !isOfCuda(Callee) || TakesCallback || keepsArguments(Callee->Name);
   // A constructor or a destructor also does what its body does not show.
@@ -291,6 +322,8 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
              Callee->Name.starts_with("s"))
       Store.escape(*Given);
   }
+  for (Object *Each : WithCallback)
+    Escaped.insert({Each, AllBytes});
   if (Cause)
     forgetGlobals(Callee, Cause);
   Throws += !Standard || !Callee->Namespace.empty();

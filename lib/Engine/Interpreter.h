@@ -216,8 +216,9 @@ private:
                           const Value *This, Values Arguments);
   void expose(const Value *Pointer, bool Written, unsigned Depth,
               const Loss *Cause = nullptr, bool Keeps = true);
-  void skipDestructors(const Node &Try);
-  void noteStreamCallbacks(const Value *Given);
+  void forgetEscapedPointers(const Node &At);
+  void skipDestructors(const Node &Scope);
+  std::vector<Object *> noteStreamCallbacks(Values Arguments);
   void noteExposure(Object &Target);
   /// Forgets the members that a summary lists. False if it cannot say which
   /// bytes they are.

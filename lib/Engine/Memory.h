@@ -7,6 +7,7 @@
 #include "Analysis/Trace.h"
 #include "Engine/Contents.h"
 #include "Engine/ObjectMap.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace cudafix {
 
@@ -83,6 +84,9 @@ public:
   void escapeContents(const Value &Address);
   /// The same, for those in globals and in the caller's objects.
   void escapeGlobalPointers();
+  llvm::ArrayRef<Object *> escapedVariables() const {
+    return EscapedVariables.getArrayRef();
+  }
   /// The interpreter's path, by which stored pointers are dated.
   const Path *const *Along = nullptr;
   /// A pointer that is read after this time may differ between threads.
@@ -131,6 +135,7 @@ private:
   std::vector<Object *> MadeObjects, GivenObjects;
   /// The given objects that pointers were stored in.
   std::vector<Object *> GlobalHolders;
+  llvm::SetVector<Object *> EscapedVariables;
   llvm::DenseMap<const Object *, std::vector<std::pair<Poly, const Function *>>>
       KernelChoices;
   llvm::DenseMap<std::pair<const Object *, unsigned>, Object *> Narrowed;

@@ -288,10 +288,15 @@ void Interpreter::store(const Node &Expr, const Value *Address, const Type *Ty,
   if (!Address->Target)
     return;
   // The place may be any pointer whose address was kept.
-  if (Address->is(NodeKind::Deref) && Ty->Kind == TypeKind::Pointer &&
+  if (Ty->Kind == TypeKind::Pointer &&
       Address->Target->Kind == ObjectKind::Unknown &&
-      Address->Target->Alternatives.empty())
-    Store.allowUnseenWrites(*Held);
+      Address->Target->Alternatives.empty() && !Address->is(NodeKind::Member) &&
+      !Address->is(NodeKind::Subscript)) {
+    if (Address->is(NodeKind::Deref))
+      Store.allowUnseenWrites(*Held);
+    if (!onDevice())
+      forgetEscapedPointers(Expr);
+  }
   noteAssignment(
       *Address->Target, &Expr,
       Address->Target->Ty && Address->Target->Ty->isScalar() ? Held : nullptr);

@@ -148,15 +148,31 @@ bool setsLimitsUnseen(const Program &Code) {
   });
 }
 
-/// Whether the code has a value to use in place of the block's, if it is null.
-bool isOptional(const Demand &Held) {
+/// Whether Part tests the pointer, and has a value or a buffer to use instead.
+bool fallsBack(const Node &Part, const Variable *Pointer, const Program &Code) {
+  auto Names = [&](const Node &Each) {
+    return Each.Var && Code.resolve(Each.Var) == Pointer;
+  };
+  if (Part.is(NodeKind::Conditional))
+    return variableRead(Part.child(0)) == Pointer;
+  return Part.is(NodeKind::If) && Pointer->Kind == Storage::Field &&
+         anyNode(Part.child(0), Names) &&
+         anyNode(Part.child(1), [&](const Node &Each) {
+           return Each.is(NodeKind::AddressOf) && Names(*Each.child(0));
+         });
+}
+
+bool isOptional(const Demand &Held, const Program &Code) {
   const Node *Kept = Held.site().Parent;
   while (Kept && Kept->is(NodeKind::Cast))
     Kept = Kept->Parent;
-  return Kept && Kept->is(NodeKind::Declare) &&
-         anyNode(Held.Block->Made.In->Callee->Body, [&](const Node &Part) {
-           return Part.is(NodeKind::Conditional) &&
-                  variableRead(Part.child(0)) == Kept->Var;
+  if (Kept && Kept->is(NodeKind::Assign))
+    Kept = Kept->child(0);
+  return Kept && Kept->Var &&
+         llvm::any_of(Code.functions(), [&](const Function *Each) {
+           return anyNode(Each->Body, [&](const Node &Part) {
+             return fallsBack(Part, Code.resolve(Kept->Var), Code);
+           });
          });
 }
 
@@ -184,7 +200,7 @@ void check(FlowContext &Context) {
 
   llvm::StringSet<> Taken;
   for (const Site &Blamed : llvm::make_second_range(Sites)) {
-    if (!Blamed.Culprit || isOptional(*Blamed.Culprit))
+    if (!Blamed.Culprit || isOptional(*Blamed.Culprit, Context.Code))
       continue;
     const Demand &Held = *Blamed.Culprit;
     const Shortfall &First = *Blamed.Shortfalls[0];

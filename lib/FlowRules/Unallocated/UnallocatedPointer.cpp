@@ -110,7 +110,7 @@ std::optional<Fix> allocate(const EmptyUse &First,
           : std::nullopt;
   if (!Size)
     return std::nullopt;
-  Safety Level = Safety::Safe;
+  Safety Level = Holder.Escaped ? Safety::Unsafe : Safety::Safe;
   // A null pointer may be what keeps the program off this path.
   for (const Path *Each = First.At->Along; Each; Each = Each->Outer)
     if (Read.Target->Kind == ObjectKind::Null &&

@@ -125,8 +125,10 @@ public:
       Found.Read = homeOf(Pointer, *Found.At);
     else if (auto Partial = useAfterOneArm(Found, Pointer, Run.Atoms))
       Found = *Partial;
-    else if ((Found.Read = memberNeverSet(Pointer, *Found.At)))
+    else if (const Value *Member = memberNeverSet(Pointer, *Found.At)) {
+      Found.Read = Member;
       Found.IsNeverSet = true;
+    }
     if (Found.Read && !isEnrolled(Found.Read->From[1]->Target->Var) &&
         !(Found.Dereference && mayBeOptional(*Found.Dereference, Run.Atoms)))
       Uses.push_back(Found);

@@ -82,6 +82,8 @@ CheckStrengths::CheckStrengths(const Outline &Code, const StatusUses &Uses,
   Teardown = Code.reachableFrom(std::move(Roots));
   for (const FunctionOutline &Next : Code.functions())
     findTrials(Next);
+  for (const Stmt *Node : Code.fileScope())
+    noteUnseenRead(Node);
 }
 
 bool CheckStrengths::onlyReleases(const FunctionOutline &In) const {
@@ -145,8 +147,9 @@ CheckStrength CheckStrengths::ofPlace(const Event &Step) const {
                          Step.Node->getBeginLoc())) ||
       (In.Decl->isConstexpr() && !In.Decl->getParentFunctionOrMethod()))
     return {CheckStrength::Leave};
-  // Even a warning would take the error away from the runner.
-  if (HasRunner && isHandedOver(Code, In))
+  // Even a warning would take the error away from its reader.
+  if ((HasRunner && isHandedOver(Code, In)) ||
+      (ReadsUnseen && Step.Kind == Event::Launch))
     return {CheckStrength::Leave};
   if (const Stmt *End = InTrialCapture.lookup(&Step))
     return {CheckStrength::Warn,

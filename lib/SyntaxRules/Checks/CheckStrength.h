@@ -50,6 +50,7 @@ private:
   std::optional<CheckStrength> byHandle(const Event &Call) const;
   std::optional<CheckStrength> byProbe(const Event &Call) const;
   void findTrials(const FunctionOutline &In);
+  void noteUnseenRead(const clang::Stmt *Node);
   bool mayTimeTooEarly(const Event &Call) const;
   std::optional<CheckStrength> byOutput(const Event &Call) const;
   bool endsIfUnanswered(const Event &Call) const;
@@ -63,6 +64,10 @@ private:
   bool Resets = false;
   /// A function calls what it is given, and then acts on the last error.
   bool HasRunner = false;
+  /// The last error may be read through a pointer to the function.
+  bool ReadsUnseen = false;
+  /// The position from which a scope guard will act on the last error.
+  llvm::DenseMap<const FunctionOutline *, unsigned> GuardedFrom;
   /// The events in a capture that the program can do without, and its end.
   llvm::DenseMap<const Event *, const clang::Stmt *> InTrialCapture;
   /// The events that may be made without timing, and where.

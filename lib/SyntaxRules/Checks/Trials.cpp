@@ -1,4 +1,5 @@
 // Calls that a program makes to see whether they work.
+#include "Cuda/CallKinds.h"
 #include "SyntaxRules/Checks/CheckStrength.h"
 
 using namespace clang;
@@ -46,7 +47,26 @@ bool callsIndirectly(const Outline &Code, const Stmt *Node) {
 
 } // namespace
 
+void CheckStrengths::noteUnseenRead(const Stmt *Node) {
+  // In a braced list, the host's and the device's overloads are not told apart.
+  const auto *Overloads = dyn_cast<UnresolvedLookupExpr>(Node);
+  const NamedDecl *Named = bareNameOf(Node);
+  const IdentifierInfo *Name = Overloads
+                                   ? Overloads->getName().getAsIdentifierInfo()
+                               : Named ? Named->getIdentifier()
+                                       : nullptr;
+  if (!Name || !readsErrorSlot(Name->getName()))
+    return;
+  const auto *Call = dyn_cast_or_null<CallExpr>(Code.consumer(Node));
+  ReadsUnseen |= !Call || Call->getCallee() != Node;
+}
+
 void CheckStrengths::findTrials(const FunctionOutline &In) {
+  for (const Stmt *Node : In.Statements) {
+    noteUnseenRead(Node);
+    if (isa<DeclStmt>(Node) && makesErrorReader(Code, Slot, Node))
+      GuardedFrom.try_emplace(&In, Code.position(Node));
+  }
   auto ActsOnError = [&](const Event &Step) {
     return Step.Kind == Event::Read && Step.Use == StatusUse::Handled;
   };
@@ -85,6 +105,10 @@ std::optional<CheckStrength> CheckStrengths::byProbe(const Event &Call) const {
   StringRef Name = Code.calleeName(Call.Node), Getter = getterFor(Name);
   const FunctionOutline &In = *Code.owner(Call.Node);
   const auto &Arguments = *cast<CallExpr>(Call.Node);
+  if (auto Guard = GuardedFrom.find(&In);
+      Guard != GuardedFrom.end() && Call.Status == &runtimeStatus() &&
+      Guard->second < Code.position(Call.Node))
+    return CheckStrength{CheckStrength::Leave};
   std::vector<const Event *> Following{Call.Next};
   for (const Expr *Site : In.CallSites)
     if (const Event *Entered = Call.Next ? nullptr : Slot.eventAt(Site))

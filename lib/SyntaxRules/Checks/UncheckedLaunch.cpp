@@ -101,14 +101,23 @@ private:
     return Known->second;
   }
 
-  /// True in a function whose verdict a loop waits for.
-  bool isRetried(const FunctionOutline &In) const {
+  /// True if a loop asks a function for its verdict on the size of a block or
+  /// of its shared memory.
+  bool isProbed(const Event &Launch) const {
+    const FunctionOutline &In = *Code.owner(Launch.Node);
+    const auto *Shape = cast<CUDAKernelCallExpr>(Launch.Node)->getConfig();
+    auto IsGiven = [&](unsigned Index) {
+      return Index < Shape->getNumArgs() &&
+             anyWithin(
+                 Shape->getArg(Index),
+                 [](const Stmt *Part) {
+                   return isa_and_nonnull<ParmVarDecl>(bareNameOf(Part));
+                 });
+    };
     return In.Decl->getReturnType()->isBooleanType() &&
+           (IsGiven(1) || IsGiven(2)) &&
            llvm::any_of(In.CallSites, [&](const Stmt *Site) {
-             while (isa_and_nonnull<Expr>(Code.parent(Site)))
-               Site = Code.parent(Site);
-             const auto *Loop = dyn_cast_or_null<WhileStmt>(Code.parent(Site));
-             return Loop && Loop->getCond() == Site;
+             return Code.outermostLoop(Site) && isTested(Code, Site);
            });
   }
 
@@ -194,8 +203,8 @@ private:
           CheckStrength::Warn,
           "the program makes a launch with an empty grid, which CUDA refuses"};
     const FunctionOutline &In = *Code.owner(Launch.Node);
-    if (isRetried(In))
-      return {CheckStrength::Warn, "a loop repeats this until it has worked"};
+    if (isProbed(Launch))
+      return {CheckStrength::Warn, "a loop tries which shapes work"};
     const Event *Reader = Checks.Slot.readerOf(Launch, In);
     if (Reader && Reader->Use >= StatusUse::CastToVoid && !Launch.WorkFollows &&
         !Launch.LaunchFollows)
