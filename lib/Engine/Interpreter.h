@@ -12,9 +12,6 @@
 
 namespace cudafix {
 
-/// A smart pointer whose deleter is the user's code.
-bool hasOwnDeleter(const Type &Ty);
-
 class Interpreter {
 public:
   Interpreter(const Program &Code, const FunctionSummaries &Summaries,
@@ -216,6 +213,8 @@ private:
                           const Value *This, Values Arguments);
   void expose(const Value *Pointer, bool Written, unsigned Depth,
               const Loss *Cause = nullptr, bool Keeps = true);
+  /// A smart pointer whose deleter may be the user's code.
+  bool hasOwnDeleter(const Type &Ty) const;
   void forgetEscapedPointers(const Node &At);
   void skipDestructors(const Node &Scope);
   std::vector<Object *> noteStreamCallbacks(Values Arguments);
@@ -339,6 +338,8 @@ private:
   llvm::SetVector<std::pair<Object *, ByteRange>> Escaped;
   llvm::DenseSet<const Object *> Adopted;
   std::vector<const Value *> WindowCallbacks;
+  /// Some shared_ptr was given a deleter, which its type does not show.
+  bool HasSharedDeleter = false;
   /// The host functions that CUDA was given, which a wait may let run.
   llvm::SetVector<const Function *> StreamCallbacks;
   /// The buffer behind each texture object.

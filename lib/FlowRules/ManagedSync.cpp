@@ -18,7 +18,8 @@ code that is not seen. A read in the next pass of a loop counts. Reads of anothe
 that poll, are left alone.)",
     "Safe: a wait is added after the launch, or after the loop that repeats "
     "it.\n"
-    "Unsafe where the kernel, or a callback, may be waiting for the host.",
+    "Unsafe where the kernel, or a callback, may be waiting for the host, or\n"
+    "the stream may be captured.",
     "count<<<1, 64>>>(total);\nprintf(\"%d\\n\", *total);\n",
     "count<<<1, 64>>>(total);\ncudaDeviceSynchronize();\n"
     "printf(\"%d\\n\", *total);\n"};
@@ -63,6 +64,13 @@ const Node *statementToFollow(const Launch &Started, const Access &Read) {
   return statementOf(Loops.empty() ? Started.Expr : Loops.back()->Origin);
 }
 
+/// Whether the stream may be recording, by a call that the run did not see.
+bool mayBeCaptured(const Launch &Started, const Program &Code) {
+  return Started.Stream && Started.Stream->Target &&
+         !Started.Stream->Target->isNowhere() &&
+         Code.takesAddressOf("BeginCapture");
+}
+
 void report(const Access &Write, const Access &Read, const Witness &Seen,
             FlowContext &Context) {
   const Launch &Started = *Write.In->Grid;
@@ -77,11 +85,13 @@ void report(const Access &Write, const Access &Read, const Witness &Seen,
       encloses(Statement, siteIn(Started.In, Read)))
     Found.Declined = "no statement can go between the launch and the read";
   else
-    Found.Repair = Fix{
-        Context.Run.MayBlockStreams || mayAwaitHost(Started) ? Safety::Unsafe
-                                                             : Safety::Safe,
-        "wait for the kernel",
-        Context.Text.after(*Statement, {"cudaDeviceSynchronize();"})};
+    Found.Repair =
+        Fix{Context.Run.MayBlockStreams || mayAwaitHost(Started) ||
+                    mayBeCaptured(Started, Context.Code)
+                ? Safety::Unsafe
+                : Safety::Safe,
+            "wait for the kernel",
+            Context.Text.after(*Statement, {"cudaDeviceSynchronize();"})};
 }
 
 /// Whether each pass of the loop launches, and then reads the same place again.

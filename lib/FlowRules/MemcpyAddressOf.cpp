@@ -16,7 +16,7 @@ fail on its address.
 elements that `p` points at. Copying a pointer's own value, as a deep copy does,
 is left alone, and so is `&array`. Casts and wrappers are seen through.)",
     R"(Safe: the `&` is dropped, or becomes `.data()` or `.get()`. Unsafe where the
-size is also that of the pointer. There is no fix
+size is also that of the pointer, or stays inside what holds it. There is no fix
 inside a macro's body.)",
     "int *in = new int[n];\n"
     "cudaMemcpy(d_in, &in, n * sizeof(int), cudaMemcpyHostToDevice);\n",
@@ -173,9 +173,15 @@ void checkPointer(const ApiCall &Call, const Value *Pointer,
   const Value *Direct = Pointer;
   while (const Value *Passed = argumentFor(Direct))
     Direct = Passed;
+  // So may one that stays inside the struct or the table that holds the handle.
+  const Object *Whole = Taken->Target;
+  bool StaysInside = Whole && Whole->Size &&
+                     exceeds(*Whole->Size, Handle.Ty->Size) &&
+                     fits(Taken->Number + Call.total(), *Whole->Size);
   if (Taken->Expr->Editable && Handle.Editable)
     Found.Repair =
-        Fix{uncast(Direct) == Taken && Call.total() != Handle.Ty->Size
+        Fix{uncast(Direct) == Taken && Call.total() != Handle.Ty->Size &&
+                    !StaysInside
                 ? Safety::Safe
                 : Safety::Unsafe,
             "pass the data",

@@ -72,6 +72,15 @@ Program::libraryMentions(llvm::StringRef Suffix) const {
   return Found;
 }
 
+bool Program::takesAddressOf(llvm::StringRef Suffix) const {
+  return llvm::any_of(libraryMentions(Suffix), [](const Node *Named) {
+    while (Named->Parent && Named->Parent->is(NodeKind::Cast))
+      Named = Named->Parent;
+    const Node *User = Named->Parent;
+    return !User || !User->is(NodeKind::Call) || User->child(0) != Named;
+  });
+}
+
 bool Program::isC(llvm::StringRef File) const {
   return llvm::any_of(Units, [&](const UnitSummary *Unit) {
     return Unit->IsC && Unit->File == File;

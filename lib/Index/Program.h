@@ -28,6 +28,8 @@ public:
   std::vector<const Node *> mentions(const Function *Defined) const;
   /// Every node that names a library's function whose name ends so.
   std::vector<const Node *> libraryMentions(llvm::StringRef Suffix) const;
+  /// Whether such a function may be called through a pointer.
+  bool takesAddressOf(llvm::StringRef Suffix) const;
   /// Whether the file is compiled as C.
   bool isC(llvm::StringRef File) const;
 

@@ -177,14 +177,8 @@ void SizeFaults::judgeAllocation(const Object &Buffer, bool NeedsProof) {
       }))
     return;
   // Inline PTX can ask how much shared memory the kernel was given.
-  Fault->Doubtful =
-      Buffer.Memory == Space::Shared && Typed->In->Grid &&
-      anyNode(Typed->In->Grid->Kernel->Body, [](const Node &Part) {
-        return Part.is(NodeKind::Unknown) &&
-               llvm::any_of(Part.Children, [](const Node *Operand) {
-                 return Operand && Operand->IsAddress;
-               });
-      });
+  Fault->Doubtful = Buffer.Memory == Space::Shared && Typed->In->Grid &&
+                    Typed->In->Grid->PartlyHidden;
   Fault->Allocated = &Buffer;
   if (proveAllocation(Buffer, *Fault) ||
       (!NeedsProof && Buffer.Call &&

@@ -117,16 +117,22 @@ bool patchesFreshContents(const ApiCall &Call) {
          });
 }
 
-/// Whether an earlier fill set all of the buffer, so that what this one leaves
-/// is not unset.
+/// Whether an earlier fill or a kernel has set the buffer, so that what this
+/// fill leaves may be meant to stay.
 bool refillsPart(const ApiCall &Call) {
-  const Object *Buffer = Call.Entry->Does == Effect::Fill && Call.Destination
-                             ? Call.Destination->Target
-                             : nullptr;
-  return Buffer && llvm::any_of(Buffer->Calls, [&](const ApiCall *Other) {
-           return Other->Order < Call.Order &&
-                  Other->Entry->Does == Effect::Fill && Other->Bytes &&
-                  Other->total() == Buffer->Size;
+  if (Call.Entry->Does != Effect::Fill || !Call.Destination ||
+      !Call.Destination->Target)
+    return false;
+  const Object &Buffer = *Call.Destination->Target;
+  return llvm::any_of(Buffer.Calls,
+                      [&](const ApiCall *Other) {
+                        return Other->Order < Call.Order &&
+                               Other->Entry->Does == Effect::Fill &&
+                               Other->Bytes && Other->total() == Buffer.Size;
+                      }) ||
+         llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
+           return Each->Writes && Each->In->OnDevice &&
+                  Each->Order < Call.Order;
          });
 }
 

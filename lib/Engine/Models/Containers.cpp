@@ -32,7 +32,9 @@ const Type *containerOf(const Node &Object) {
 
 } // namespace
 
-bool hasOwnDeleter(const Type &Ty) {
+bool Interpreter::hasOwnDeleter(const Type &Ty) const {
+  if (HasSharedDeleter && Ty.Name.contains("shared_ptr<"))
+    return true;
   return Ty.Model == Container::SmartPointer && Ty.Name.contains(',') &&
          !Ty.Name.contains("default_delete");
 }
@@ -94,6 +96,8 @@ void Interpreter::resize(const Node &Expr, const Value *Vector, const Type *Ty,
 bool Interpreter::constructContainer(const Node &Expr, const Value *This,
                                      Values Arguments) {
   const Node *First = Expr.child(0);
+  HasSharedDeleter |=
+      Arguments.size() > 1 && Expr.Ty->Name.starts_with("std::shared_ptr<");
   if (Expr.Ty->Model == Container::SmartPointer && First &&
       First->Ty->Kind == TypeKind::Pointer && !First->IsAddress) {
     Store.escape(*Arguments[0]);

@@ -137,17 +137,6 @@ Attempt repair(const Site &Blamed, Finding &Found, const FlowContext &Context,
   return limitAll(Blamed);
 }
 
-/// Whether a limit may be set through a pointer to the function.
-bool setsLimitsUnseen(const Program &Code) {
-  return llvm::any_of(Code.libraryMentions("SetLimit"), [](const Node *Named) {
-    const Node *User = Named->Parent;
-    while (User && User->is(NodeKind::Cast))
-      User = User->Parent;
-    return !User || !User->is(NodeKind::Call) ||
-           !encloses(User->child(0), Named);
-  });
-}
-
 /// Whether Part tests the pointer, and has a value or a buffer to use instead.
 bool fallsBack(const Node &Part, const Variable *Pointer, const Program &Code) {
   auto Names = [&](const Node &Each) {
@@ -178,7 +167,7 @@ bool isOptional(const Demand &Held, const Program &Code) {
 
 void check(FlowContext &Context) {
   std::vector<Demand> Demands = demandsOf(Context.Run);
-  if (Demands.empty() || setsLimitsUnseen(Context.Code))
+  if (Demands.empty() || Context.Code.takesAddressOf("SetLimit"))
     return;
   std::vector<Heap> Heaps = heapsOf(Demands, Context.Code, Context.Run);
   std::map<Span, Site> Sites;

@@ -20,16 +20,15 @@ bool mayTryAnAllocation(const FunctionDecl &Callee) {
 }
 
 /// Whether the call is handed a function of the runtime, to call it in turn.
-bool isGivenRuntimeCall(const Outline &Code, const Stmt *Node) {
+bool isGivenRuntimeCall(const Stmt *Node) {
   const auto *Call = dyn_cast<CallExpr>(Node);
-  return Call && llvm::any_of(Call->arguments(), [&](const Expr *Given) {
-           Given = Given->IgnoreParenCasts();
-           if (const auto *Address = dyn_cast<UnaryOperator>(Given))
-             Given = Address->getSubExpr();
-           const auto *Named =
-               dyn_cast_or_null<FunctionDecl>(bareNameOf(Given));
-           return Named && !Code.Unit.isUserCode(Named->getLocation()) &&
-                  statusKindOf(Named->getReturnType()) == &runtimeStatus();
+  return Call && llvm::any_of(Call->arguments(), [](const Expr *Given) {
+           QualType Passed = Given->getType();
+           const auto *Function =
+               (Passed->isPointerType() ? Passed->getPointeeType() : Passed)
+                   ->getAs<FunctionType>();
+           return Function &&
+                  statusKindOf(Function->getReturnType()) == &runtimeStatus();
          });
 }
 
@@ -171,7 +170,7 @@ std::optional<Event> ErrorSlot::eventOf(const Stmt *Node) {
                  Event::Read, Node};
   // A wrapper that gives a verdict lets the program go on after a failure.
   if (Callee && Called->getReturnType()->isBooleanType() &&
-      isGivenRuntimeCall(Code, Node))
+      isGivenRuntimeCall(Node))
     return Event{{}, Event::Unknown, Node};
   if (Callee && !Lambda) {
     ArrayRef<Event> Inside = timeline(*Callee);

@@ -113,10 +113,32 @@ std::optional<CheckStrength> CheckStrengths::byProbe(const Event &Call) const {
   for (const Expr *Site : In.CallSites)
     if (const Event *Entered = Call.Next ? nullptr : Slot.eventAt(Site))
       Following.push_back(Entered->Next);
+  auto Asks = [&](const Event &Step) {
+    return Code.calleeName(Step.Node) == Getter;
+  };
   for (const Event *Next : Following)
-    if (Next && !Getter.empty() && Code.calleeName(Next->Node) == Getter)
+    if (Next && !Getter.empty() &&
+        (Asks(*Next) ||
+         (Next->Callee &&
+          llvm::any_of(Slot.events(*Next->Callee).take_front(), Asks))))
       return CheckStrength{CheckStrength::Warn,
                            "the program then asks what it got", Next->Node};
+  if (Name == "cudaLaunchCooperativeKernel")
+    for (const Event *Next = Call.Next; Next; Next = Next->Next)
+      if (Next->Kind == Event::Launch &&
+          !branchAround(Code, Next->Node).contains(Code.position(Call.Node)) &&
+          anyWithin(Arguments.getArg(0), [&](const Stmt *Part) {
+            const NamedDecl *Kernel = bareNameOf(Part);
+            return Kernel && Kernel == Code.callee(Next->Node);
+          }))
+        return CheckStrength{CheckStrength::Warn,
+                             "an ordinary launch may stand in for it",
+                             Next->Node};
+  if (Name == "cudaHostGetDevicePointer" && Call.Next &&
+      failureIsAnAnswer(Code.calleeName(Call.Next->Node)))
+    return CheckStrength{CheckStrength::Warn,
+                         "the program asks whether the memory is pinned",
+                         Call.Next->Node};
   if ((Name == "cudaDeviceGetAttribute" ||
        Name.starts_with("cudaGetDeviceProperties")) &&
       triesFixedOrdinals(Code, Arguments))

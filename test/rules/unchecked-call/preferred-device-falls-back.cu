@@ -1,33 +1,33 @@
 // RUN: %cudafix --check %s
-// A stale preferred ordinal is tried, and whatever device is current afterwards is used.
-#include <cuda_runtime.h>
 #include <cstdio>
 #include <cstdlib>
+#include <cuda_runtime.h>
 
+#define REQUIRE(c) do { if (!(c)) { fprintf(stderr, "failed at line %d\n", __LINE__); exit(1); } } while (0)
 #define CK(call) do { cudaError_t e_ = (call); if (e_ != cudaSuccess) { \
-  std::fprintf(stderr, "line %d: %s\n", __LINE__, cudaGetErrorString(e_)); std::exit(2); } } while (0)
-#define EXPECT(c) do { if (!(c)) { std::printf("failed at line %d\n", __LINE__); std::exit(1); } } while (0)
+  fprintf(stderr, "line %d: %s\n", __LINE__, cudaGetErrorString(e_)); exit(2); } } while (0)
 
-struct Config { int preferredDevice = 63; };
-static void prefer(const Config &c) {
-  cudaSetDevice(c.preferredDevice);  // a refusal leaves the current device as it is
+// Tries the preferred ordinals in turn; asking which device is current tells whether one took.
+static int current() { int d = -1; CK(cudaGetDevice(&d)); return d; }
+static int choose(const int *wanted, int n) {
+  for (int i = 0; i < n; ++i) {
+    cudaSetDevice(wanted[i]);
+    if (current() == wanted[i]) return wanted[i];
+  }
+  return -1;
 }
-static int bindDevice(const Config &c) {
-  CK(cudaSetDevice(0));
-  prefer(c);
-  int actual = -1;
-  CK(cudaGetDevice(&actual));
-  return actual;
-}
-
+__global__ void mark(int *p) { *p = 11; }
 int main() {
-  EXPECT(bindDevice(Config{}) == 0);
-  int *d, h = 1;
-  CK(cudaMalloc(&d, sizeof(int)));
-  CK(cudaMemset(d, 0, sizeof(int)));
+  const int wanted[] = {97, 63, 0};
+  REQUIRE(choose(wanted, 3) == 0);
+  (void)cudaGetLastError();
+  int *d, h = 0;
+  CK(cudaMalloc(&d, sizeof h));
+  mark<<<1, 1>>>(d);
+  CK(cudaGetLastError());
   CK(cudaMemcpy(&h, d, sizeof h, cudaMemcpyDeviceToHost));
-  EXPECT(h == 0);
+  REQUIRE(h == 11);
   CK(cudaFree(d));
-  std::puts("ok");
+  puts("ok");
   return 0;
 }
