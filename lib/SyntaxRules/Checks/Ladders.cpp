@@ -32,10 +32,14 @@ bool closesItsConditionals(StringRef Text) {
 
 bool isLaunch(const Event &Step) { return Step.Kind == Event::Launch; }
 
+/// What endsAfter has answered for each statement.
+using Endings = llvm::DenseMap<const Stmt *, bool>;
+
 /// True if the block runs to its end, or to the end of its switch, after Child,
 /// and makes no other CUDA call on the way.
 bool endsAfter(const Outline &Code, ArrayRef<Event> All,
-               const CompoundStmt &Block, const Stmt *Child) {
+               const CompoundStmt &Block, const Stmt *Child,
+               const Endings &Known) {
   const auto *Later =
       llvm::partition_point(Block.body(), [&](const Stmt *Next) {
         return Code.position(Next) <= Code.position(Child);
@@ -51,18 +55,23 @@ bool endsAfter(const Outline &Code, ArrayRef<Event> All,
         anyWithin(Next, llvm::IsaPred<ReturnStmt, GotoStmt, BreakStmt,
                                       ContinueStmt, CXXThrowExpr>))
       return false;
+    if (auto Rest = Known.find(Next); Rest != Known.end())
+      return Rest->second;
   }
   return true;
 }
 
 /// The branches around the launch that it is at the end of, innermost first.
-std::vector<const Stmt *>
-branchesEndingIn(const Outline &Code, ArrayRef<Event> All, const Stmt *Node) {
+std::vector<const Stmt *> branchesEndingIn(const Outline &Code,
+                                           ArrayRef<Event> All,
+                                           const Stmt *Node, Endings &Known) {
   std::vector<const Stmt *> Branches;
   bool Breaks = false;
   for (const Stmt *Above; (Above = Code.parent(Node)); Node = Above) {
     if (const auto *Block = dyn_cast<CompoundStmt>(Above)) {
-      if (!Breaks && !endsAfter(Code, All, *Block, Node))
+      if (!Breaks && !Known.contains(Node))
+        Known.try_emplace(Node, endsAfter(Code, All, *Block, Node, Known));
+      if (!Breaks && !Known.lookup(Node))
         break;
       Breaks |= isa<BreakStmt>(Block->body_back());
     } else if (isa<IfStmt, SwitchStmt>(Above)) {
@@ -83,8 +92,11 @@ llvm::DenseMap<const Event *, const Stmt *>
 findLadders(const Outline &Code, ArrayRef<Event> All,
             ArrayRef<const Event *> Unchecked) {
   llvm::DenseMap<const Stmt *, std::vector<const Event *>> Ending;
-  for (const Event *Launch : Unchecked)
-    for (const Stmt *Branch : branchesEndingIn(Code, All, Launch->Node))
+  // From the last launch up, so that no block is read more than once.
+  Endings Answers;
+  for (const Event *Launch : llvm::reverse(Unchecked))
+    for (const Stmt *Branch :
+         branchesEndingIn(Code, All, Launch->Node, Answers))
       Ending[Branch].push_back(Launch);
 
   llvm::DenseMap<const Event *, const Stmt *> Ladders;
