@@ -37,7 +37,6 @@ Coverage coverageOf(const Program &Code, const Trace &Run,
     All.Launches.push_back({Each.Expr->Where.span(), !Cause});
     if (Cause) {
       Record(*Cause, Each.Expr);
-
       Unfollowed.insert(Each.Kernel);
     }
   }

@@ -1,6 +1,7 @@
 #include "Cuda/CallKinds.h"
 #include "Cuda/Api.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
@@ -11,6 +12,15 @@ static StringRef action(StringRef Call) {
   if (!Call.consume_front("cuda") && !Call.consume_front("cu"))
     return "";
   return Call.split('_').first;
+}
+
+static bool hasAny(StringRef Call, llvm::ArrayRef<StringRef> Parts) {
+  return llvm::any_of(
+      Parts, [&](StringRef Part) { return Call.contains_insensitive(Part); });
+}
+
+static bool isOfRuntimeOrDriver(StringRef Call) {
+  return !action(Call).empty() && llvm::isUpper(action(Call).front());
 }
 
 bool readsErrorSlot(StringRef Call) {
@@ -32,29 +42,22 @@ bool isReset(StringRef Call) {
 }
 
 bool isRelease(StringRef Call) {
-  constexpr StringRef Verbs[] = {"Free",    "Destroy", "Unregister", "Unmap",
-                                 "Release", "Close",   "Unload",     "Unbind",
-                                 "Stop",    "Finalize"};
-  return isReset(Call) || llvm::any_of(Verbs, [&](StringRef Verb) {
-           return Call.contains_insensitive(Verb);
-         });
+  return isReset(Call) ||
+         hasAny(Call, {"Free", "Destroy", "Unregister", "Unmap", "Release",
+                       "Close", "Unload", "Unbind", "Stop", "Finalize"});
 }
 
 bool readsBuffer(StringRef Call, StringRef Parameter, bool IsConstant) {
-  auto HasAny = [&](llvm::ArrayRef<StringRef> Parts) {
-    return llvm::any_of(
-        Parts, [&](StringRef Part) { return Call.contains_insensitive(Part); });
-  };
   if (Call.starts_with("cufftExec"))
     return Parameter == "idata";
   if (Call == "load_matrix_sync")
     return IsConstant;
   // These keep or measure a buffer, or skip an operand that is scaled by zero.
   if ((!Call.starts_with("cublas") && !Call.starts_with("cusolver")) ||
-      HasAny({"Size", "Info", "Set", "Create", "cublasLt", "geam"}))
+      hasAny(Call, {"Size", "Info", "Set", "Create", "cublasLt", "geam"}))
     return false;
-  return IsConstant || (HasAny({"axpy"}) && Parameter == "y") ||
-         (HasAny({"getrf", "potrf", "geqrf"}) && Parameter == "A");
+  return IsConstant || (hasAny(Call, {"axpy"}) && Parameter == "y") ||
+         (hasAny(Call, {"getrf", "potrf", "geqrf"}) && Parameter == "A");
 }
 
 bool needsBuffer(StringRef Call, StringRef Parameter) {
@@ -99,6 +102,49 @@ bool failureIsAnAnswer(StringRef Call) {
                              "PointerGetAttribute", "HostGetFlags",
                              "MemHostGetFlags"},
                             Action);
+}
+
+bool hasUnmodelledEffects(StringRef Call) {
+  if (!isOfRuntimeOrDriver(Call))
+    return false;
+  if (hasAny(Call, {"BeginCapture", "HostFunc"}))
+    return true;
+  return !findApi(Call) && !hasAny(Call, {"Error",
+                                          "Captur",
+                                          "Device",
+                                          "Ctx",
+                                          "Thread",
+                                          "Init",
+                                          "Version",
+                                          "MemGetInfo",
+                                          "ElapsedTime",
+                                          "Func",
+                                          "Occupancy",
+                                          "LaunchKernel",
+                                          "LaunchCooperative",
+                                          "ConfigureCall",
+                                          "Module",
+                                          "ChannelDesc",
+                                          "Texture",
+                                          "Surface",
+                                          "Graphics",
+                                          "Profiler"});
+}
+
+bool isEssential(StringRef Call) {
+  if (!isOfRuntimeOrDriver(Call))
+    return !Call.contains("Set") ||
+           hasAny(Call, {"Descriptor", "Vector", "Matrix", "MatType",
+                         "MatIndex", "MatFill", "MatDiag", "Stream", "Seed",
+                         "PointerMode", "Pointers"});
+  const Api *Entry = findApi(Call);
+  if (Entry)
+    return Entry->Does != Effect::SelectDevice &&
+           Entry->Does != Effect::SetLimit;
+  return isRelease(Call) ||
+         hasAny(Call, {"Create", "alloc", "Memcpy", "Memset", "Launch",
+                       "Instantiate", "GraphAdd", "Upload", "AddCallback",
+                       "Bind", "Graphics", "Module", "ElapsedTime", "Thread"});
 }
 
 } // namespace cudafix

@@ -31,6 +31,13 @@ bool isDeviceProbe(llvm::StringRef Call);
 /// A correct program may see it fail, and learns something from that.
 bool failureIsAnAnswer(llvm::StringRef Call);
 
+/// A call of the runtime or the driver that may defer work, or keep or find a
+/// pointer, in a way that the engine has no model of.
+bool hasUnmodelledEffects(llvm::StringRef Call);
+/// It allocates, moves, starts or waits for something that the program's
+/// results need. A setting or a query, by contrast, may fail and do no harm.
+bool isEssential(llvm::StringRef Call);
+
 } // namespace cudafix
 
 #endif

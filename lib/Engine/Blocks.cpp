@@ -2,6 +2,7 @@
 // that reach it.
 
 #include "Analysis/Order.h"
+#include "Analysis/Reach.h"
 #include "Engine/Guards.h"
 #include "Engine/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -245,6 +246,20 @@ void Interpreter::branchToTargets(
   }
 }
 
+/// Whether a switch has a case for each value that a counter takes at At.
+static bool coversCounter(const ir::Switch &Ending, const Poly &Selector,
+                          const Moment &At, const Symbols &Atoms) {
+  if (!Selector.atom() || !Atoms.isRanged(*Selector.atom()))
+    return false;
+  std::optional<Reach> First = lowest(Selector, At, Atoms),
+                       Last = highest(Selector, At, Atoms);
+  std::optional<int64_t> Low = First ? First->Extreme.constant() : std::nullopt,
+                         High = Last ? Last->Extreme.constant() : std::nullopt;
+  return Low && High && llvm::count_if(Ending.Values, [&](int64_t Case) {
+                          return *Low <= Case && Case <= *High;
+                        }) > *High - *Low;
+}
+
 void Interpreter::leave(const Node *At, const ir::Switch &Ending) {
   const Poly &Selector = get(Ending.Selector)->Number;
   llvm::MapVector<ir::BlockId, Poly> Targets;
@@ -259,6 +274,8 @@ void Interpreter::leave(const Node *At, const ir::Switch &Ending) {
       Other = Atoms.both(Other, 1 - Test);
     }
   }
+  if (coversCounter(Ending, Selector, now(At), Atoms))
+    Other = 0;
   for (ir::BlockId Target :
        llvm::drop_begin(Ending.Targets, Ending.Values.size()))
     if (Other != 0)

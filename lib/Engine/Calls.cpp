@@ -13,10 +13,16 @@ constexpr int64_t LargestRepeatedKernel = 40'000;
 constexpr size_t MaxValuesOfRoot = 2'000'000, MaxValuesOfHostRoot = 100'000;
 constexpr int64_t CheapCall = 200;
 
-/// OpenGL hands out most of its functions by address, with types of their own.
-const Function *openGlFunction(const Node &Pointer) {
-  static const Function OfOpenGl{.Name = "gl", .Library = true};
-  return Pointer.Ty->Spelling.starts_with("PFNGL") ? &OfOpenGl : nullptr;
+/// OpenGL, EGL and Vulkan hand out functions by address, with types of their
+/// own.
+const Function *graphicsFunction(const Node &Pointer) {
+  static const Function OfLibrary{.Name = "gl", .Library = true};
+  return llvm::any_of(std::array{"PFNGL", "PFNEGL", "PFN_vk"},
+                      [&](llvm::StringRef Start) {
+                        return Pointer.Ty->Spelling.starts_with(Start);
+                      })
+             ? &OfLibrary
+             : nullptr;
 }
 
 } // namespace
@@ -136,7 +142,7 @@ const Value *Interpreter::call(const Node &Site, const Function &Callee,
 const Value *Interpreter::run(const Node &At, const ir::Call &Does) {
   const Function *Callee = get(Does.Callee)->Callee;
   if (!Callee)
-    Callee = openGlFunction(*At.child(0));
+    Callee = graphicsFunction(*At.child(0));
   std::vector<const Value *> Given = get(Does.Arguments);
   Values Arguments = Given;
   const Value *This = Callee && Callee->Owner && !Arguments.empty()

@@ -25,7 +25,7 @@ bool keepsArguments(llvm::StringRef Name) {
   return isRelease(Name) ||
          llvm::any_of(
              std::array{"Set", "Create", "Bind", "Graph", "Ipc", "Attach",
-                        "Export", "Init", "Plan"},
+                        "Export", "Init", "Plan", "PointerGet"},
              [&](llvm::StringRef Verb) { return Name.contains(Verb); });
 }
 

@@ -168,6 +168,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule DanglingTemporary{Info, check};
+extern const FlowRule DanglingTemporary{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

@@ -107,6 +107,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule DivergentBarrier{Info, check};
+extern const FlowRule DivergentBarrier{Info, check, Relies::OnDeviceCode};
 
 } // namespace cudafix

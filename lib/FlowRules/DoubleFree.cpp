@@ -174,6 +174,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule DoubleFree{Info, check};
+extern const FlowRule DoubleFree{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

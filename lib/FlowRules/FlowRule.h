@@ -2,6 +2,7 @@
 #ifndef CUDAFIX_FLOWRULES_FLOWRULE_H
 #define CUDAFIX_FLOWRULES_FLOWRULE_H
 
+#include "Analysis/BlindSpots.h"
 #include "Analysis/HappensBefore.h"
 #include "Analysis/Sizes/SizeFaults.h"
 #include "Analysis/Threads/Hazards.h"
@@ -12,6 +13,9 @@
 #include "FlowRules/Rewriter.h"
 
 namespace cudafix {
+
+/// The code that a rule must have seen whole, for its fix to be safe.
+enum class Relies { OnItsEvidence, OnDeviceCode, OnAllCode };
 
 class FlowContext {
 public:
@@ -29,9 +33,10 @@ public:
   /// Where a rule stopped looking.
   std::vector<GiveUp> GiveUps;
 
-  /// These two are worked out when a rule first asks for them.
+  /// These are worked out when a rule first asks for them.
   std::optional<HappensBefore> Order;
   std::optional<BlockHazards> Hazards;
+  std::map<Relies, BlindSpots> Blind;
 
   HappensBefore &order() { return Order ? *Order : Order.emplace(Prover); }
   const BlockHazards &hazards() {
@@ -40,6 +45,10 @@ public:
                          Hazards.emplace(findBlockHazards(Prover)).GiveUps);
     return *Hazards;
   }
+
+  /// Makes the fix unsafe if that code has a blind spot in the finding's file,
+  /// or in one that its notes name.
+  void requireSight(Finding &Found, Relies Proof);
 
   /// The result is good until the next report.
   Finding &report(const RuleInfo &Rule, const Node &At, std::string Message) {
@@ -51,6 +60,7 @@ public:
 struct FlowRule {
   RuleInfo Info;
   void (*Check)(FlowContext &);
+  Relies Proof = Relies::OnItsEvidence;
 };
 
 } // namespace cudafix

@@ -61,6 +61,24 @@ void mergeInto(Finding &Kept, const Finding &Again) {
 
 } // namespace
 
+void FlowContext::requireSight(Finding &Found, Relies Proof) {
+  if (Proof == Relies::OnItsEvidence || !Found.Repair ||
+      Found.Repair->Level != Safety::Safe)
+    return;
+  auto [Known, IsNew] = Blind.try_emplace(Proof);
+  if (IsNew)
+    Known->second = findBlindSpots(Code, Run, Proof == Relies::OnDeviceCode);
+  BlindSpot Near = Known->second.lookup(Found.Where.File);
+  for (const Note &Each : Found.Notes)
+    Near = Near.Where ? Near : Known->second.lookup(Each.Where.File);
+  if (!Near.Where)
+    return;
+  Found.Repair->Level = Safety::Unsafe;
+  Found.Notes.push_back({Near.Where.span(),
+                         "the fix is unsafe, as the analysis does not follow " +
+                             Near.What.str()});
+}
+
 std::vector<const RuleInfo *> flowRules() {
   std::vector<const RuleInfo *> Infos;
   for (const FlowRule *Each : Rules)
@@ -83,9 +101,13 @@ FlowResult runFlowRules(llvm::ArrayRef<const UnitSummary *> Units,
   llvm::BuryPointer(Run);
 
   FlowContext Context{Code, *Run, Chosen, Rewriter(Files)};
-  for (const FlowRule *Each : Rules)
+  for (const FlowRule *Each : Rules) {
+    size_t Earlier = Context.Findings.size();
     if (Chosen.enables(Each->Info.Name))
       Each->Check(Context);
+    for (Finding &Found : llvm::drop_begin(Context.Findings, Earlier))
+      Context.requireSight(Found, Each->Proof);
+  }
 
   std::map<std::pair<Span, std::string>, Finding> Merged;
   for (const Finding &Each : Context.Findings) {

@@ -13,7 +13,7 @@ the pointer stays as it was.
 
 A pointer that really points at a pointer, as in a wrapper, is left alone.)",
     R"(Safe: the `&` is added. Unsafe on a parameter, whose caller would still not
-see the buffer.)",
+see the buffer, and where the pointer already leads into host memory.)",
     "float *d;\ncudaMalloc((void **)d, n * sizeof(float));\n",
     "float *d;\ncudaMalloc((void **)&d, n * sizeof(float));\n"};
 
@@ -33,12 +33,15 @@ void check(FlowContext &Context) {
     if (!encloses(Call.Expr, &Pointer))
       Found.Notes.push_back(note(*Call.Expr, "it is handed on to this call"));
     const Variable *Var = Pointer.child(0)->Var;
+    // Whatever its type, such a pointer may lead to a slot for the result.
+    bool HasRoom = Read->Target && !Read->Target->isNowhere() &&
+                   (Read->Number != 0 || Read->Target->Memory == Space::Host);
     if (Pointer.Editable)
-      Found.Repair =
-          Fix{Var && Var->Kind == Storage::Parameter ? Safety::Unsafe
-                                                     : Safety::Safe,
-              "pass the pointer's address",
-              {replace(Pointer, "&" + Context.Text.of(Pointer).str())}};
+      Found.Repair = Fix{
+          HasRoom || (Var && Var->Kind == Storage::Parameter) ? Safety::Unsafe
+                                                              : Safety::Safe,
+          "pass the pointer's address",
+          {replace(Pointer, "&" + Context.Text.of(Pointer).str())}};
     else
       Found.Declined = "the argument is in a macro's body";
   }

@@ -150,6 +150,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule ManagedSync{Info, check};
+extern const FlowRule ManagedSync{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

@@ -142,7 +142,8 @@ bool isProved(const LostResource &Lost, FlowContext &Context) {
   bool Waits = Resource.Allocator < Family::Stream;
   bool HasUnseenCallers =
       Lost.In->Caller && !Context.Code.main() && !Lost.In->Callee->Key.empty();
-  return !HasUnseenCallers && !Resource.Call->Entry->isAsync() &&
+  return !HasUnseenCallers && !missingAddressOf(*Resource.Call) &&
+         !Resource.Call->Entry->isAsync() &&
          llvm::all_of(Resource.Holders,
                       [](const StoredPointer *Each) {
                         const Object &Holder = *Each->Holder;
@@ -277,6 +278,9 @@ void check(FlowContext &Context) {
       Found.Declined = "no place for the release is evident";
     else if (Kept[&Made])
       Found.Repair->Level = Safety::Unsafe;
+    // Unlike memory, a stream or an event cannot be found again from a number.
+    if (Lost.Resource->Allocator < Family::Stream)
+      Context.requireSight(Found, Relies::OnAllCode);
   }
 }
 

@@ -147,6 +147,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule SharedRace{Info, check};
+extern const FlowRule SharedRace{Info, check, Relies::OnDeviceCode};
 
 } // namespace cudafix

@@ -178,6 +178,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule StreamOrder{Info, check};
+extern const FlowRule StreamOrder{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

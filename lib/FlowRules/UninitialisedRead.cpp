@@ -248,6 +248,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule UninitialisedRead{Info, check};
+extern const FlowRule UninitialisedRead{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

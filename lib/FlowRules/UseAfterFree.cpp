@@ -160,6 +160,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule UseAfterFree{Info, check};
+extern const FlowRule UseAfterFree{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

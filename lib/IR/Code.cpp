@@ -22,6 +22,12 @@ const Node *consumerOf(const Node &Expression) {
   return Above;
 }
 
+bool isCalled(const Node &Named) {
+  const Node *User = consumerOf(Named);
+  return User && User->is(NodeKind::Call) &&
+         withoutCasts(User->child(0)) == &Named;
+}
+
 const Variable *variableRead(const Node *Expression) {
   Expression = withoutCasts(Expression);
   if (!Expression->is(NodeKind::Load))

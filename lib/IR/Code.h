@@ -87,6 +87,8 @@ struct Variable {
   const Type *Ty = nullptr;
   Storage Kind = Storage::Local;
   bool Defined = true;
+  /// An attribute lets other code reach it, as `alias` and `cleanup` do.
+  bool HasAttribute = false;
   /// Of a field, in bytes.
   int64_t Offset = 0;
   Place Where;
@@ -220,6 +222,8 @@ enum class NodeForm : uint8_t {
   /// A Construct that runs no code.
   Trivial,
   Virtual,
+  /// Inline assembly that is neither of the next two.
+  Assembly,
   /// Inline assembly with an exit or a trap.
   MayEndThread,
   /// Inline assembly with a barrier, or an access by which threads can signal.
@@ -261,6 +265,9 @@ struct Node {
   void setFormIf(NodeForm Special, bool Holds) {
     Form = Holds ? Special : NodeForm::Usual;
   }
+  bool isAssembly() const {
+    return Form >= NodeForm::Assembly && Form <= NodeForm::MayWait;
+  }
   bool is(Operator Other) const {
     return Kind == NodeKind::Binary && Op == Other;
   }
@@ -273,6 +280,8 @@ const Node *withoutCasts(const Node *Expression);
 const Node *withoutImplicitCasts(const Node *Expression);
 /// The nearest node above Expression that is no cast; null if there is none.
 const Node *consumerOf(const Node &Expression);
+/// Whether the function that Named stands for is called there.
+bool isCalled(const Node &Named);
 /// The variable or field that Expression reads, behind any casts.
 const Variable *variableRead(const Node *Expression);
 /// Whether Inner is Outer or lies inside it.

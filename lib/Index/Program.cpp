@@ -73,12 +73,8 @@ Program::libraryMentions(llvm::StringRef Suffix) const {
 }
 
 bool Program::takesAddressOf(llvm::StringRef Suffix) const {
-  return llvm::any_of(libraryMentions(Suffix), [](const Node *Named) {
-    while (Named->Parent && Named->Parent->is(NodeKind::Cast))
-      Named = Named->Parent;
-    const Node *User = Named->Parent;
-    return !User || !User->is(NodeKind::Call) || User->child(0) != Named;
-  });
+  return llvm::any_of(libraryMentions(Suffix),
+                      [](const Node *Named) { return !isCalled(*Named); });
 }
 
 bool Program::isC(llvm::StringRef File) const {

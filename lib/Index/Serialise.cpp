@@ -19,8 +19,8 @@ template <class Archive> void fields(Archive &Each, Type &Item) {
        Item.Spelling, Item.Element, Item.Fields, Item.Destructor, Item.Deleter);
 }
 template <class Archive> void fields(Archive &Each, Variable &Item) {
-  Each(Item.Name, Item.Key, Item.Ty, Item.Kind, Item.Defined, Item.Offset,
-       Item.Where, Item.TypeText, Item.Initial, Item.Initialiser);
+  Each(Item.Name, Item.Key, Item.Ty, Item.Kind, Item.Defined, Item.HasAttribute,
+       Item.Offset, Item.Where, Item.TypeText, Item.Initial, Item.Initialiser);
 }
 template <class Archive> void fields(Archive &Each, Function &Item) {
   Each(Item.Name, Item.Key, Item.Runs, Item.Library, Item.Namespace,

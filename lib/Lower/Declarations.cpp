@@ -124,6 +124,11 @@ const Variable *Lowering::variable(const ValueDecl *Declared) {
       Result.Offset = Context.getFieldOffset(Field) / Context.getCharWidth();
   } else if (Var) {
     Result.Kind = storageOf(*Var);
+    Result.HasAttribute =
+        IsUsers &&
+        llvm::any_of(Var->attrs(),
+                     llvm::IsaPred<AliasAttr, AsmLabelAttr, CleanupAttr,
+                                   SectionAttr, WeakAttr>);
     if (Var->hasGlobalStorage()) {
       Result.Key = key(*Var);
       Result.Defined = IsUsers && Var->hasDefinition();

@@ -88,9 +88,10 @@ Node *Lowering::assembly(const GCCAsmStmt &Source) {
       return llvm::is_contained(Wanted, Word);
     });
   };
-  Result->setFormIf(NodeForm::MayWait,
-                    HasAny({"bar", "barrier", "mbarrier", "acquire", "relaxed",
-                            "volatile", "atom"}));
+  Result->Form = HasAny({"bar", "barrier", "mbarrier", "acquire", "relaxed",
+                         "volatile", "atom"})
+                     ? NodeForm::MayWait
+                     : NodeForm::Assembly;
   if (HasAny({"exit", "trap", "ret"}))
     Result->Form = NodeForm::MayEndThread;
   return Result;

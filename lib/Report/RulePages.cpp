@@ -22,7 +22,10 @@ void printRulePage(const RuleInfo &Rule, llvm::raw_ostream &OS) {
 void printRuleIndex(llvm::ArrayRef<const RuleInfo *> Rules,
                     llvm::raw_ostream &OS) {
   OS << "# Rules\n\n`cudafix --explain RULE` prints these pages, which are "
-        "generated from the rules' source.\n\n| Rule | Finds |\n|---|---|\n";
+        "generated from the rules' source.\nA fix that a page calls safe "
+        "is unsafe beside [code that the analysis does not "
+        "follow](../usage.md#when-a-fix-is-withheld).\n\n| Rule | Finds "
+        "|\n|---|---|\n";
   for (const RuleInfo *Rule : Rules)
     OS << llvm::formatv("| [`{0}`]({0}.md) | {1} |\n", Rule->Name,
                         Rule->Summary);

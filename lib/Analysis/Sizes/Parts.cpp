@@ -16,9 +16,7 @@ bool startsWith(const Type *Whole, const Type *Part) {
 bool isUnnamedLiteral(const Value *Given) {
   if (!Given->is(NodeKind::Constant))
     return false;
-  const Node *User = Given->Expr->Parent;
-  while (User && User->is(NodeKind::Cast))
-    User = User->Parent;
+  const Node *User = consumerOf(*Given->Expr);
   return User && !User->is(NodeKind::Declare) && !User->is(NodeKind::Part);
 }
 
@@ -245,6 +243,12 @@ bool mayBeDeliberatePart(const ApiCall &Call, const SizeFault &Fault) {
         Buffer->Size && Buffer->Size != Call.total() &&
         derivesFromCount(Fault.Size, *Buffer);
     Coincides |= merelyEqualsCount(Fault.Size, *Buffer);
+    // A memcpy of one such unit is an access through another type.
+    if (llvm::any_of(Buffer->Calls, [&](const ApiCall *Each) {
+          return !Each->Entry->isCuda() && Each != &Call && Each->Bytes &&
+                 Each->total() == Unit;
+        }))
+      return true;
     if (llvm::any_of(Buffer->Accesses, [&](const Access *Each) {
           return Each->Ty->Size == Unit &&
                  !Each->Address->is(NodeKind::Member) &&

@@ -21,9 +21,9 @@ The finding names a thread and the inputs for which it strays. An index that
 comes from data, or that data may guard, is no finding; `--verify` catches those when they happen.)",
     R"(Safe: the comparison is corrected, or a guard is added on a count that the kernel
 has. Where threads meet at a barrier or a warp-wide operation, only the access is
-guarded. Unsafe: adding a count parameter, or reading zero past the end. There is
-no fix for a neighbour, as only the author knows the rule at the edge. A buffer
-is never padded.)",
+guarded. Unsafe: adding a count parameter, reading zero past the end, or any fix
+where an unrelated number also guards the access. There is no fix for a neighbour,
+as only the author knows the rule at the edge. A buffer is never padded.)",
     "int i = blockIdx.x * blockDim.x + threadIdx.x;\nif (i <= n) out[i] = 0;\n",
     "int i = blockIdx.x * blockDim.x + threadIdx.x;\nif (i < n) out[i] = 0;\n"};
 
@@ -45,6 +45,26 @@ bool passesTheEnd(const Overrun &Fault, const Symbols &Atoms) {
   return OffByOne && (Gap - Gap.constantTerm()).isNonNegative() &&
          !Gap.anyAtom(
              [&](Atom Each) { return !Fault.Buffer.Size->mentions(Each); });
+}
+
+/// Whether threads are also chosen by a number that sizes neither the buffer
+/// nor the launch. It may keep the last of them from the access.
+bool hasUnrelatedGuard(const Overrun &Fault, const Symbols &Atoms) {
+  llvm::SmallDenseSet<Atom> Related;
+  Atoms.anyLeaf({*Fault.Buffer.Size, Fault.Made.Address->Number,
+                 Fault.Started.threadCount()},
+                [&](Atom Each) {
+                  Related.insert(Each);
+                  return false;
+                });
+  for (const Path *Each = Fault.Made.Along; Each && Each->In->OnDevice;
+       Each = Each->Outer)
+    if (!Each->IsLoop && Atoms.varies(Each->Holds) &&
+        Atoms.anyLeaf(Each->Holds, [&](Atom Leaf) {
+          return !Atoms.isRanged(Leaf) && !Related.contains(Leaf);
+        }))
+      return true;
+  return false;
 }
 
 /// The thread's place in the grid on each axis, the address, and the size.
@@ -190,6 +210,8 @@ private:
     Found.Repair = Repair;
     if (!Repair)
       Found.Declined = "only the author knows what the last threads should do";
+    else if (hasUnrelatedGuard(Fault, Atoms))
+      Found.Repair->Level = Safety::Unsafe;
     return true;
   }
 
@@ -213,6 +235,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule KernelBounds{Info, check};
+extern const FlowRule KernelBounds{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

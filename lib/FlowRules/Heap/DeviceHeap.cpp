@@ -152,9 +152,7 @@ bool fallsBack(const Node &Part, const Variable *Pointer, const Program &Code) {
 }
 
 bool isOptional(const Demand &Held, const Program &Code) {
-  const Node *Kept = Held.site().Parent;
-  while (Kept && Kept->is(NodeKind::Cast))
-    Kept = Kept->Parent;
+  const Node *Kept = consumerOf(Held.site());
   if (Kept && Kept->is(NodeKind::Assign))
     Kept = Kept->child(0);
   return Kept && Kept->Var &&
@@ -210,6 +208,9 @@ void check(FlowContext &Context) {
     Attempt Best = repair(Blamed, Found, Context, Taken);
     Found.Repair = std::move(Best.Repair);
     Found.Declined = std::move(Best.Obstacle);
+    // A larger heap takes nothing from the program, but a free may.
+    if (isLeaked(Held) && !Held.AccumulatingLoops.empty())
+      Context.requireSight(Found, Relies::OnDeviceCode);
   }
 }
 

@@ -181,6 +181,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule LaunchConfig{Info, check};
+extern const FlowRule LaunchConfig{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

@@ -263,7 +263,7 @@ bool roundUp(const Launch &Started, int Axis, const Value &Division,
     // The host, or code that is not seen, may do the elements that the grid
     // leaves.
     if (Started.PartlyHidden ||
-        (Each->Writes && (Each->Address->Target->Exposed > Started.Order ||
+        (Each->Writes && (Each->Address->Target->Exposed ||
                           isUpdatedOnHost(*Each->Address->Target, Started))) ||
         !((Own && Own->Slack == Exact) || Memory == Space::Shared ||
           Memory == Space::Thread ||

@@ -13,7 +13,7 @@ constexpr RuleInfo IndexInfo{
 index that wraps for the program's own sizes, and one into a buffer whose count of
 elements is computed in 64 bits, which shows that the program expects such sizes.)",
     R"(Safe where it widens the first factor. Unsafe where it changes the type of a
-variable that carries the index.)",
+variable that carries the index, or where a product that may be negative is divided.)",
     "pixels[row * width + column] = 0;\n",
     "pixels[static_cast<size_t>(row) * width + column] = 0;\n"};
 

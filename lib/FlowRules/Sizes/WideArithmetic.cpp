@@ -22,11 +22,23 @@ std::optional<Edit> widenOperand(const Node &Operation, FlowContext &Context) {
                                      Context.Text.of(*Operand).str() + ")");
 }
 
+/// An unsigned number is divided and compared otherwise than a negative one.
+bool dependsOnSign(llvm::ArrayRef<const Value *> Route, const Symbols &Atoms) {
+  return !Atoms.isNatural(Route.back()->Number) &&
+         llvm::any_of(Route, [](const Value *Step) {
+           return Step->is(Operator::Divide) || Step->is(Operator::Remainder) ||
+                  Step->is(Operator::ShiftRight) ||
+                  Step->is(NodeKind::Conditional);
+         });
+}
+
 } // namespace
 
 std::optional<Fix> computeIn64Bits(llvm::ArrayRef<const Value *> Route,
                                    llvm::StringRef What, FlowContext &Context) {
-  Fix Repair{Safety::Safe, "compute the " + What.str() + " in 64 bits"};
+  Fix Repair{dependsOnSign(Route, Context.Run.Atoms) ? Safety::Unsafe
+                                                     : Safety::Safe,
+             "compute the " + What.str() + " in 64 bits"};
   for (const Value *Step : Route) {
     const Node &Expr = *Step->Expr;
     if (Step->Target || Expr.Ty->Size >= 8)

@@ -181,6 +181,6 @@ void check(FlowContext &Context) {
 
 } // namespace
 
-extern const FlowRule UnallocatedPointer{Info, check};
+extern const FlowRule UnallocatedPointer{Info, check, Relies::OnAllCode};
 
 } // namespace cudafix

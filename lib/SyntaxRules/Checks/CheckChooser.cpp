@@ -62,7 +62,7 @@ llvm::Expected<Check> CheckChooser::choose(const CheckRequest &Request) const {
       &Request.Status == &runtimeStatus())
     return named(Request);
   Check Result = !Request.MayStop ? reacting(Request, OnError::Log)
-                 : Chosen.Failure == OnError::Auto ? automatic(Request)
+                 : Chosen.Failure == OnError::Auto ? cautious(Request)
                  : Chosen.Failure == OnError::Return
                      ? returning(Request)
                      : reacting(Request, Chosen.Failure);
@@ -130,6 +130,20 @@ llvm::Expected<Check> CheckChooser::named(const CheckRequest &Request) const {
                {Need{Request.File, {Include}}}};
 }
 
+/// In doubt a check warns. Where that would be foreign to the project, the
+/// usual check is offered as an unsafe fix.
+Check CheckChooser::cautious(const CheckRequest &Request) const {
+  Check Usual = automatic(Request);
+  if (Request.Doubt.empty() || Usual.Reaction == OnError::Log)
+    return Usual;
+  Check Warning = warning(Request, Request.Doubt);
+  if (!isForeignWarning(Warning, Request))
+    return Warning;
+  Usual.Level = Safety::Unsafe;
+  Usual.Remark = "the fix is unsafe: " + Request.Doubt.str();
+  return Usual;
+}
+
 Check CheckChooser::automatic(const CheckRequest &Request) const {
   const FunctionOutline &In = *Code.owner(Request.At);
   if (const ProjectCheck *Found =
@@ -193,6 +207,8 @@ Check CheckChooser::returning(const CheckRequest &Request) const {
   if (Request.WrapsNode && isRelease(Code.calleeName(Request.At)))
     return warning(Request, "this is clean-up, which should run to its end");
   std::optional<Handler> Jump = Styles.handlerFor(Request.At, Request.Status);
+  if (Jump && Styles.holdsVerdict(Jump->Variable, Request.At))
+    return warning(Request, "a test would overwrite the function's result");
   if (!Jump && Styles.skippedCleanUp(Request.At))
     return warning(Request, "a return would skip the clean-up below");
   if (!Jump && In.isMain())

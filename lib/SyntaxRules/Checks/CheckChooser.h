@@ -48,6 +48,7 @@ public:
 
 private:
   llvm::Expected<Check> named(const CheckRequest &Request) const;
+  Check cautious(const CheckRequest &Request) const;
   Check automatic(const CheckRequest &Request) const;
   Check returning(const CheckRequest &Request) const;
   Check reacting(const CheckRequest &Request, OnError Reaction) const;

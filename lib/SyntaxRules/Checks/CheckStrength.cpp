@@ -62,7 +62,7 @@ bool isGivenQuestion(const CallExpr &Call) {
 
 CheckStrengths::CheckStrengths(const Outline &Code, const StatusUses &Uses,
                                const ErrorSlot &Slot)
-    : Code(Code), Slot(Slot),
+    : Doubted(Code, Slot), Code(Code), Slot(Slot),
       WithoutGpu(findEventsWithoutGpu(Code, Uses, Slot)) {
   WithoutGpu.insert_range(findEventsInCpuMode(Code, Uses, Slot));
   std::vector<const FunctionOutline *> Roots;
@@ -259,6 +259,9 @@ CheckStrength CheckStrengths::ofCall(const Event &Call) const {
   CheckStrength General = ofPlace(Call), Own = byPurpose(Call);
   if (Own.Check == CheckStrength::Stop && mayTimeTooEarly(Call))
     Own = {CheckStrength::Warn, "nothing here waits for the events first"};
+  if (StringRef Why = Doubted.about(Call);
+      Own.Check == CheckStrength::Stop && !Why.empty())
+    Own = {CheckStrength::Doubt, Why.str()};
   return General.Check > Own.Check ? General : Own;
 }
 

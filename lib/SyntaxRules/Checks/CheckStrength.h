@@ -3,13 +3,15 @@
 #ifndef CUDAFIX_SYNTAXRULES_CHECKS_CHECKSTRENGTH_H
 #define CUDAFIX_SYNTAXRULES_CHECKS_CHECKSTRENGTH_H
 
-#include "SyntaxRules/Checks/ErrorSlot.h"
+#include "SyntaxRules/Checks/Doubts.h"
 
 namespace cudafix::syntax {
 
 struct CheckStrength {
   enum Level {
     Stop,
+    /// Nothing shows that the failure is expected, nor that it is a fault.
+    Doubt,
     Warn,
     /// The code is right as it is, and is no finding.
     Leave,
@@ -19,6 +21,11 @@ struct CheckStrength {
   std::string Reason;
   /// The code that shows it, if any.
   const clang::Stmt *Evidence = nullptr;
+
+  bool mayStop() const { return Check <= Doubt; }
+  llvm::StringRef doubt() const {
+    return Check == Doubt ? Reason : llvm::StringRef();
+  }
 };
 
 class CheckStrengths {
@@ -37,6 +44,8 @@ public:
   /// True for a fixed later device that the program may do without, in a file
   /// whose launches get their first checks: those must not see that failure.
   bool needsClearing(const Event &Call) const;
+
+  const Doubts Doubted;
 
 private:
   bool selectsLaterDevice(const Event &Call) const;

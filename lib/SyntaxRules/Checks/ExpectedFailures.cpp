@@ -1,6 +1,7 @@
 // Calls whose failure the code around them shows to be normal.
 #include "Cuda/CallKinds.h"
 #include "SyntaxRules/Checks/CheckStrength.h"
+#include "SyntaxRules/Checks/Operands.h"
 #include "SyntaxRules/SymbolStrings.h"
 
 using namespace clang;
@@ -8,37 +9,8 @@ using namespace clang;
 namespace cudafix::syntax {
 namespace {
 
-const ValueDecl *holderOf(const Stmt *Node) {
-  if (const auto *Member = dyn_cast<MemberExpr>(Node))
-    return Member->getMemberDecl();
-  const auto *Mention = dyn_cast<DeclRefExpr>(Node);
-  return Mention ? Mention->getDecl() : nullptr;
-}
-
-/// The variable or member that a call with Verb in its name sets first.
-const ValueDecl *setBy(const Outline &Code, const Stmt *Node, StringRef Verb) {
-  const auto *Call = dyn_cast<CallExpr>(Node);
-  const auto *Address = dyn_cast_or_null<UnaryOperator>(
-      Call && Call->getNumArgs() &&
-              Code.calleeName(Call).contains_insensitive(Verb)
-          ? Call->getArg(0)->IgnoreParenCasts()
-          : nullptr);
-  return Address ? holderOf(Address->getSubExpr()->IgnoreParens()) : nullptr;
-}
-
 const ValueDecl *allocatedBy(const Outline &Code, const Stmt *Node) {
   return setBy(Code, Node, "alloc");
-}
-
-/// Whether Node is under a branch, itself or in each call of its function.
-bool isOptional(const Outline &Code, const Stmt *Node) {
-  auto InBranch = [&](const Stmt *Part) {
-    const FunctionOutline *In = Code.owner(Part);
-    return In && !Code.outermostLoop(Part) &&
-           branchAround(Code, Part).Last != Code.position(In->Body);
-  };
-  const std::vector<const Expr *> &Sites = Code.owner(Node)->CallSites;
-  return InBranch(Node) || (!Sites.empty() && llvm::all_of(Sites, InBranch));
 }
 
 /// The variable or member of an event that Node may create without timing.

@@ -168,6 +168,37 @@ FailureStyles::handlerFor(const Stmt *Node, const StatusKind &Status) const {
   return Result;
 }
 
+llvm::StringMap<unsigned>
+FailureStyles::findVerdicts(const FunctionOutline &In) const {
+  llvm::StringMap<unsigned> Found;
+  for (const Stmt *Each : In.Statements) {
+    const auto *Value = dyn_cast<Expr>(Each);
+    const VarDecl *Holder = Value && statusKindOf(Value->getType())
+                                ? Code.receiver(Value)
+                                : nullptr;
+    const Event *Made =
+        Holder ? Slot.eventAt(Value->IgnoreParenCasts()) : nullptr;
+    if (!Holder || constantValue(Value, Code.Unit.Context) == 0 ||
+        (Made && (Made->Use == StatusUse::Stops || Made->IsOnlyStored ||
+                  jumpsAway(Made->OnFailure))))
+      continue;
+    const Stmt *Block = Each;
+    while (!isa<CompoundStmt, CXXTryStmt>(Block) && Code.parent(Block))
+      Block = Code.parent(Block);
+    if (Block == In.Body || !jumpsAway(Block))
+      Found.try_emplace(Holder->getName(), Code.position(Each));
+  }
+  return Found;
+}
+
+bool FailureStyles::holdsVerdict(StringRef Variable, const Stmt *Node) const {
+  auto [Known, IsNew] = Verdicts.try_emplace(Code.owner(Node));
+  if (IsNew)
+    Known->second = findVerdicts(*Code.owner(Node));
+  auto From = Known->second.find(Variable);
+  return From != Known->second.end() && From->second < Code.extent(Node).First;
+}
+
 std::optional<Handler> FailureStyles::throwFor(const Stmt *Node,
                                                const StatusKind &Status,
                                                bool IsCall) const {

@@ -42,12 +42,16 @@ public:
                                   const StatusKind &Status, bool IsCall) const;
   /// The statement that a return at Node would skip, if one is needed.
   const clang::Stmt *skippedCleanUp(const clang::Stmt *Node) const;
+  /// Whether the status variable of that name may hold a failure at Node.
+  bool holdsVerdict(llvm::StringRef Variable, const clang::Stmt *Node) const;
   /// Why an exception may not leave Node; empty if it may.
   llvm::StringRef whyNoThrow(const clang::Stmt *Node) const;
   /// Neither a return nor an exception may leave an OpenMP region.
   bool isInParallelRegion(const clang::Stmt *Node) const;
 
 private:
+  llvm::StringMap<unsigned> findVerdicts(const FunctionOutline &In) const;
+
   const Outline &Code;
   const ErrorSlot &Slot;
   const Conventions &ProjectStyle;
@@ -55,6 +59,9 @@ private:
   /// The files in which a failed CUDA call throws, and those that throw at all.
   std::set<clang::FileID> ThrowOnFailure, Throw;
   mutable llvm::DenseMap<const FunctionOutline *, std::optional<OnError>> Shown;
+  /// For each status variable, the position from which it may hold a failure.
+  mutable llvm::DenseMap<const FunctionOutline *, llvm::StringMap<unsigned>>
+      Verdicts;
 };
 
 } // namespace cudafix::syntax

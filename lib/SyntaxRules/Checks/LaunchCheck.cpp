@@ -72,7 +72,7 @@ std::optional<LaunchCheck> LaunchChecks::byMacro(const LaunchCheckStyle &Habit,
         findLaunchCheck(Checks.Code, Checks.Uses, Checks.ProjectStyle,
                         Known->first.first, Macro);
   const std::optional<ProjectCheck> &Found = Known->second;
-  if (!Found || !takes(*Found, Habit.Takes) ||
+  if (!Found || !takes(*Found, Habit.Takes) || Visible.hasSideEffects(*Found) ||
       !Visible.whyUnfit(*Found, Request).empty())
     return std::nullopt;
 
@@ -103,7 +103,13 @@ std::optional<LaunchCheck> LaunchChecks::byMacro(const LaunchCheckStyle &Habit,
   }
   if (Habit.HasSemicolon || Found->Shape != CheckShape::Block)
     Line += ";";
-  return LaunchCheck{{Habit.Name, Found->Shape, true, Found->Reaction}, {Line}};
+  return LaunchCheck{
+      {.Name = Habit.Name,
+       .Shape = Found->Shape,
+       .Reaction = Found->Reaction,
+       .Level = ForCalls.Level,
+       .Remark = ForCalls.Level == Safety::Safe ? "" : ForCalls.Remark},
+      {Line}};
 }
 
 llvm::Expected<LaunchCheck> LaunchChecks::choose(const CheckRequest &Request,
@@ -122,7 +128,8 @@ llvm::Expected<LaunchCheck> LaunchChecks::choose(const CheckRequest &Request,
   StringRef Wanted = Peeks ? "cudaPeekAtLastError" : "cudaGetLastError";
   std::optional<StringRef> Reader = Visible.spell(Wanted, Request.At);
   for (const LaunchCheckStyle &Habit : habitsAt(Request.At)) {
-    if (!Request.MayStop || !Checks.Chosen.CheckMacro.empty())
+    if (!Request.MayStop || !Checks.Chosen.CheckMacro.empty() ||
+        (Peeks && !Request.Doubt.empty()))
       break;
     if (Habit.Takes != Form::Status) {
       if (auto Found = byMacro(Habit, Request, *ForCalls, Subject))

@@ -27,6 +27,9 @@ const StatusKind &runtimeStatus() { return Kinds[0]; }
 const StatusKind &driverStatus() { return Kinds[1]; }
 
 const StatusKind *statusKindOf(QualType Type) {
+  // The arguments of a construction in a template have no type.
+  if (Type.isNull())
+    return nullptr;
   const EnumDecl *Enumeration = Type.getNonReferenceType()->getAsEnumDecl();
   if (!Enumeration)
     return nullptr;

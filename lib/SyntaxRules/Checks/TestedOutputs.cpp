@@ -1,18 +1,11 @@
 // Recognises a program that learns of a failure from the call's output.
 #include "SyntaxRules/Checks/CheckStrength.h"
+#include "SyntaxRules/Checks/Operands.h"
 
 using namespace clang;
 
 namespace cudafix::syntax {
 namespace {
-
-/// The variable whose address the argument takes.
-const VarDecl *outputOf(const Expr *Argument) {
-  const auto *Address = dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
-  return Address && Address->getOpcode() == UO_AddrOf
-             ? variableOf(Address->getSubExpr())
-             : nullptr;
-}
 
 /// True if a test of the variable can tell that it was never written.
 bool canShowFailure(const VarDecl &Output) {

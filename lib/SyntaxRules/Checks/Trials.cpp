@@ -1,6 +1,7 @@
 // Calls that a program makes to see whether they work.
 #include "Cuda/CallKinds.h"
 #include "SyntaxRules/Checks/CheckStrength.h"
+#include "SyntaxRules/Checks/Operands.h"
 
 using namespace clang;
 
@@ -31,18 +32,6 @@ bool triesFixedOrdinals(const Outline &Code, const CallExpr &Call) {
       return constantValue(Test->getRHS(), Code.Unit.Context) > 1;
   }
   return false;
-}
-
-bool callsIndirectly(const Outline &Code, const Stmt *Node) {
-  const auto *Call = dyn_cast<CallExpr>(Node);
-  if (!Call || isa<CUDAKernelCallExpr>(Call))
-    return false;
-  const FunctionDecl *Callee = Call->getDirectCallee();
-  if (Callee)
-    return Callee->getOverloadedOperator() == OO_Call &&
-           !Code.definition(Callee);
-  const Expr *Called = Call->getCallee()->IgnoreParenCasts();
-  return variableOf(Called) || !Called->isTypeDependent();
 }
 
 } // namespace

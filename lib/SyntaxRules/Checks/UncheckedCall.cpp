@@ -36,9 +36,13 @@ does: it returns, throws or exits. In a library, a destructor or a clean-up path
 it at most warns. [Error checks](../checks.md) has the whole choice.
 
 The fix is unsafe for a project function whose body is in another file, or that
-returns an error code of its own choosing or one that it has dealt with. There is no fix for a call inside an
-expression, unless the project's check is an expression too. A macro's body is
-edited only if its file defines it and one edit suits all its expansions.)",
+returns an error code of its own choosing or one that it has dealt with. Where a
+right run may have the failure, as with a setting, the check warns; the project's
+own check is then an unsafe fix.
+
+There is no fix for a call inside an expression, unless the project's check is an
+expression too. A macro's body is edited only if its file defines it and one edit
+suits all its expansions.)",
     "cudaMalloc(&d_in, bytes);\n",
     "CHECK_CUDA_CALL(cudaMalloc(&d_in, bytes));\n",
     /*IsErrorCheck=*/true};
@@ -173,13 +177,11 @@ bool addCheck(const CheckContext &Checks, const Event &Call,
     Found.Declined = "it has a preprocessor directive inside";
     return true;
   }
-  CheckRequest Request{*Call.Status,
-                       Whole,
-                       Site->Bytes.File,
-                       Site->AllowedShape,
-                       Limit.Check == CheckStrength::Stop,
-                       /*WrapsNode=*/true,
-                       Site->Statement.has_value()};
+  CheckRequest Request{*Call.Status,       Whole,
+                       Site->Bytes.File,   Site->AllowedShape,
+                       Limit.mayStop(),
+                       /*WrapsNode=*/true, Site->Statement.has_value(),
+                       Limit.doubt()};
   llvm::Expected<Check> Picked = Checks.Chooser.choose(Request);
   if (Picked && Checks.Chooser.isForeignWarning(*Picked, Request))
     return false;
@@ -250,8 +252,8 @@ bool checkVariable(const CheckContext &Checks, const Event &Call,
       Checks.Code.Unit.isUserCode(Checks.Code.callee(Call.Node)->getLocation()))
     return false;
   CheckRequest Request{*Call.Status, isa<Expr>(Store) ? Store : Call.Node,
-                       Text->span().File, CheckShape::Block,
-                       Limit.Check == CheckStrength::Stop};
+                       Text->span().File, CheckShape::Block, Limit.mayStop()};
+  Request.Doubt = Limit.doubt();
   llvm::Expected<Check> Picked = Checks.Chooser.choose(Request);
   if (Picked && Checks.Chooser.isForeignWarning(*Picked, Request))
     return false;

@@ -50,7 +50,15 @@ public:
         Stale(findStaleErrors(
             Code, Checks.Slot,
             [&](const Event &Call) { return isSurvived(Call); },
-            OthersSurvive)) {}
+            OthersSurvive)),
+        AfterDoubt(findStaleErrors(
+            Code, Checks.Slot,
+            [&](const Event &Call) {
+              return Call.Use == StatusUse::Discarded &&
+                     !Checks.Limits.Doubted.about(Call).empty() &&
+                     Checks.Limits.ofCall(Call).Check == CheckStrength::Doubt;
+            },
+            /*OthersSurvive=*/false)) {}
 
   std::vector<Finding> run() {
     for (const FunctionOutline &In : Code.functions()) {
@@ -250,6 +258,20 @@ private:
             *Stays ? (*Stays)->Node : nullptr};
   }
 
+  CheckStrength doubtOf(const Event &Launch) const {
+    if (StringRef Why = Checks.Limits.Doubted.about(Launch); !Why.empty())
+      return {CheckStrength::Doubt, Why.str()};
+    if (auto Earlier = AfterDoubt.find(&Launch);
+        Earlier != AfterDoubt.end() &&
+        llvm::any_of(Earlier->second, [](const Event *Cause) {
+          return Cause && Cause->Kind == Event::Call;
+        }))
+      return {CheckStrength::Doubt,
+              "the last error may still be that of an earlier call, which the "
+              "program may do without"};
+    return {};
+  }
+
   /// The statement itself, or else the statement of the file that holds it.
   llvm::Expected<CheckSite> siteBelow(const Stmt *Node) const {
     llvm::Expected<CheckSite> Direct = Checks.siteOf(Node);
@@ -290,14 +312,14 @@ private:
     std::set<Edit> Clears;
     CheckStrength Limit;
     for (const Event *Launch : Launches)
-      if (CheckStrength Own = strengthOf(*Launch, Clears);
-          Own.Check > Limit.Check)
-        Limit = std::move(Own);
+      for (const CheckStrength &Own :
+           {strengthOf(*Launch, Clears), doubtOf(*Launch)})
+        if (Own.Check > Limit.Check)
+          Limit = Own;
     Finding Shared;
     llvm::Expected<CheckSite> Site = siteBelow(Statement);
     bool InMacro = Site && !Site->Statement;
-    if (!addCheck(std::move(Site), Launches, Limit.Check == CheckStrength::Stop,
-                  Clears, Shared))
+    if (!addCheck(std::move(Site), Launches, Limit, Clears, Shared))
       return;
     if (llvm::any_of(Launches,
                      [&](const Event *Each) { return awaitsPort(Each); })) {
@@ -317,19 +339,17 @@ private:
 
   /// False if the launches are better left alone.
   bool addCheck(llvm::Expected<CheckSite> Site,
-                ArrayRef<const Event *> Launches, bool MayStop,
+                ArrayRef<const Event *> Launches, const CheckStrength &Limit,
                 const std::set<Edit> &Clears, Finding &Found) {
     if (!Site) {
       setRepair(Found, Site.takeError());
       return true;
     }
-    CheckRequest Request{runtimeStatus(),
-                         Launches.back()->Node,
-                         Site->Bytes.File,
-                         Site->AllowedShape,
-                         MayStop,
-                         /*WrapsNode=*/false,
-                         Site->Statement.has_value()};
+    CheckRequest Request{runtimeStatus(),     Launches.back()->Node,
+                         Site->Bytes.File,    Site->AllowedShape,
+                         Limit.mayStop(),
+                         /*WrapsNode=*/false, Site->Statement.has_value(),
+                         Limit.doubt()};
     llvm::Expected<LaunchCheck> Chosen =
         Writer.choose(Request, *Site, subjectOf(Launches));
     if (!Chosen) {
@@ -358,7 +378,7 @@ private:
             Site->Statement->enclose(*Site->UnbracedParent, {}, Chosen->Lines);
       else
         Edits = {Site->Statement->append(Chosen->Lines)};
-      if (!MayStop || Chosen->Reaction != OnError::Log)
+      if (!Limit.mayStop() || Chosen->Reaction != OnError::Log)
         llvm::append_range(Edits, Clears);
       return Edits;
     });
@@ -380,7 +400,7 @@ private:
   LaunchChecks Writer;
   bool OthersSurvive;
   llvm::DenseMap<const FunctionOutline *, bool> Guarded;
-  std::map<const Event *, Failures> Stale;
+  std::map<const Event *, Failures> Stale, AfterDoubt;
 
   std::vector<std::pair<const Stmt *, Finding>> Findings;
 };

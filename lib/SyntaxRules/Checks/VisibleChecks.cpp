@@ -1,6 +1,7 @@
 #include "SyntaxRules/Checks/VisibleChecks.h"
 #include "Edit/SourceSpan.h"
 #include "SyntaxRules/Checks/AddedCheck.h"
+#include "SyntaxRules/Checks/SuccessPath.h"
 
 using namespace clang;
 
@@ -67,6 +68,8 @@ VisibleChecks::VisibleChecks(const Outline &Code, const StatusUses &Uses,
       if (Step.Use < StatusUse::CastToVoid) {
         StringRef Name = checkOf(Code, Step);
         UsedInFunction.emplace(Name, &In);
+        if (Step.Node->getEndLoc().isMacroID())
+          Expansions.try_emplace(macroAt(Name, Step.Node), Step.Node);
         if (Step.Use == StatusUse::Stops)
           UsedForStatus[Step.Status].insert(Name);
         UsedInFile.emplace(Name, fileOf(Code, Step.Node));
@@ -135,6 +138,20 @@ bool VisibleChecks::isHiddenIn(const ProjectCheck &Candidate,
   return llvm::any_of(In.Decl->parameters(), Hides);
 }
 
+bool VisibleChecks::hasSideEffects(const ProjectCheck &Candidate) const {
+  auto [Known, IsNew] =
+      SideEffects.try_emplace({Candidate.Macro, Candidate.Checker});
+  if (!IsNew)
+    return Known->second;
+  if (const Stmt *Use =
+          Candidate.Macro ? Expansions.lookup(Candidate.Macro) : nullptr)
+    Known->second = expansionActsOnSuccess(Code, Use);
+  // The helper of a macro that tests the status itself runs only on a failure.
+  else if (Candidate.Shape == CheckShape::Expression)
+    Known->second = actsOnSuccess(Code, Candidate.Checker);
+  return Known->second;
+}
+
 StringRef VisibleChecks::whyUnfit(const ProjectCheck &Candidate,
                                   const CheckRequest &Request) const {
   const FunctionOutline *In = Code.owner(Request.At);
@@ -152,6 +169,10 @@ StringRef VisibleChecks::whyUnfit(const ProjectCheck &Candidate,
   if (const FunctionOutline *Body = Code.definition(Checker);
       Body && Code.reachableFrom({Body}).contains(In))
     return "it would call itself";
+  if (llvm::any_of(Candidate.Globals.keys(), [&](StringRef Name) {
+        return Styles.holdsVerdict(Name, Request.At);
+      }))
+    return "it would overwrite a status that the function has set";
   if (Candidate.LeavesLoop)
     return "it skips to the next pass of a loop";
   if (usageOf(Candidate.Name, Request.At) != Usage::InFunction &&
@@ -196,7 +217,7 @@ const ProjectCheck *VisibleChecks::best(
                     ProjectStyle.CallChecks.end() -
                         llvm::find(ProjectStyle.CallChecks, Next.Name)};
     if ((!Best || Rank > BestRank) && Accepts(Next, Used) &&
-        whyUnfit(Next, Request).empty()) {
+        whyUnfit(Next, Request).empty() && !hasSideEffects(Next)) {
       Best = &Next;
       BestRank = Rank;
     }

@@ -19,6 +19,8 @@ struct CheckRequest {
   bool WrapsNode = true;
   /// At is a statement of the file, so more lines can follow it.
   bool HasOwnLines = false;
+  /// Why a right run may have this failure; empty if none would.
+  llvm::StringRef Doubt;
 };
 
 /// How near to a place a check is already in use.
@@ -38,6 +40,8 @@ public:
   /// Why the check cannot stand there; empty if it can.
   llvm::StringRef whyUnfit(const ProjectCheck &Candidate,
                            const CheckRequest &Request) const;
+  /// Whether one more use of the check could change a run without failures.
+  bool hasSideEffects(const ProjectCheck &Candidate) const;
   Usage usageOf(llvm::StringRef Name, const clang::Stmt *At) const;
   const clang::MacroInfo *macroAt(llvm::StringRef Name,
                                   const clang::Stmt *At) const;
@@ -61,6 +65,11 @@ private:
   std::set<std::pair<llvm::StringRef, clang::FileID>> UsedInFile;
   mutable std::map<const StatusKind *, std::set<llvm::StringRef>> UsedForStatus;
   mutable std::map<const StatusKind *, std::vector<ProjectCheck>> Candidates;
+  /// A call in one use of each macro.
+  llvm::DenseMap<const clang::MacroInfo *, const clang::Stmt *> Expansions;
+  mutable llvm::DenseMap<
+      std::pair<const clang::MacroInfo *, const clang::FunctionDecl *>, bool>
+      SideEffects;
   /// The macros that stand for one name each, by that name.
   mutable std::optional<std::map<llvm::StringRef, llvm::StringRef>> Aliases;
 };

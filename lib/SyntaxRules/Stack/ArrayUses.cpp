@@ -116,6 +116,12 @@ private:
     bool Decays = Cast && Cast->getCastKind() == CK_ArrayToPointerDecay;
     const auto *Index = dyn_cast_or_null<ArraySubscriptExpr>(
         Decays ? Code.parent(&Above) : &Above);
+    // A vector would choose another of a class's conversions.
+    if (Index && Index->getIdx()
+                     ->IgnoreUnlessSpelledInSource()
+                     ->getType()
+                     ->isRecordType())
+      return false;
     if (Index && Index->getLHS() == (Decays ? &Above : Node) &&
         !mayBeOnePastTheEnd(*Index))
       return true;
@@ -190,6 +196,11 @@ private:
   void addSize(const UnaryExprOrTypeTraitExpr &Size) {
     std::optional<Span> Bytes = placeOf(Size);
     Uses.Sizes.push_back(Bytes);
+    // A lambda's or a local class's own names may hide the length's.
+    if (!Array.getType()->isVariablyModifiedType() &&
+        (!Code.owner(&Size) ||
+         Code.owner(&Size)->Decl != Array.getDeclContext()))
+      Uses.NeedsType = true;
     const Stmt *Node = &Size;
     while (isa_and_nonnull<ImplicitCastExpr>(Code.parent(Node)))
       Node = Code.parent(Node);

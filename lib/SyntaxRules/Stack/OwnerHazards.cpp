@@ -85,7 +85,6 @@ OwnerHazards::OwnerHazards(const Outline &Code) {
         llvm::append_range(Handlers, functionsNamedIn(Code, Node));
     }
   }
-  ReplacesAllocator = !Allocators.empty();
   Inspecting = withCallers(Code, std::move(Inspectors));
   InAllocator = Code.reachableFrom(std::move(Allocators));
   InSignalHandler = Code.reachableFrom(std::move(Handlers));
@@ -113,7 +112,7 @@ StringRef OwnerHazards::doubtIn(const FunctionOutline &In) const {
     return "a longjmp may leave this function, and would leak the array";
   if (InSignalHandler.contains(&In))
     return "this may run in a signal handler, where allocation can deadlock";
-  if (ReplacesAllocator)
+  if (!InAllocator.empty())
     return "the program's own allocator may count or refuse the allocation";
   if (Inspecting.contains(&In))
     return "the program inspects its stack or heap, and may notice the move";

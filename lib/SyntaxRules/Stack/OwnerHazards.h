@@ -25,7 +25,6 @@ private:
   Functions InAllocator, InSignalHandler;
   /// They reach code that asks where the stack is, or how full the heap.
   Functions Inspecting;
-  bool ReplacesAllocator = false;
 };
 
 } // namespace cudafix::syntax

@@ -55,6 +55,11 @@ StringRef obstacleTo(const MoveContext &Setting, const DeclStmt &Statement,
     return "a computed goto would skip the destructor that frees it";
   if (!isa<CompoundStmt, SwitchCase, LabelStmt>(Parent))
     return "it is not declared in a block";
+  if (anyWithin(Array.getInit(), [](const Stmt *Part) {
+        const auto *Held = dyn_cast<MaterializeTemporaryExpr>(Part);
+        return Held && Held->getExtendingDecl();
+      }))
+    return "it keeps a temporary alive, which an object on the heap does not";
   if (Type->getContainedDeducedType())
     return "its type is deduced";
   for (const VarDecl *Instance : instancesOf(Around, Array))

@@ -6,6 +6,24 @@ using namespace clang;
 
 namespace cudafix::syntax {
 
+/// With those of a local class's members, an enumeration or a binding.
+static std::vector<const NamedDecl *> namesDeclaredBy(const Decl *Declared) {
+  std::vector<const NamedDecl *> All;
+  if (const auto *Named = dyn_cast<NamedDecl>(Declared))
+    All.push_back(Named);
+  if (const auto *Parts = dyn_cast<DecompositionDecl>(Declared))
+    llvm::append_range(All, Parts->bindings());
+  if (isa<TagDecl, CXXMethodDecl>(Declared))
+    for (const Decl *Member : cast<DeclContext>(Declared)->decls())
+      llvm::append_range(All, namesDeclaredBy(Member));
+  return All;
+}
+
+static bool mayRedefine(const DirectiveLine &Line) {
+  return Line.Name == "undef" || Line.Name == "include" ||
+         llvm::is_contained(Line.Operands, "pop_macro");
+}
+
 Scope::Scope(const Outline &Code, const FunctionOutline &In)
     : Code(Code), In(In) {
   for (const Stmt *Node : In.Statements) {
@@ -19,7 +37,7 @@ Scope::Scope(const Outline &Code, const FunctionOutline &In)
         Jumps.emplace_back(Switch->getCond(), Case);
     } else if (const auto *Statement = dyn_cast<DeclStmt>(Node)) {
       for (const Decl *Declared : Statement->decls())
-        if (const auto *Named = dyn_cast<NamedDecl>(Declared)) {
+        for (const NamedDecl *Named : namesDeclaredBy(Declared)) {
           Meanings[Named->getNameAsString()].insert(Named);
           LastDeclared[Named->getNameAsString()] = Code.position(Node);
         }
@@ -79,7 +97,9 @@ bool Scope::isDeclaredFrom(unsigned Position, StringRef Text) const {
 }
 
 bool Scope::isShadowedBelow(const DeclStmt &Statement, StringRef Text) const {
-  return isDeclaredFrom(Code.position(&Statement) + 1, Text);
+  StringRef Below = coveringText(Code.Unit, lifetime(Statement));
+  return isDeclaredFrom(Code.position(&Statement) + 1, Text) ||
+         llvm::any_of(directivesIn(Below), mayRedefine);
 }
 
 std::optional<InsertionPoint> Scope::hoistPoint(const DeclStmt &Statement,
@@ -101,7 +121,7 @@ std::optional<InsertionPoint> Scope::hoistPoint(const DeclStmt &Statement,
   StringRef Between =
       Point->file().slice(Point->span().Begin, Part.Bytes.Begin);
   if (llvm::any_of(directivesIn(Between), [](const DirectiveLine &Next) {
-        return Next.Name != "pragma";
+        return Next.Name != "pragma" || mayRedefine(Next);
       }))
     return std::nullopt;
   return InsertionPoint{*Point, *Lead};

@@ -1,4 +1,4 @@
-// RUN: %check-rule %s managed-sync --on-error=exit
+// RUN: %check-rule %s managed-sync --on-error=exit --unsafe-fixes
 __global__ void count(int *total) { *total = 7; }
 
 // Asking whether a stream captures does not make it capture.
