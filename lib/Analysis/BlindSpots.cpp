@@ -8,7 +8,7 @@ namespace {
 bool signals(const Function &Library) {
   return Library.Namespace == "cuda" ||
          llvm::any_of(std::array{"__atomic", "__sync_", "__threadfence",
-                                 "__nanosleep", "__mbarrier", "__nv_atomic"},
+                                 "__mbarrier", "__barrier", "__nv_atomic"},
                       [&](llvm::StringRef Start) {
                         return Library.Name.starts_with(Start);
                       });

@@ -14,7 +14,12 @@ static StringRef action(StringRef Call) {
   return Call.split('_').first;
 }
 
-static bool hasAny(StringRef Call, llvm::ArrayRef<StringRef> Parts) {
+bool nameHasAny(StringRef Call, llvm::ArrayRef<StringRef> Parts) {
+  return llvm::any_of(Parts,
+                      [&](StringRef Part) { return Call.contains(Part); });
+}
+
+static bool hasAnyInAnyCase(StringRef Call, llvm::ArrayRef<StringRef> Parts) {
   return llvm::any_of(
       Parts, [&](StringRef Part) { return Call.contains_insensitive(Part); });
 }
@@ -43,8 +48,9 @@ bool isReset(StringRef Call) {
 
 bool isRelease(StringRef Call) {
   return isReset(Call) ||
-         hasAny(Call, {"Free", "Destroy", "Unregister", "Unmap", "Release",
-                       "Close", "Unload", "Unbind", "Stop", "Finalize"});
+         hasAnyInAnyCase(Call,
+                         {"Free", "Destroy", "Unregister", "Unmap", "Release",
+                          "Close", "Unload", "Unbind", "Stop", "Finalize"});
 }
 
 bool readsBuffer(StringRef Call, StringRef Parameter, bool IsConstant) {
@@ -54,10 +60,11 @@ bool readsBuffer(StringRef Call, StringRef Parameter, bool IsConstant) {
     return IsConstant;
   // These keep or measure a buffer, or skip an operand that is scaled by zero.
   if ((!Call.starts_with("cublas") && !Call.starts_with("cusolver")) ||
-      hasAny(Call, {"Size", "Info", "Set", "Create", "cublasLt", "geam"}))
+      hasAnyInAnyCase(Call,
+                      {"Size", "Info", "Set", "Create", "cublasLt", "geam"}))
     return false;
-  return IsConstant || (hasAny(Call, {"axpy"}) && Parameter == "y") ||
-         (hasAny(Call, {"getrf", "potrf", "geqrf"}) && Parameter == "A");
+  return IsConstant || (nameHasAny(Call, {"axpy"}) && Parameter == "y") ||
+         (nameHasAny(Call, {"getrf", "potrf", "geqrf"}) && Parameter == "A");
 }
 
 bool needsBuffer(StringRef Call, StringRef Parameter) {
@@ -107,44 +114,46 @@ bool failureIsAnAnswer(StringRef Call) {
 bool hasUnmodelledEffects(StringRef Call) {
   if (!isOfRuntimeOrDriver(Call))
     return false;
-  if (hasAny(Call, {"BeginCapture", "HostFunc"}))
+  if (nameHasAny(Call, {"BeginCapture", "HostFunc"}))
     return true;
-  return !findApi(Call) && !hasAny(Call, {"Error",
-                                          "Captur",
-                                          "Device",
-                                          "Ctx",
-                                          "Thread",
-                                          "Init",
-                                          "Version",
-                                          "MemGetInfo",
-                                          "ElapsedTime",
-                                          "Func",
-                                          "Occupancy",
-                                          "LaunchKernel",
-                                          "LaunchCooperative",
-                                          "ConfigureCall",
-                                          "Module",
-                                          "ChannelDesc",
-                                          "Texture",
-                                          "Surface",
-                                          "Graphics",
-                                          "Profiler"});
+  return !findApi(Call) && !nameHasAny(Call, {"Error",
+                                              "Captur",
+                                              "Device",
+                                              "Ctx",
+                                              "Thread",
+                                              "Init",
+                                              "Version",
+                                              "MemGetInfo",
+                                              "ElapsedTime",
+                                              "Func",
+                                              "Occupancy",
+                                              "LaunchKernel",
+                                              "LaunchCooperative",
+                                              "ConfigureCall",
+                                              "Module",
+                                              "ChannelDesc",
+                                              "Texture",
+                                              "Surface",
+                                              "Graphics",
+                                              "Profiler"});
 }
 
 bool isEssential(StringRef Call) {
   if (!isOfRuntimeOrDriver(Call))
     return !Call.contains("Set") ||
-           hasAny(Call, {"Descriptor", "Vector", "Matrix", "MatType",
-                         "MatIndex", "MatFill", "MatDiag", "Stream", "Seed",
-                         "PointerMode", "Pointers"});
+           nameHasAny(Call, {"Descriptor", "Vector", "Matrix", "MatType",
+                             "MatIndex", "MatFill", "MatDiag", "Stream", "Seed",
+                             "PointerMode", "Pointers"});
   const Api *Entry = findApi(Call);
   if (Entry)
     return Entry->Does != Effect::SelectDevice &&
            Entry->Does != Effect::SetLimit;
   return isRelease(Call) ||
-         hasAny(Call, {"Create", "alloc", "Memcpy", "Memset", "Launch",
-                       "Instantiate", "GraphAdd", "Upload", "AddCallback",
-                       "Bind", "Graphics", "Module", "ElapsedTime", "Thread"});
+         nameHasAny(Call,
+                    {"Create", "alloc", "Alloc", "Memcpy", "Memset", "Launch",
+                     "Instantiate", "GraphAdd", "Upload", "ConfigureCall",
+                     "SetupArgument", "AddCallback", "Bind", "Graphics",
+                     "Module", "ElapsedTime", "Thread"});
 }
 
 } // namespace cudafix

@@ -2,9 +2,13 @@
 #ifndef CUDAFIX_CUDA_CALLKINDS_H
 #define CUDAFIX_CUDA_CALLKINDS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace cudafix {
+
+/// Families of functions are told by a part of their names.
+bool nameHasAny(llvm::StringRef Call, llvm::ArrayRef<llvm::StringRef> Parts);
 
 /// cudaGetLastError and cudaPeekAtLastError.
 bool readsErrorSlot(llvm::StringRef Call);

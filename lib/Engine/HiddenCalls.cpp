@@ -23,16 +23,13 @@ bool isStatus(const Type &Result) {
 /// Whether a function of CUDA may hold on to what it is given, or release it.
 bool keepsArguments(llvm::StringRef Name) {
   return isRelease(Name) ||
-         llvm::any_of(
-             std::array{"Set", "Create", "Bind", "Graph", "Ipc", "Attach",
-                        "Export", "Init", "Plan", "PointerGet"},
-             [&](llvm::StringRef Verb) { return Name.contains(Verb); });
+         nameHasAny(Name, {"Set", "Create", "Bind", "Graph", "Ipc", "Attach",
+                           "Export", "Init", "Plan", "PointerGet"});
 }
 
 bool queuesHostFunction(llvm::StringRef Name) {
-  return llvm::any_of(
-      std::array{"HostFunc", "HostNode", "AddCallback", "GraphAddNode"},
-      [&](llvm::StringRef Part) { return Name.contains(Part); });
+  return nameHasAny(Name,
+                    {"HostFunc", "HostNode", "AddCallback", "GraphAddNode"});
 }
 
 bool pointsAtVariable(const Cell &Stored) {
@@ -40,6 +37,16 @@ bool pointsAtVariable(const Cell &Stored) {
          Stored.Held->Target->Kind == ObjectKind::Variable &&
          Stored.Ty->Kind == TypeKind::Pointer && Stored.Ty->Element &&
          !Stored.Ty->Element->Const;
+}
+
+/// The variables that an argument points at, if it is a temporary pointer.
+std::vector<Object *> variablesHeldBy(const Value &Given, const Memory &Store) {
+  std::vector<Object *> Found;
+  if (Given.Target && Given.Target->Kind == ObjectKind::Temporary)
+    for (const Cell &Each : Store.cells(*Given.Target))
+      if (pointsAtVariable(Each))
+        Found.push_back(Each.Held->Target);
+  return Found;
 }
 
 bool isCallback(const Value *Given) {
@@ -242,9 +249,10 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
   bool CallsBack = false;
   // The function that it is given may be given the other arguments in turn.
   bool TakesCallback = llvm::any_of(Arguments, isCallback);
-  std::vector<Object *> WithCallback;
+  // What a callback is given, or a tuple or the like is made from.
+  std::vector<Object *> Kept;
   if (isOfCuda(Callee) && queuesHostFunction(Callee->Name))
-    WithCallback = noteStreamCallbacks(Arguments);
+    Kept = noteStreamCallbacks(Arguments);
   bool Keeps =
       !isOfCuda(Callee) || TakesCallback || keepsArguments(Callee->Name);
   // A constructor or a destructor also does what its body does not show.
@@ -256,6 +264,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
     if (!Summarised.empty() &&
         forgetMembers(Given, Summarised.consume_front(), Cause))
       return;
+    std::vector<Object *> Held = variablesHeldBy(*Given, Store);
     CallsBack |=
         Given->Target ? Given->Target->Closure != nullptr : isCallback(Given);
     expose(Given, Written,
@@ -268,6 +277,8 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
     if ((!Standard || Callee->Name == "ref") && Written && Given->Target &&
         Given->Target->Kind == ObjectKind::Variable)
       Escaped.insert({Given->Target, AllBytes});
+    else if (Standard && Site.Ty->Kind == TypeKind::Record)
+      llvm::append_range(Kept, Held);
   };
   // A device gives the same answer on every pass of a loop.
   if (Standard && !Arguments.empty() &&
@@ -322,7 +333,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
              Callee->Name.starts_with("s"))
       Store.escape(*Given);
   }
-  for (Object *Each : WithCallback)
+  for (Object *Each : Kept)
     Escaped.insert({Each, AllBytes});
   if (Cause)
     forgetGlobals(Callee, Cause);
@@ -342,10 +353,8 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
         nullptr, Atoms.lose(&Site, "the function that is called is not known"));
   Run.MayBlockStreams |=
       Standard &&
-      llvm::any_of(
-          std::array{"LaunchHostFunc", "StreamAddCallback", "StreamWaitValue",
-                     "WaitExternalSemaphores"},
-          [&](llvm::StringRef Part) { return Callee->Name.contains(Part); });
+      nameHasAny(Callee->Name, {"LaunchHostFunc", "StreamAddCallback",
+                                "StreamWaitValue", "WaitExternalSemaphores"});
   bool MayWaitForHost =
       This && Callee && Callee->Owner && Callee->Owner->Name.contains("atomic");
   if (Running) {

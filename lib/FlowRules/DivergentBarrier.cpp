@@ -83,6 +83,12 @@ std::optional<Fix> moveOut(const Barrier &At, FlowContext &Context) {
 
 void check(FlowContext &Context) {
   for (const Divergence &Fault : Context.hazards().Divergences) {
+    // The other threads may come to the same barrier by another name.
+    if (llvm::any_of(Fault.At->In->Grid->Barriers, [&](const Barrier *Each) {
+          return Each->Is == Barrier::Split &&
+                 uniformityOf(*Each, Context.Run.Atoms) != Uniformity::Proved;
+        }))
+      continue;
     std::string Detail =
         Fault.Absent.empty()
             ? "each thread's own data decides"

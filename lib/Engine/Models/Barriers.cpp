@@ -5,13 +5,8 @@
 namespace cudafix {
 namespace {
 
-bool hasAny(llvm::StringRef Name, llvm::ArrayRef<llvm::StringRef> Parts) {
-  return llvm::any_of(
-      Parts, [&](llvm::StringRef Part) { return Name.contains(Part); });
-}
-
 bool isWarpWide(llvm::StringRef Name) {
-  return hasAny(Name, {"sync", "shfl"}) || isMasklessWarpCall(Name);
+  return nameHasAny(Name, {"sync", "shfl"}) || isMasklessWarpCall(Name);
 }
 
 /// The group is a method's object, or a function's first argument.
@@ -37,8 +32,9 @@ std::optional<Barrier::Kind> barrierIn(const Node &Site,
                                        const Function &Callee) {
   llvm::StringRef Name = Callee.Name;
   if (Callee.Namespace == "cooperative_groups") {
-    bool Meets = Site.is(NodeKind::Call) &&
-                 hasAny(Name, {"sync", "wait", "barrier", "reduce", "scan"});
+    bool Meets =
+        Site.is(NodeKind::Call) &&
+        nameHasAny(Name, {"sync", "wait", "barrier", "reduce", "scan"});
     return Meets ? std::optional(scopeOfGroup(Site)) : std::nullopt;
   }
   if (Name.starts_with("__syncthreads"))
@@ -50,7 +46,7 @@ std::optional<Barrier::Kind> barrierIn(const Node &Site,
     return Barrier::Unknown;
   if (Name.contains("bar") ||
       (Callee.Namespace == "cuda" &&
-       hasAny(Name, {"wait", "arrive", "acquire", "lock"})))
+       nameHasAny(Name, {"wait", "arrive", "acquire", "lock"})))
     return Barrier::Split;
   return isWarpWide(Name) ? std::optional(Barrier::Warp) : std::nullopt;
 }
@@ -66,7 +62,7 @@ void Interpreter::noteCooperation(const Node &Site, const Function *Callee) {
       llvm::is_contained({"cooperative_groups", "cub", "nvcuda", "cuda"},
                          Callee->Namespace) ||
       isWarpWide(Callee->Name) ||
-      hasAny(Callee->Name, {"barrier", "__activemask"});
+      nameHasAny(Callee->Name, {"barrier", "__activemask"});
   if (std::optional<Barrier::Kind> Is = barrierIn(Site, *Callee))
     meet(Site, *Is);
 }

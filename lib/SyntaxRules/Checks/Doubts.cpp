@@ -14,10 +14,9 @@ constexpr StringRef TriesShapes =
 /// Every device takes these, whatever their arguments.
 bool isAlwaysGranted(StringRef Call) {
   return Call == "cudaGetDevice" ||
-         llvm::any_of(std::array{"CacheConfig", "SharedMemConfig", "MemGetInfo",
-                                 "Version", "Profiler", "Occupancy",
-                                 "FuncGetAttribute", "Current"},
-                      [&](StringRef Part) { return Call.contains(Part); });
+         nameHasAny(Call,
+                    {"CacheConfig", "SharedMemConfig", "MemGetInfo", "Version",
+                     "Profiler", "Occupancy", "FuncGetAttribute", "Current"});
 }
 
 bool namesEnumerator(const Expr *Given, StringRef Part) {

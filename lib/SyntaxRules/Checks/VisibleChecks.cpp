@@ -124,17 +124,29 @@ std::optional<StringRef> VisibleChecks::spell(StringRef Name,
 bool VisibleChecks::isHiddenIn(const ProjectCheck &Candidate,
                                const FunctionOutline &In) const {
   auto Hides = [&](const Decl *Declared) {
-    const auto *Named = dyn_cast<ValueDecl>(Declared);
-    return Named && Named->getIdentifier() &&
+    const auto *Named = dyn_cast<NamedDecl>(Declared);
+    return isa<ValueDecl, FunctionTemplateDecl, UsingDecl>(Declared) &&
+           Named->getIdentifier() &&
            (Candidate.Macro ? Candidate.Globals.contains(Named->getName())
                             : Named->getName() == Candidate.Name);
   };
+  auto HidesNothing = [&](const DeclContext *Scope) {
+    return llvm::none_of(Scope->decls(), Hides);
+  };
   // A function is the context of its parameters and of all its locals.
-  for (const DeclContext *Scope = In.Decl;
-       !Scope->isFileContext() && !isa<LinkageSpecDecl>(Scope);
-       Scope = Scope->getParent())
-    if (llvm::any_of(Scope->decls(), Hides))
+  for (const DeclContext *Scope = In.Decl; !Scope->isTranslationUnit();
+       Scope = Scope->getParent()) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+    // A macro may be written for the names of its namespace.
+    if (Scope->isNamespace()
+            ? !Candidate.Macro &&
+                  !Scope->lookup(Candidate.Checker->getDeclName()).empty()
+            : !isa<LinkageSpecDecl>(Scope) && !HidesNothing(Scope))
       return true;
+    if (Class && !Class->hasAnyDependentBases() &&
+        !Class->forallBases(HidesNothing))
+      return true;
+  }
   return llvm::any_of(In.Decl->parameters(), Hides);
 }
 

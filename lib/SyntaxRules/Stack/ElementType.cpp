@@ -119,7 +119,9 @@ bool canLiveInVector(const ASTContext &Context, QualType Element) {
     return false;
   if (Record && llvm::any_of(Record->ctors(), [](const auto *Constructor) {
         return Constructor->isDefaultConstructor() &&
-               Constructor->getAccess() != AS_public;
+               (Constructor->getAccess() != AS_public ||
+                // A default argument may ask where it is evaluated.
+                Constructor->getNumParams() > 0);
       }))
     return false;
   return diesUnseen(Context, Element);

@@ -123,7 +123,9 @@ private:
         dyn_cast_or_null<CXXConstructExpr>(Text.Variable.getInit());
     return Language.CPlusPlus14 && !Plan.SkipsZeroing &&
            (!Construction ||
-            Construction->getConstructor()->getAccess() == AS_public);
+            (Construction->getConstructor()->getAccess() == AS_public &&
+             llvm::none_of(Construction->arguments(),
+                           llvm::IsaPred<CXXDefaultArgExpr>)));
   }
 
   /// Declares the owner of Count objects of the type Head + Tail.
