@@ -38,12 +38,45 @@ bool contains(const Node &Root, NodeKind Kind) {
   return anyNode(&Root, [&](const Node &Part) { return Part.is(Kind); });
 }
 
+/// A list of a kernel's arguments is followed into its launch.
+bool listsArguments(const Node &Aggregate) {
+  const Type &Ty = *Aggregate.Ty;
+  return Ty.Kind == TypeKind::Array && Ty.Element->Kind == TypeKind::Pointer &&
+         Ty.Element->Element->Kind == TypeKind::Void;
+}
+
+/// Whether the address of the scalar that Place names goes into a struct, a
+/// table or an object of the C++ library, as with std::tie.
+bool isAddressKept(const Node &Place) {
+  const Node *User = consumerOf(Place);
+  if (!Place.Var || !Place.IsAddress || !Place.Ty->isScalar() || !User ||
+      Place.is(NodeKind::Declare))
+    return false;
+  bool IsPointer = User->is(NodeKind::AddressOf);
+  if (IsPointer)
+    User = consumerOf(*User);
+  if (User && User->is(NodeKind::Temporary))
+    User = consumerOf(*User);
+  if (!User)
+    return false;
+  if (User->is(NodeKind::Part))
+    return !listsArguments(*User->Parent);
+  if (User->is(NodeKind::Assign))
+    return IsPointer && !User->child(0)->is(NodeKind::Name);
+  if (!User->Callee || User->Callee->Namespace != "std")
+    return false;
+  return IsPointer || (User->Ty->Kind == TypeKind::Record &&
+                       nameHasAny(User->Ty->Name, {"&", "reference_wrapper"}));
+}
+
 /// Empty if the engine knows all that the node does.
 llvm::StringRef describe(const Node &Part, bool OnDevice) {
   if (Part.isAssembly())
     return "inline assembly";
   if (Part.Var && Part.Var->HasAttribute)
     return "this variable's attribute";
+  if (isAddressKept(Part))
+    return "what becomes of this address";
   switch (Part.Kind) {
   case NodeKind::Callable:
     return ofFunction(Part);
@@ -74,6 +107,16 @@ bool hasUnknownTarget(const Node &Call) {
 
 } // namespace
 
+llvm::DenseSet<const Variable *> findKeptVariables(const Program &Code) {
+  llvm::DenseSet<const Variable *> Kept;
+  for (const Function *Each : Code.functions())
+    forEachNode(Each->Library ? nullptr : Each->Body, [&](const Node &Part) {
+      if (isAddressKept(Part))
+        Kept.insert(Code.resolve(Part.Var));
+    });
+  return Kept;
+}
+
 BlindSpots findBlindSpots(const Program &Code, const Trace &Run,
                           bool OnlyOnDevice) {
   BlindSpots Found;
@@ -84,7 +127,8 @@ BlindSpots findBlindSpots(const Program &Code, const Trace &Run,
   for (const Function *Each : Code.functions())
     if (!Each->Library && (!OnlyOnDevice || Each->Runs != Side::Host))
       forEachNode(Each->Body, [&](const Node &Part) {
-        Add(Part.Where, describe(Part, Each->Runs != Side::Host));
+        Add(Part.Where, describe(Part, Each->Runs == Side::Kernel ||
+                                           Each->Runs == Side::Device));
       });
   if (OnlyOnDevice)
     return Found;

@@ -16,6 +16,10 @@ struct BlindSpot {
 /// One of each file's, by the file's name.
 using BlindSpots = llvm::StringMap<BlindSpot>;
 
+/// The scalars whose address is stored in an object, through which they may
+/// change without the engine seeing it.
+llvm::DenseSet<const Variable *> findKeptVariables(const Program &Code);
+
 BlindSpots findBlindSpots(const Program &Code, const Trace &Run,
                           bool OnlyOnDevice);
 

@@ -142,10 +142,18 @@ const Value *Interpreter::pointerArithmetic(const Node &Expr, Operator Op,
                                             const Value *Left,
                                             const Value *Right) {
   if (!Right->Target && (Op == Operator::Add || Op == Operator::Subtract)) {
-    if (const Loss *Cause = Atoms.lossIn(Right->Number);
-        Cause && derivesFrom(Right, isDistanceBetweenObjects)) {
+    // No offset stays within one scalar, so that is only a base for distances.
+    const Object &Base = *Left->Target;
+    bool IsAnchor = LeftType->Kind == TypeKind::Integer &&
+                    Base.Kind == ObjectKind::Variable && Base.Ty &&
+                    Base.Ty->isScalar() && !Right->Number.constant();
+    if (IsAnchor || (Atoms.lossIn(Right->Number) &&
+                     derivesFrom(Right, isDistanceBetweenObjects))) {
       Store.escape(*Left);
-      return unknown(Expr, {isRepeated(), Cause});
+      return unknown(
+          Expr,
+          {isRepeated(),
+           Atoms.lose(&Expr, "the value depends on where a buffer lies")});
     }
     Value Result = derive(Expr, Left, Right);
     int64_t Stride = strideOf(LeftType);

@@ -32,6 +32,13 @@ bool queuesHostFunction(llvm::StringRef Name) {
                     {"HostFunc", "HostNode", "AddCallback", "GraphAddNode"});
 }
 
+/// An address that is printed anywhere else can be read back.
+bool printsToConsole(const Node &Call) {
+  const Variable *Stream = variableRead(Call.child(1));
+  return (Call.Callee && Call.Callee->Name == "printf") ||
+         (Stream && (Stream->Name == "stdout" || Stream->Name == "stderr"));
+}
+
 bool pointsAtVariable(const Cell &Stored) {
   return Stored.Held->Target &&
          Stored.Held->Target->Kind == ObjectKind::Variable &&
@@ -328,9 +335,7 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
       noteExposure(*Given->Target);
     else if (Ty || !Prints)
       Give(Given, !Constant, Ty && (Ty->Reference || !Ty->isScalar()));
-    // An address that is printed into a string can be read back.
-    else if (Given->Target && Given->Target->Call &&
-             Callee->Name.starts_with("s"))
+    else if (Given->Target && Given->Target->Call && !printsToConsole(Site))
       Store.escape(*Given);
   }
   for (Object *Each : Kept)

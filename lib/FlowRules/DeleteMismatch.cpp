@@ -53,21 +53,6 @@ const Object *allocationOf(const Release &Freed, const Trace &Run) {
              : nullptr;
 }
 
-/// Whether the variable's address is kept, so that more may be stored in it
-/// than the run saw.
-bool isAddressKept(const Variable *Holder, const Program &Code) {
-  return llvm::any_of(Code.functions(), [&](const Function *Each) {
-    return anyNode(Each->Body, [&](const Node &Part) {
-      const Variable *Named =
-          Part.is(NodeKind::AddressOf) ? Part.child(0)->Var : nullptr;
-      const Node *User = Named ? consumerOf(Part) : nullptr;
-      return User && Code.resolve(Named) == Holder &&
-             !(User->is(NodeKind::Call) && User->Callee &&
-               User->Callee->Namespace != "std");
-    });
-  });
-}
-
 bool crossesSides(const Release &Freed, const Object &Buffer) {
   return Freed.Pointer->Target == &Buffer &&
          Freed.In->OnDevice != Buffer.Made.In->OnDevice;
@@ -136,8 +121,9 @@ void check(FlowContext &Context) {
     if (!Buffer || matches(Freed, *Buffer) ||
         isChosenAtRunTime(Freed, *Buffer, Context.Prover))
       continue;
+    // More may then be stored in the member than the run saw.
     if (const Object &Given = *Freed.Pointer->Target;
-        &Given != Buffer && Given.Var && isAddressKept(Given.Var, Context.Code))
+        &Given != Buffer && Context.isAddressKept(Given.Var))
       continue;
     // A buffer that only stands for the one released may come from another run.
     std::optional<Witness> Seen = Context.Prover.find(

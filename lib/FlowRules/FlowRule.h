@@ -37,8 +37,14 @@ public:
   std::optional<HappensBefore> Order;
   std::optional<BlockHazards> Hazards;
   std::map<Relies, BlindSpots> Blind;
+  std::optional<llvm::DenseSet<const Variable *>> Kept;
 
   HappensBefore &order() { return Order ? *Order : Order.emplace(Prover); }
+  bool isAddressKept(const Variable *Holder) {
+    if (!Kept)
+      Kept = findKeptVariables(Code);
+    return Holder && Kept->contains(Code.resolve(Holder));
+  }
   const BlockHazards &hazards() {
     if (!Hazards)
       llvm::append_range(GiveUps,

@@ -68,6 +68,14 @@ bool mayOutgrow(const FlowContext &Context, const SizeFault &Fault) {
   });
 }
 
+/// Whether the size is read from a variable that an alias may have scaled.
+bool mayChangeUnseen(FlowContext &Context, const SizeFault &Fault) {
+  return derivesFrom(Fault.Size, [&](const Value &Each) {
+    return Each.is(NodeKind::Load) &&
+           Context.isAddressKept(variableRead(Each.Expr));
+  });
+}
+
 std::string describe(const SizeFault &Fault, const Node &Argument,
                      const Rewriter &Text) {
   if (Fault.Is == Mistake::TooLarge) {
@@ -162,7 +170,8 @@ void reportSizeFault(FlowContext &Context, const RuleInfo &Rule,
     }
     if (!llvm::is_contained(Repair.Edits, *Change))
       Repair.Edits.push_back(*Change);
-    if (Each->Prover.empty() || Each->Doubtful || mayOutgrow(Context, *Each))
+    if (Each->Prover.empty() || Each->Doubtful || mayOutgrow(Context, *Each) ||
+        mayChangeUnseen(Context, *Each))
       Repair.Level = Safety::Unsafe;
   }
   Found.Repair = std::move(Repair);

@@ -153,7 +153,9 @@ StringRef Doubts::aboutWrapper(const FunctionOutline &Callee) const {
     return Known->second;
   StringRef Why;
   if (llvm::any_of(Callee.Statements, [&](const Stmt *Node) {
-        return callsIndirectly(Code, Node) || recallsStatus(Node);
+        return callsIndirectly(Code, Node) || recallsStatus(Node) ||
+               (isa<CallExpr>(Node) && !isa<CUDAKernelCallExpr>(Node) &&
+                !Code.callee(Node));
       }))
     Why = "the status may come from any call";
   for (const Event &Inside : Slot.events(Callee))

@@ -19,8 +19,9 @@ bool isHarmless(const FunctionDecl &Library) {
     return Method->isConst() || isText(Method->getParent());
   StringRef Name = Library.getIdentifier() ? Library.getName() : "";
   return Name.contains("Error") || Name.contains("GetStatus") ||
-         Name == "cudaGetDevice" || Name == "to_string" ||
-         Name.starts_with("__builtin") || Name.starts_with("str") ||
+         Name.contains_insensitive("check") || Name == "cudaGetDevice" ||
+         Name == "to_string" || Name.starts_with("__builtin") ||
+         Name.starts_with("str") ||
          isText(Library.getReturnType()->getAsCXXRecordDecl());
 }
 
@@ -48,6 +49,7 @@ public:
     if (!Entered.insert(&Called).second)
       return false;
     Own.insert_range(Called.Decl->parameters());
+    Statuses.insert_range(Called.Decl->parameters().take_front());
     return acts(Called.Body) || llvm::any_of(Called.Decl->parameters(),
                                              [&](const ParmVarDecl *Each) {
                                                return acts(Each->getInit());
@@ -55,8 +57,12 @@ public:
   }
 
   bool acts(const Stmt *Node) {
-    if (!Node || isArgument(Node) ||
-        isa<CXXThrowExpr, UnaryExprOrTypeTraitExpr>(Node))
+    if (!Node || isa<CXXThrowExpr, UnaryExprOrTypeTraitExpr>(Node))
+      return false;
+    if (const VarDecl *Holder = isa<Expr>(Node) ? Code.receiver(Node) : nullptr;
+        Holder && testsStatus(cast<Expr>(Node)))
+      Statuses.insert(Holder);
+    if (isArgument(Node))
       return false;
     if (const auto *Block = dyn_cast<CompoundStmt>(Node))
       return blockActs(*Block);
@@ -89,7 +95,7 @@ private:
     return anyWithin(Test, [&](const Stmt *Part) {
       const auto *Value = dyn_cast<Expr>(Part);
       return Value && (statusKindOf(Value->getType()) ||
-                       Own.contains(variableOf(Value)));
+                       Statuses.contains(variableOf(Value)));
     });
   }
 
@@ -115,8 +121,17 @@ private:
   }
 
   bool outlivesCheck(const Expr *Target) const {
-    return !statusKindOf(Target->getType()) &&
-           !Own.contains(variableOf(Target));
+    const VarDecl *Holder = variableOf(Target);
+    if (!Holder || Holder->getType()->isReferenceType())
+      return true;
+    if (Own.contains(Holder) || !statusKindOf(Target->getType()))
+      return !Own.contains(Holder);
+    // Other code may keep a verdict in a global that the check overwrites.
+    return !Holder->hasLocalStorage() &&
+           llvm::any_of(Code.mentions(Holder), [&](const Stmt *Each) {
+             return Each->getBeginLoc().isFileID() &&
+                    !Entered.contains(Code.owner(Each));
+           });
   }
 
   bool hasEffect(const Stmt *Node) {
@@ -145,10 +160,6 @@ private:
       return false;
     if (const FunctionOutline *Defined = Code.definition(Callee))
       return acts(*Defined);
-    // A library's own check is given the status, as the project's is.
-    if (llvm::any_of(Call->arguments(),
-                     [&](const Expr *Given) { return testsStatus(Given); }))
-      return reactionOfCalling(Code.calleeName(Call)).has_value();
     return callsIndirectly(Code, Call) ||
            (!Code.Unit.isUserCode(Callee->getLocation()) &&
             !isHarmless(*Callee));
@@ -158,6 +169,8 @@ private:
   llvm::SmallPtrSet<const FunctionOutline *, 4> Entered;
   /// The check's parameters and locals.
   llvm::SmallPtrSet<const VarDecl *, 8> Own;
+  /// The variables that hold the status, whatever their type.
+  llvm::SmallPtrSet<const VarDecl *, 4> Statuses;
 };
 
 } // namespace

@@ -16,16 +16,20 @@ FileID fileOf(const Outline &Code, const Stmt *Node) {
   return Code.Unit.sources().getFileID(placeOf(Code, Node));
 }
 
+/// The call, or the variable that takes its status to a check.
+const Stmt *checkedNode(const Outline &Code, const Event &Step) {
+  const Stmt *Next = Step.Variable && Step.Node->getEndLoc().isFileID()
+                         ? Code.nextMention(Step.Variable, Step.Node)
+                         : nullptr;
+  return Next ? Next : Step.Node;
+}
+
 /// The macro or function that the event's status goes to, or that it is.
 StringRef checkOf(const Outline &Code, const Event &Step) {
-  const Stmt *Node = Step.Node;
-  if (Node->getEndLoc().isMacroID())
-    return outerMacro(Code.Unit, Node->getEndLoc());
-  if (Step.Kind == Event::Read && !readsErrorSlot(Code.calleeName(Node)))
-    return Code.calleeName(Node);
-  if (Step.Variable)
-    if (const Stmt *Next = Code.nextMention(Step.Variable, Node))
-      Node = Next;
+  if (Step.Kind == Event::Read && Step.Node->getEndLoc().isFileID() &&
+      !readsErrorSlot(Code.calleeName(Step.Node)))
+    return Code.calleeName(Step.Node);
+  const Stmt *Node = checkedNode(Code, Step);
   return Node->getEndLoc().isMacroID()
              ? outerMacro(Code.Unit, Node->getEndLoc())
              : Code.calleeName(Code.consumer(Node));
@@ -68,8 +72,9 @@ VisibleChecks::VisibleChecks(const Outline &Code, const StatusUses &Uses,
       if (Step.Use < StatusUse::CastToVoid) {
         StringRef Name = checkOf(Code, Step);
         UsedInFunction.emplace(Name, &In);
-        if (Step.Node->getEndLoc().isMacroID())
-          Expansions.try_emplace(macroAt(Name, Step.Node), Step.Node);
+        if (const Stmt *Node = checkedNode(Code, Step);
+            Node->getEndLoc().isMacroID())
+          Expansions.try_emplace(macroAt(Name, Node), Node);
         if (Step.Use == StatusUse::Stops)
           UsedForStatus[Step.Status].insert(Name);
         UsedInFile.emplace(Name, fileOf(Code, Step.Node));

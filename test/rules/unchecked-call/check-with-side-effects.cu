@@ -3,11 +3,17 @@
 #include <cassert>
 #include <cstdlib>
 #include <mutex>
+#include <vector>
 static int steps;
 static std::mutex guard;
 static void (*hook)();
 static void counted(cudaError_t status) { if (status) exit(1); ++steps; }
 static void locked(cudaError_t status) { std::lock_guard<std::mutex> hold(guard); if (status) exit(1); }
+static std::vector<int> history;
+static void recorded(cudaError_t status) { history.push_back(status); if (status) exit(1); }
+static void hooked(cudaError_t status, bool calls = true) { if (calls) hook(); if (status) exit(1); }
+#define TALLIED(value) do { int code = (value); ++steps; if (code != cudaSuccess) exit(1); } while (0)
+#define HOOKED(call) hooked(call)
 static void plain(cudaError_t status, const char *file = __FILE__) {
   assert(file);
   if (status == cudaSuccess)
@@ -39,6 +45,10 @@ int main() {
   counted(validate(data, 1));
   LOCKED(cudaDeviceSynchronize());
   LOCKED(cudaDeviceSynchronize());
+  recorded(cudaDeviceSynchronize());
+  HOOKED(cudaDeviceSynchronize());
+  cudaError_t kept = cudaDeviceSynchronize();
+  TALLIED(kept);
   plain(cudaDeviceSynchronize());
   work<<<1, 1>>>();
   AFTER_LAUNCH();
