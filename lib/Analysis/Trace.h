@@ -196,6 +196,9 @@ struct Trace {
   std::deque<EarlyExit> EarlyExits;
   /// The functions, calls and loops that were not followed.
   std::vector<const Loss *> GiveUps;
+  /// The lengths that a library asks its workspaces to have, in elements, and
+  /// the calls that gave them.
+  std::map<Poly, const Node *> WorkspaceLengths;
   /// The divisions whose remainder the program computes: dividend and divisor.
   std::set<std::pair<Poly, Poly>> Remainders;
   /// All that a member or a global is ever made to point at.

@@ -75,6 +75,8 @@ bool needsBuffer(StringRef Call, StringRef Parameter) {
   if (Call.starts_with("cublas"))
     return Parameter == "x" || Parameter == "y" ||
            (Call.contains("gemm") && Parameter == "C");
+  if (Call.starts_with("cusolver"))
+    return Parameter == "Workspace" || Parameter == "Temp";
   return Call == "cudaIpcGetMemHandle" && Parameter == "devPtr";
 }
 

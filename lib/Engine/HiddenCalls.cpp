@@ -340,6 +340,8 @@ const Value *Interpreter::hiddenCall(const Node &Site, const Function *Callee,
   }
   for (Object *Each : Kept)
     Escaped.insert({Each, AllBytes});
+  if (OnlyMeasures)
+    noteWorkspaceLength(Site, *Callee, Arguments);
   if (Cause)
     forgetGlobals(Callee, Cause);
   Throws += !Standard || !Callee->Namespace.empty();

@@ -279,6 +279,8 @@ private:
                         bool Reads, bool Writes);
   void noteLibraryUses(const Node &Site, const Function &Callee,
                        Values Arguments);
+  void noteWorkspaceLength(const Node &Site, const Function &Query,
+                           Values Arguments);
   /// For asynchronous copies and the loads and stores of matrix fragments.
   void noteTileAccesses(const Node &Expr, const Function &Callee,
                         Values Arguments);

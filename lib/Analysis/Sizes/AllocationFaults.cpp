@@ -59,6 +59,11 @@ bool SizeFaults::proveAllocation(const Object &Buffer, SizeFault &Fault) {
   }
   if (!Fault.grows())
     return false;
+  if (auto Asked = Run.WorkspaceLengths.find(Given);
+      Asked != Run.WorkspaceLengths.end() && Fault.Is == Mistake::Count) {
+    Fault.Prover.push_back({Evidence::Sized, Asked->second});
+    return true;
+  }
   if (const Use *Exact = useEndingAt(Buffer, Fault.Meant, Element);
       Exact && !fits(Exact->End, Given))
     return Prove(Evidence::Indexed, Exact->Made);

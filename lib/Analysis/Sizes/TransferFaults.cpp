@@ -53,6 +53,17 @@ bool isNamedCount(const ApiCall &Call, const SizeFault &Fault) {
   });
 }
 
+/// The call that gave Size, if it is the length of a vector of more than bytes.
+const Node *lengthQueryFor(const Value *Size) {
+  for (; Size; Size = passedOn(Size))
+    if (const Function *Method =
+            Size->is(NodeKind::Call) ? Size->Expr->Callee : nullptr;
+        Method && Method->Name == "size" && Method->Owner &&
+        Method->Owner->Model == Container::Vector)
+      return Method->Owner->Element->Size > 1 ? Size->Expr : nullptr;
+  return nullptr;
+}
+
 /// A wrapper that only passes its size on is not where that size is given.
 const Node *originOf(const Object &Buffer, const ApiCall &Call) {
   const Node *Origin = Buffer.Made.Expr ? Buffer.Made.Expr : Call.Expr;
@@ -178,7 +189,8 @@ bool SizeFaults::proveTransfer(const ApiCall &Call, SizeFault &Fault) {
   return false;
 }
 
-/// The buffer's size was lost, but the text that allocates it is still there.
+/// The buffer's size was lost, but the text that allocates it is still there,
+/// or the size is that of a vector.
 bool SizeFaults::proveByTwin(const ApiCall &Call, SizeFault &Fault) {
   for (const Value *Pointer : pointersOf(Call)) {
     std::optional<Poly> Room = room(Call, Pointer);
@@ -190,7 +202,13 @@ bool SizeFaults::proveByTwin(const ApiCall &Call, SizeFault &Fault) {
       Fault.Prover.push_back({Evidence::Sized, Twin->Expr});
       return Fault.Doubtful = true;
     }
-  return false;
+  const Node *Length =
+      Fault.Is == Mistake::Count ? lengthQueryFor(Fault.Size) : nullptr;
+  if (Length) {
+    Fault.Prover.push_back({Evidence::Sized, Length});
+    Fault.Doubtful = true;
+  }
+  return Length;
 }
 
 void SizeFaults::judgePitch(const ApiCall &Call, const Value *Pitch,

@@ -55,6 +55,17 @@ void Interpreter::noteLibraryUses(const Node &Site, const Function &Callee,
   }
 }
 
+/// cuSOLVER's dense routines answer with an int that counts elements. Where
+/// they mean bytes, they answer with a size_t.
+void Interpreter::noteWorkspaceLength(const Node &Site, const Function &Query,
+                                      Values Arguments) {
+  const Type *Answer =
+      Query.Parameters.empty() ? nullptr : Query.Parameters.back()->Ty->Element;
+  if (Query.Name.starts_with("cusolverDn") && Answer && Answer->Name == "int" &&
+      Arguments.back()->Target && !Arguments.back()->Target->isNowhere())
+    Run.WorkspaceLengths[Store.read(*Arguments.back(), Answer)->Number] = &Site;
+}
+
 void Interpreter::noteTileAccesses(const Node &Expr, const Function &Callee,
                                    Values Arguments) {
   // Only the first element is noted, which is enough to show a missing barrier.

@@ -19,7 +19,7 @@ of CUDA arrays count elements, so neither is touched.)",
     R"(Safe where a buffer proves the size. An allocation with the same fault is repaired
 in the same fix. Unsafe where only the types speak for it, where the size
 merely equals the count, where the other buffer may be too short, where a fill
-leaves contents that were set before, or where the buffer is also used in smaller units. A copy that is simply
+leaves contents that were set before, under stream capture, or where the buffer is also used in smaller units. A copy that is simply
 larger than its buffer is only reported, as either size may be the wrong one.)",
     "std::vector<float> out(n);\n"
     "cudaMemcpy(out.data(), d_out, n, cudaMemcpyDeviceToHost);\n",

@@ -1,4 +1,5 @@
 #include "FlowRules/Sizes/SizeRepair.h"
+#include "Analysis/DeviceState.h"
 #include "Analysis/Origin.h"
 #include "FlowRules/Sizes/Wrappers.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -66,6 +67,11 @@ bool mayOutgrow(const FlowContext &Context, const SizeFault &Fault) {
              return Context.Run.Atoms.varies(Read.From[1]->Number);
            });
   });
+}
+
+/// A captured transfer runs later, when what it leaves may have been set.
+bool isCaptured(const SizeFault &Fault, const Trace &Run) {
+  return transferOf(Fault) && Fault.grows() && openCapture(*Fault.At, Run);
 }
 
 /// Whether the size is read from a variable that an alias may have scaled.
@@ -171,7 +177,7 @@ void reportSizeFault(FlowContext &Context, const RuleInfo &Rule,
     if (!llvm::is_contained(Repair.Edits, *Change))
       Repair.Edits.push_back(*Change);
     if (Each->Prover.empty() || Each->Doubtful || mayOutgrow(Context, *Each) ||
-        mayChangeUnseen(Context, *Each))
+        mayChangeUnseen(Context, *Each) || isCaptured(*Each, Context.Run))
       Repair.Level = Safety::Unsafe;
   }
   Found.Repair = std::move(Repair);

@@ -97,8 +97,28 @@ private:
            isa_and_nonnull<ReturnStmt, CXXThrowExpr>(takerOf(Node));
   }
 
+  /// Whether a macro may quote the node as a name. A call is quoted only for
+  /// a message.
+  bool mayBeQuoted(const Stmt &Node) const {
+    const SourceManager &Sources = Code.Unit.sources();
+    SourceLocation First = Node.getBeginLoc();
+    if (First.isFileID() ||
+        !Code.Macros.of(outerMacro(Code.Unit, First)).Stringifies)
+      return false;
+    for (const Stmt *Part = &Node; Part; Part = Code.parent(Part))
+      if (isa<CallExpr>(Part) &&
+          Sources.isMacroArgExpansion(Part->getEndLoc()) &&
+          editableSpan(Code.Unit, Part->getSourceRange()) &&
+          Sources.getFileLoc(Part->getBeginLoc()) !=
+              Sources.getExpansionLoc(First))
+        return false;
+    return true;
+  }
+
   /// Nothing also inside a neighbouring array, whose text may be moved.
   std::optional<Span> placeOf(const Stmt &Node) const {
+    if (mayBeQuoted(Node))
+      return std::nullopt;
     std::optional<Span> Bytes = editableSpan(Code.Unit, Node.getSourceRange());
     for (const Declarator &Neighbour : Whole.Variables)
       if (Bytes && !Neighbour.Variable->getType()->isScalarType() &&

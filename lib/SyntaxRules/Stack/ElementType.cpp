@@ -31,6 +31,24 @@ bool hasOwnAllocator(ASTContext &Context, const CXXRecordDecl &Record) {
          !Record.forallBases([&](auto *Base) { return !Declares(Base); });
 }
 
+bool mayThrowWhenDestroyed(const ASTContext &Context, QualType Type) {
+  const CXXRecordDecl *Record = classOf(Context, Type);
+  if (!Record || Record->hasTrivialDestructor())
+    return false;
+  auto Throws = [&](QualType Part) {
+    return mayThrowWhenDestroyed(Context, Part);
+  };
+  const CXXDestructorDecl *Destructor = Record->getDestructor();
+  return (Destructor &&
+          llvm::is_contained(
+              {EST_NoexceptFalse, EST_Dynamic, EST_DependentNoexcept},
+              Destructor->getExceptionSpecType())) ||
+         llvm::any_of(Record->bases(),
+                      [&](auto &Base) { return Throws(Base.getType()); }) ||
+         llvm::any_of(Record->fields(),
+                      [&](auto *Field) { return Throws(Field->getType()); });
+}
+
 /// True if destroying it at most gives memory back.
 bool diesUnseen(const ASTContext &Context, QualType Type) {
   const CXXRecordDecl *Record = classOf(Context, Type);
@@ -83,6 +101,8 @@ StringRef whyNewCannotMake(const VarDecl &Variable) {
     if (const CXXDestructorDecl *Destructor = Record->getDestructor();
         Destructor && Destructor->getAccess() != AS_public)
       return "its destructor is not public";
+    if (mayThrowWhenDestroyed(Context, Variable.getType()))
+      return "its destructor may throw, which an owner's may not";
   }
   if (llvm::any_of(Variable.attrs(),
                    [](const Attr *Next) { return !isa<AlignedAttr>(Next); }))
