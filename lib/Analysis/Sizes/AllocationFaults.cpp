@@ -26,6 +26,14 @@ const Value *typedPointerTo(const Object &Buffer) {
   return Own;
 }
 
+/// False also for an index that comes from data, or is too hard to bound.
+bool staysWithin(const Access &Made, const Poly &Bytes, WitnessFinder &Prover) {
+  Symbols &Atoms = Prover.Run.Atoms;
+  std::optional<Reach> End = endOf(Made, Atoms);
+  return (End && fits(Atoms.atMost(End->Extreme), Bytes)) ||
+         Prover.refutes(Made, Atoms.isAtLeastZero(Made.endInRow() - Bytes - 1));
+}
+
 /// Whether the size was made a count, by a division by the element's sizeof.
 bool isCountedOut(const SizeFault &Fault) {
   const Value *Source = sourceOf(Fault.Size);
@@ -155,7 +163,14 @@ bool SizeFaults::isCountElsewhere(const Object &Buffer, SizeFault &Fault) {
   bool IsOutOfSight = !IsGivenToLibrary && !IsCopiedWhole &&
                       (Buffer.Escaped || Buffer.UnseenWritesFrom) &&
                       Buffer.Accesses.empty();
-  if (!IsTyped && !IsCopiedByElement && !IsOutOfSight)
+  // No bound was found for some thread's index, so nothing speaks for bytes.
+  bool IsIndexedFreely =
+      !IsCopiedWhole && llvm::any_of(Buffer.Accesses, [&](const Access *Each) {
+        return Each->In->Grid && Each->Ty->Size == Element->Size &&
+               Run.Atoms.varies(Each->Address->Number) &&
+               !staysWithin(*Each, Fault.Given, Prover);
+      });
+  if (!IsTyped && !IsCopiedByElement && !IsOutOfSight && !IsIndexedFreely)
     return false;
   Fault.Prover.push_back({Evidence::Sized, Twin->Expr});
   Fault.Doubtful = true;

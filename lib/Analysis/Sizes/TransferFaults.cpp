@@ -64,6 +64,32 @@ const Node *lengthQueryFor(const Value *Size) {
   return nullptr;
 }
 
+/// The allocation of either end, if the size is the area of a part of it: a
+/// product of numbers that come from those which count its elements.
+const Node *wholeOfArea(const ApiCall &Call, const SizeFault &Fault,
+                        const Symbols &Atoms) {
+  std::vector<const Value *> Sides = factorsOf(Fault.Size);
+  if (Sides.size() < 2 || pointersOf(Call).size() < 2)
+    return nullptr;
+  for (const Value *Pointer : pointersOf(Call)) {
+    const Object *Buffer = Pointer->Target;
+    if (Buffer && !Buffer->Alternatives.empty())
+      Buffer = Buffer->Alternatives[0].Pointer->Target;
+    auto Counts = [&](Atom Leaf) {
+      return Atoms.anyLeaf(*Buffer->Size,
+                           [&](Atom Own) { return Own == Leaf; });
+    };
+    if (Buffer && Buffer->Call && Buffer->Size &&
+        isScaledAlike(Buffer->Request, Fault) &&
+        llvm::all_of(Sides, [&](const Value *Side) {
+          return !Side->Number.constant() &&
+                 !Atoms.anyLeaf(Side->Number, std::not_fn(Counts));
+        }))
+      return Buffer->Call->Expr;
+  }
+  return nullptr;
+}
+
 /// A wrapper that only passes its size on is not where that size is given.
 const Node *originOf(const Object &Buffer, const ApiCall &Call) {
   const Node *Origin = Buffer.Made.Expr ? Buffer.Made.Expr : Call.Expr;
@@ -202,8 +228,11 @@ bool SizeFaults::proveByTwin(const ApiCall &Call, SizeFault &Fault) {
       Fault.Prover.push_back({Evidence::Sized, Twin->Expr});
       return Fault.Doubtful = true;
     }
-  const Node *Length =
-      Fault.Is == Mistake::Count ? lengthQueryFor(Fault.Size) : nullptr;
+  if (Fault.Is != Mistake::Count)
+    return false;
+  const Node *Length = lengthQueryFor(Fault.Size);
+  if (!Length)
+    Length = wholeOfArea(Call, Fault, Run.Atoms);
   if (Length) {
     Fault.Prover.push_back({Evidence::Sized, Length});
     Fault.Doubtful = true;

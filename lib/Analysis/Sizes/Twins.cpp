@@ -49,6 +49,24 @@ bool readSameVariable(const Value *One, const Value *Other) {
   });
 }
 
+/// Whether a factor of Size is a variable that began as Count, as the rest of
+/// a reduction does.
+bool startsFrom(const Value *Size, const Poly &Count) {
+  const Value *Product = sourceOf(Size);
+  return Product->is(Operator::Multiply) && !Count.constant() &&
+         llvm::any_of(llvm::ArrayRef(Product->From).take_front(2),
+                      [&](const Value *Factor) {
+                        const Value *Read = uncast(Factor);
+                        const Object *Holder =
+                            Read->is(NodeKind::Load) && Read->From[1]
+                                ? Read->From[1]->Target
+                                : nullptr;
+                        return Holder && !Holder->History.empty() &&
+                               Holder->History.front().Held &&
+                               Holder->History.front().Held->Number == Count;
+                      });
+}
+
 } // namespace
 
 bool isScaledAlike(const Value *Size, const SizeFault &Suspect) {
@@ -76,8 +94,9 @@ const ApiCall *findTwin(const SizeFault &Suspect, const Trace &Run,
     if (Product Theirs;
         (IsPlain && Other.Bytes->Expr && Theirs.add(Other.Bytes->Expr) &&
          Theirs.scales(Own)) ||
-        (Other.In == Suspect.At->In && Other.total() == Suspect.Meant &&
-         readSameVariable(Other.Bytes, Suspect.Size)))
+        (Other.total() == Suspect.Meant &&
+         readSameVariable(Other.Bytes, Suspect.Size)) ||
+        (IsOwnTransfer && startsFrom(Other.Bytes, Suspect.Given)))
       return &Other;
   }
   return nullptr;

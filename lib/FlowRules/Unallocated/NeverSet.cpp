@@ -22,18 +22,32 @@ class MemberSearch {
 public:
   MemberSearch(const Node &Member, const Program &Code)
       : Code(Code), Field(*Code.resolve(Member.Var)),
-        Owner(*pointee(*Member.child(0))) {}
+        Owner(Member.child(0) ? pointee(*Member.child(0)) : nullptr) {}
 
   bool run() {
     auto MaySet = [&](const Node &Part) { return maySet(Part); };
-    return Code.main() && !Owner.Fields.empty() && !isUnion(Owner) &&
+    // Code in a file that was not read can name a global.
+    bool IsWhole = llvm::none_of(Code.functions(), [&](const Function *Each) {
+      return anyNode(Each->Body, [&](const Node &Part) {
+        return Part.is(NodeKind::Callable) && !Part.Callee->Library &&
+               !Part.Callee->Pure && !Code.resolve(Part.Callee)->Body;
+      });
+    });
+    return Code.main() &&
+           (Owner ? !Owner->Fields.empty() && !isUnion(*Owner)
+                  : IsWhole && Field.Defined && !Field.HasAttribute &&
+                        !anyNode(Field.Initial,
+                                 [](const Node &Part) {
+                                   return Part.Var || Part.Callee;
+                                 })) &&
            llvm::none_of(Code.functions(),
                          [&](const Function *Each) {
                            return anyNode(Each->Body, MaySet);
                          }) &&
            llvm::none_of(Code.globals(),
                          [&](const Variable *Each) {
-                           return (!Each->Key.empty() && reaches(Each->Ty)) ||
+                           return (!IsWhole && !Each->Key.empty() &&
+                                   reaches(Each->Ty)) ||
                                   anyNode(Each->Initial, MaySet);
                          }) &&
            IsReleased;
@@ -46,7 +60,7 @@ private:
 
   /// Whether the member is among the bytes of a Ty.
   bool holds(const Type *Ty) const {
-    return Ty->Name == Owner.Name ||
+    return (Owner && Ty->Name == Owner->Name) ||
            ((Ty->Kind == TypeKind::Array ||
              Ty->Model == Container::FixedArray) &&
             holds(Ty->Element)) ||
@@ -119,6 +133,8 @@ private:
       return Each && Each->Ty && reaches(Each->Ty);
     };
     switch (Part.Kind) {
+    case NodeKind::Name:
+      return Code.resolve(Part.Var) == &Field && isSetOrTested(Part);
     case NodeKind::Member:
       if (Part.Var && Code.resolve(Part.Var) == &Field)
         return isSetOrTested(Part);
@@ -141,7 +157,8 @@ private:
 
   const Program &Code;
   const Variable &Field;
-  const Type &Owner;
+  /// Null for a global.
+  const Type *Owner;
   bool IsReleased = false;
 };
 

@@ -1,5 +1,5 @@
-// Where the engine has lost a member's value, the whole program's syntax can
-// still show that nothing ever sets it.
+// Where the engine has lost a member's or a global's value, the whole program's
+// syntax can still show that nothing ever sets it.
 #ifndef CUDAFIX_FLOWRULES_UNALLOCATED_NEVERSET_H
 #define CUDAFIX_FLOWRULES_UNALLOCATED_NEVERSET_H
 

@@ -169,7 +169,7 @@ void check(FlowContext &Context) {
     if (IsPartial)
       Found.Declined = "only the author knows what the other branch should do";
     if (First.IsNeverSet)
-      Found.Declined = "only the author knows where the member should be set";
+      Found.Declined = "only the author knows where the pointer should be set";
     if (IsPartial || First.IsNeverSet || blameHelper(First, Context, Found))
       continue;
     Found.Repair = allocate(First, Uses, Context);

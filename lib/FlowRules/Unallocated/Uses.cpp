@@ -35,12 +35,15 @@ const Value *homeOf(const Value *Pointer, const Moment &At) {
              : nullptr;
 }
 
-/// The read of a member that gave Pointer its unknown value.
+/// The read of a member or a global that gave Pointer its unknown value.
 const Value *memberRead(const Value *Pointer) {
   return findRead(Pointer, [](const Value &Read) {
     const Node *Named = Read.Expr->child(0);
-    return Named->is(NodeKind::Member) && Named->Var && Named->Var->Where &&
-           Named->Ty->Kind == TypeKind::Pointer && !Read.From[0]->Expr;
+    return Named->Var &&
+           (Named->is(NodeKind::Member) ||
+            Named->Var->Kind == Storage::Global) &&
+           Named->Var->Where && Named->Ty->Kind == TypeKind::Pointer &&
+           !Read.From[0]->Expr;
   });
 }
 
@@ -150,8 +153,8 @@ private:
            });
   }
 
-  /// The read of a member that the program releases and never sets. A test
-  /// before the use may be what keeps the program from it.
+  /// The read of a member or a global that the program releases and never sets.
+  /// A test before the use may be what keeps the program from it.
   const Value *memberNeverSet(const Value *Pointer, const Moment &At) {
     if (Pointer->Target->Kind != ObjectKind::Unknown)
       return nullptr;
