@@ -13,7 +13,8 @@ wrong length, and the program overruns it or wastes memory.
 The rule covers the allocators of the runtime and driver APIs, and `malloc` and
 its kin. A missing `sizeof` is never enough for a finding: the buffer must be
 indexed or copied up to that many elements, or the program must treat the number
-as a count elsewhere. A file's length is in bytes. Sizes are followed through
+as a count elsewhere. A file's length is in bytes, and the `int` length of a
+cuSOLVER workspace is a count. Sizes are followed through
 variables, members, getters, containers, templates, macros and wrappers, and
 the finding stands where the wrong argument is written. The `sizeof` of another
 type of equal size is no finding.)",

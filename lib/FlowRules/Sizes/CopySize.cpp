@@ -12,7 +12,8 @@ scaled twice, or larger than its buffer, fails or corrupts memory.
 The rule covers the copies, sets, prefetches and registrations of the runtime
 and driver APIs, with their pitches and widths, and `memcpy`, `memmove` and
 `memset`. It needs evidence: a buffer at either end has that many elements, or
-is read that far afterwards. These are no finding: a leading member, a whole
+is read that far afterwards; or the size is a vector's length, or the area of a
+part of the buffer. These are no finding: a leading member, a whole
 member array, a part that a kernel uses as bytes or whose rest is moved separately,
 and a named constant that sized neither buffer. Heights count rows and the extents
 of CUDA arrays count elements, so neither is touched.)",

@@ -17,7 +17,7 @@ released. Often its `cudaMalloc` is missing, or a helper allocated into
 its own copy of the pointer.
 
 It also reports one that only one arm of an `if`-`else` allocates, if both lead straight to
-the use, and a member that is released but that no code of the program sets.
+the use, and a member or global that is released but that no code of the program sets.
 Otherwise a pointer that some path allocates, that unseen code may have
 set, or that the kernel tests before use is left alone.)",
     R"(Safe where a copy shows the size: the allocation is added before the first use.

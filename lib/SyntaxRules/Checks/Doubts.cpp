@@ -1,13 +1,14 @@
 #include "SyntaxRules/Checks/Doubts.h"
 #include "Cuda/CallKinds.h"
 #include "SyntaxRules/Checks/Operands.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace cudafix::syntax {
 namespace {
 
-constexpr int64_t LargestMemory = int64_t(1) << 37;
+constexpr int64_t LargestBlock = 1024, LargestMemory = int64_t(1) << 37;
 constexpr StringRef TriesShapes =
     "the program tries several shapes, and CUDA may refuse some";
 
@@ -87,12 +88,17 @@ std::optional<bool> Doubts::decides(Source Wanted, const Stmt *Value) const {
   const auto *Pair = dyn_cast<BinaryOperator>(Value);
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Value))
     return Wanted != Borrowed && comesFrom(Wanted, Element->getBase());
-  if (Wanted == Candidate) {
+  if (Wanted == Candidate || Wanted == LargeCandidate) {
     if (isa<CompoundAssignOperator>(Value))
       return Code.outermostLoop(Value) != nullptr;
     if (const auto *List = dyn_cast<InitListExpr>(Value);
         List && List->getType()->isArrayType())
-      return List->getNumInits() > 1;
+      return List->getNumInits() > 1 &&
+             (Wanted == Candidate ||
+              llvm::any_of(List->inits(), [&](const Expr *Each) {
+                return constantValue(Each, Code.Unit.Context)
+                           .value_or(INT64_MAX) > LargestBlock;
+              }));
     // These keep a shape within its limit.
     if (isa<ConditionalOperator>(Value) || Code.calleeName(Value) == "min")
       return false;
@@ -139,13 +145,24 @@ bool Doubts::comesFrom(Source Wanted, const Stmt *Value) const {
   return Known->second;
 }
 
+bool Doubts::triesShapes(const Expr *Block, const Expr *SharedBytes,
+                         const FunctionDecl *Kernel) const {
+  // Shared memory that goes with the block is judged by the block.
+  if (!comesFrom(Candidate, Block))
+    return comesFrom(Candidate, SharedBytes);
+  return comesFrom(LargeCandidate, Block) ||
+         (Kernel && Kernel->hasAttr<CUDALaunchBoundsAttr>());
+}
+
 StringRef Doubts::aboutLaunch(const Event &Launch) const {
   const CallExpr *Shape = cast<CUDAKernelCallExpr>(Launch.Node)->getConfig();
-  for (unsigned Index : {1, 2})
-    if (Index < Shape->getNumArgs() &&
-        comesFrom(Candidate, Shape->getArg(Index)))
-      return TriesShapes;
-  return "";
+  return Shape->getNumArgs() > 1 &&
+                 triesShapes(Shape->getArg(1),
+                             Shape->getNumArgs() > 2 ? Shape->getArg(2)
+                                                     : nullptr,
+                             Code.callee(Launch.Node))
+             ? TriesShapes
+             : "";
 }
 
 StringRef Doubts::aboutWrapper(const FunctionOutline &Callee) const {
@@ -174,8 +191,7 @@ StringRef Doubts::aboutOperands(const CallExpr &Call) const {
       constantValue(Call.getArg(1), Code.Unit.Context) > LargestMemory)
     return "few devices have that much memory";
   if (Name.contains("LaunchKernel") && Call.getNumArgs() > 4 &&
-      (comesFrom(Candidate, Call.getArg(2)) ||
-       comesFrom(Candidate, Call.getArg(4))))
+      triesShapes(Call.getArg(2), Call.getArg(4), nullptr))
     return TriesShapes;
   if (Name.contains("Free") && !isOptional(Code, &Call) &&
       comesFrom(Borrowed, Call.getArg(0)))

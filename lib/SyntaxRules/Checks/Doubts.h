@@ -17,11 +17,20 @@ public:
 
 private:
   /// What a value may be traced back to.
-  enum Source { Candidate, LaterDevice, Borrowed };
+  enum Source {
+    /// One of a list, or a number that a loop changes.
+    Candidate,
+    /// The same, unless every device takes all of the list as block sizes.
+    LargeCandidate,
+    LaterDevice,
+    Borrowed,
+  };
 
   void noteValues(const clang::Stmt *Node);
   bool comesFrom(Source Wanted, const clang::Stmt *Value) const;
   std::optional<bool> decides(Source Wanted, const clang::Stmt *Value) const;
+  bool triesShapes(const clang::Expr *Block, const clang::Expr *SharedBytes,
+                   const clang::FunctionDecl *Kernel) const;
   llvm::StringRef aboutLaunch(const Event &Launch) const;
   llvm::StringRef aboutWrapper(const FunctionOutline &Callee) const;
   llvm::StringRef aboutOperands(const clang::CallExpr &Call) const;

@@ -52,6 +52,7 @@ There is no fix:
   jump keeps a path from its `free`;
 - in a function that calls `setjmp`, reaches `longjmp` or has a computed `goto`;
 - for a declaration that a macro writes or a directive divides;
+- for an object that keeps a temporary alive, or whose destructor may throw;
 - where `decltype`, or a copy into a lambda, thread or task, depends on a type
   that no vector has;
 - where an OpenMP or OpenACC directive needs the array itself, as `reduction`,

@@ -1,5 +1,6 @@
 // RUN: %check-rule %s unchecked-call,unchecked-launch
 // A failure that a right run may have gets a warning; one that it cannot have stops the program.
+#include <initializer_list>
 __global__ void work(int *out) { *out = 1; }
 
 static void tune() {
@@ -15,6 +16,13 @@ static int processors(int device) {
   // CHECK-MESSAGES-NEXT: note: the check only warns: that device may not be there
   // CHECK-FIXES: WARN_CUDA_CALL(cudaDeviceGetAttribute(
   return count * 2;
+}
+static void usual(int *out) {
+  for (int threads : {32, 1024}) {
+    work<<<1, threads, threads * sizeof(int)>>>(out);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: {{.*}} [unchecked-launch]
+    // CHECK-FIXES: CHECK_CUDA_CALL(cudaGetLastError());
+  }
 }
 static void sweep(int *out) {
   const int sizes[] = {256, 2048};
@@ -39,6 +47,7 @@ int main(int argc, char **) {
   work<<<1, 1, shared>>>(out);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: {{.*}} [unchecked-launch]
   // CHECK-FIXES: CHECK_CUDA_CALL(cudaGetLastError());
+  usual(out);
   tune();
   work<<<1, 1>>>(out);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: {{.*}} [unchecked-launch]
