@@ -64,27 +64,35 @@ const Node *lengthQueryFor(const Value *Size) {
   return nullptr;
 }
 
+/// Whether that many bytes fit into the buffer, at one round size. The bytes of
+/// a bit mask do not, once they are taken for words.
+bool fitsAtRoundSize(const Poly &Bytes, const Poly &Room, Symbols &Atoms) {
+  constexpr int64_t RoundSize = 1024;
+  Substitution Sample;
+  Atoms.anyLeaf(Room, [&](Atom Each) {
+    Sample[Each] = RoundSize;
+    return false;
+  });
+  return Atoms.substitute(Room - Bytes, Sample).constant() >= 0;
+}
+
 /// The allocation of either end, if the size is the area of a part of it: a
 /// product of numbers that come from those which count its elements.
 const Node *wholeOfArea(const ApiCall &Call, const SizeFault &Fault,
-                        const Symbols &Atoms) {
+                        Symbols &Atoms) {
   std::vector<const Value *> Sides = factorsOf(Fault.Size);
-  if (Sides.size() < 2 || pointersOf(Call).size() < 2)
+  if (Sides.size() < 2 || pointersOf(Call).size() < 2 ||
+      llvm::any_of(Sides, [](const Value *Side) {
+        return Side->Number.constant().has_value();
+      }))
     return nullptr;
   for (const Value *Pointer : pointersOf(Call)) {
     const Object *Buffer = Pointer->Target;
     if (Buffer && !Buffer->Alternatives.empty())
       Buffer = Buffer->Alternatives[0].Pointer->Target;
-    auto Counts = [&](Atom Leaf) {
-      return Atoms.anyLeaf(*Buffer->Size,
-                           [&](Atom Own) { return Own == Leaf; });
-    };
     if (Buffer && Buffer->Call && Buffer->Size &&
         isScaledAlike(Buffer->Request, Fault) &&
-        llvm::all_of(Sides, [&](const Value *Side) {
-          return !Side->Number.constant() &&
-                 !Atoms.anyLeaf(Side->Number, std::not_fn(Counts));
-        }))
+        fitsAtRoundSize(Fault.Meant, *Buffer->Size, Atoms))
       return Buffer->Call->Expr;
   }
   return nullptr;

@@ -1,4 +1,5 @@
 #include "SyntaxRules/Stack/ElementType.h"
+#include "SyntaxRules/Outline.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -132,6 +133,14 @@ bool hasAttributes(const VarDecl &Variable) {
   }
 }
 
+bool asksForCaller(const CXXConstructorDecl &Constructor) {
+  return llvm::any_of(Constructor.parameters(), [](const ParmVarDecl *Each) {
+    return anyWithin(Each->getInit(), llvm::IsaPred<SourceLocExpr>) ||
+           Each->getType().getAsString().find("source_location") !=
+               std::string::npos;
+  });
+}
+
 bool canLiveInVector(const ASTContext &Context, QualType Element) {
   const CXXRecordDecl *Record = classOf(Context, Element);
   // Before C++11 a vector copies one element, and does not construct each.
@@ -140,8 +149,7 @@ bool canLiveInVector(const ASTContext &Context, QualType Element) {
   if (Record && llvm::any_of(Record->ctors(), [](const auto *Constructor) {
         return Constructor->isDefaultConstructor() &&
                (Constructor->getAccess() != AS_public ||
-                // A default argument may ask where it is evaluated.
-                Constructor->getNumParams() > 0);
+                asksForCaller(*Constructor));
       }))
     return false;
   return diesUnseen(Context, Element);

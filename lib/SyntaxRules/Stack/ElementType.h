@@ -22,6 +22,10 @@ bool hasAttributes(const clang::VarDecl &Variable);
 /// destroys them first to last, where an array goes last to first.
 bool canLiveInVector(const clang::ASTContext &Context, clang::QualType Element);
 
+/// Whether a default argument depends on where the constructor is called, which
+/// a container or make_unique would change.
+bool asksForCaller(const clang::CXXConstructorDecl &Constructor);
+
 } // namespace cudafix::syntax
 
 #endif

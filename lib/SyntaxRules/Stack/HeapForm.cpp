@@ -124,8 +124,7 @@ private:
     return Language.CPlusPlus14 && !Plan.SkipsZeroing &&
            (!Construction ||
             (Construction->getConstructor()->getAccess() == AS_public &&
-             llvm::none_of(Construction->arguments(),
-                           llvm::IsaPred<CXXDefaultArgExpr>)));
+             !asksForCaller(*Construction->getConstructor())));
   }
 
   /// Declares the owner of Count objects of the type Head + Tail.

@@ -39,3 +39,8 @@ void corner(int width, int height) {
   int pitch = width * sizeof(float);
   cudaMemcpy(copy, image, pitch * rows, cudaMemcpyDeviceToDevice);
 }
+void bitMask(int width, int height, const unsigned *from) {
+  unsigned *mask;
+  cudaMalloc(&mask, (width + 31) / 32 * height * sizeof(unsigned));
+  cudaMemcpy(mask, from, (width + 7) / 8 * height, cudaMemcpyHostToDevice);
+}
